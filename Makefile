@@ -1,0 +1,34 @@
+# Needs only Python 3.11+, git and make. uv, its cache and the environment all live in the checkout.
+PYTHON ?= python3
+BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+UV := .tools/$(BIN)/uv
+RUN := $(UV) run --quiet --locked
+export UV_CACHE_DIR ?= $(CURDIR)/.tools/cache
+export UV_PYTHON ?= $(CURDIR)/.tools/$(BIN)/python
+unexport VIRTUAL_ENV
+
+.PHONY: demo test lint format bench
+
+demo: $(UV)
+	@$(RUN) --no-dev weighup compare --from examples/laptops.csv
+
+test: $(UV)
+	$(RUN) pytest -q
+
+lint: $(UV)
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	$(RUN) lint-imports
+
+format: $(UV)
+	$(RUN) ruff format .
+	$(RUN) ruff check --fix .
+
+bench: $(UV)
+	$(RUN) --group bench --compile-bytecode python benchmarks/compare.py
+
+$(UV):
+	@echo "Setting up in .tools/ and .venv/ (first run only)" >&2
+	@$(PYTHON) -m venv .tools
+	@.tools/$(BIN)/python -m pip install --quiet --disable-pip-version-check "uv>=0.9"

@@ -1,0 +1,19 @@
+"""The command line: open files, build a request, call a job, render the result."""
+
+import gc
+import os
+
+
+def main() -> None:
+    # Starting up makes many objects and little garbage, and our matrices are too thin to gain from
+    # threads. Together these save a tenth of a short run.
+    gc.set_threshold(200_000, 20, 20)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+
+    from weighup.cli.app import app
+
+    try:
+        app(prog_name="weighup")
+    finally:
+        gc.freeze()  # spares the interpreter a last collection as it exits

@@ -1,0 +1,122 @@
+"""`weighup compare`."""
+
+import re
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+import click
+
+from weighup.cli import files, options
+from weighup.errors import BadInput
+
+_DIRECTIONS = dict.fromkeys(("higher", "high", "more", "max"), "higher") | dict.fromkeys(
+    ("lower", "low", "less", "min"), "lower"
+)
+_TABLE_FILES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
+
+
+@click.command()
+@click.argument("products", nargs=-1, metavar="[ID]...")
+@click.option(
+    "--from",
+    "source",
+    metavar="FILE",
+    help="The spec sheet: CSV, TSV, xlsx, JSON or JSON Lines; - for stdin.",
+)
+@click.option("--criteria", multiple=True, metavar="NAMES", help="Score only these: price,weight,storage.")
+@click.option(
+    "--weights", multiple=True, metavar="NAME=N", help="How much each counts, relatively: price=2,weight=1."
+)
+@click.option(
+    "--preset", metavar="NAME", help="Ready weights: balanced (default), budget, travel or performance."
+)
+@click.option(
+    "--where", multiple=True, metavar="CONDITION", help="Keep only products with, say, 'weight < 3 lb'."
+)
+@click.option("--budget", metavar="AMOUNT", help="Also name the best product at or under this price.")
+@click.option("--top", type=click.IntRange(min=0), metavar="N", help="Show the best N; 0 for all.")
+@click.option("--explain", is_flag=True, help="Show the workings, and what would change the winner.")
+@click.option("--direction", multiple=True, metavar="NAME=WAY", help="Which is better: screen_size=lower.")
+@click.option("--order", multiple=True, metavar="NAME=A>B", help="Rank words, best first: 'cpu=i7>i5>i3'.")
+@click.option(
+    "--bounds", multiple=True, metavar="NAME=LOW..HIGH", help="Fix a criterion's scale: price=400..1200."
+)
+@click.option("--currency", metavar="CODE", help="The currency to compare in.")
+@click.option(
+    "--rate", multiple=True, metavar="CODE=N", help="What 1 of another currency is worth in it: EUR=1.10."
+)
+@click.option("--region", metavar="CODE", help="The country that settles $ and ¥, such as CA.")
+@options.table_options
+@options.output_options
+@options.context_options
+def compare(
+    products: tuple[str, ...],
+    source: str | None,
+    output_format: str | None,
+    output: str | None,
+    explain: bool,
+    **given: Any,
+) -> None:
+    """Compare the products in a spec sheet, or just those named by ID or name.
+
+    \b
+    weighup compare --from laptops.csv
+    weighup compare --from laptops.csv --where 'weight < 3 lb' --preset travel
+    weighup compare a b --from laptops.csv --weights price=2,storage=1 --explain
+    """
+    if source is None and products and products[0].lower().endswith(_TABLE_FILES):
+        source, products = products[0], products[1:]
+    if source is None and sys.stdin.isatty():
+        raise BadInput("no_input")
+    source = source or files.STDIN
+    output_format = files.choose_format(output_format, output, source)
+    fields = _request(products, given)
+    name, content = files.read_input(source)
+
+    from weighup.jobs.compare import compare as job
+    from weighup.render.compare import compare_document
+    from weighup.schemas.common import validate
+    from weighup.schemas.compare import CompareRequest
+
+    fields["source"] |= {"name": name, "content": content}
+    context = options.job_context()
+    result = job(validate(CompareRequest, fields, "compare"), context)
+    files.write_result(
+        result, lambda: compare_document(result, context.language, explain=explain), output_format, output
+    )
+
+
+def _request(products: Iterable[str], given: dict[str, Any]) -> dict[str, Any]:
+    weights = options.pairs("--weights", given["weights"], "price=2,weight=1")
+    rates = options.pairs("--rate", given["rate"], "EUR=1.10")
+    directions = options.pairs("--direction", given["direction"], "screen_size=lower")
+    bounds = options.pairs("--bounds", given["bounds"], "price=400..1200")
+    return {
+        "source": {key: given[key] for key in ("sheet", "encoding", "layout", "decimal")}
+        | {"map": options.pairs("--map", given["mapping"], "Memory=storage")},
+        "product_ids": list(products),
+        "criteria": options.names(given["criteria"]),
+        "weights": {name: float(options.number("--weights", name, text)) for name, text in weights.items()},
+        "rates": {code: options.number("--rate", code, text) for code, text in rates.items()},
+        "directions": {name: _DIRECTIONS.get(way.lower(), way) for name, way in directions.items()},
+        "bounds": {name: _ends(name, text) for name, text in bounds.items()},
+        "attributes": dict(map(_order, given["order"])),
+        "where": list(given["where"]),
+    } | {key: given[key] for key in ("preset", "top", "budget", "currency", "region")}
+
+
+def _ends(name: str, text: str) -> list[str]:
+    ends = [end.strip() for end in re.split(r"\.{2,3}|:", text)]
+    if len(ends) != 2 or not all(ends):
+        raise BadInput("bad_option", flag="--bounds", text=f"{name}={text}", example="price=400..1200")
+    return ends
+
+
+def _order(text: str) -> tuple[str, dict[str, list[str]]]:
+    name, _, listed = text.partition("=")
+    signs = [sign for sign in "><" if sign in listed] or [","]
+    words = [word.strip() for word in listed.split(signs[0]) if word.strip()]
+    if len(signs) > 1 or len(words) < 2:
+        raise BadInput("bad_option", flag="--order", text=text, example="'cpu=i7>i5>i3'")
+    return name.strip(), {"order": words[::-1] if signs == ["<"] else words}

@@ -1,0 +1,131 @@
+"""Options that commands share, and the reading of what is typed after them."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from weighup.errors import BadInput
+from weighup.values.numbers import ungroup
+
+if TYPE_CHECKING:
+    from weighup.jobs.context import Context
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def _all(command: _Command, *options: Callable[[_Command], _Command]) -> _Command:
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _remember(ctx: click.Context, option: click.Parameter, value: object) -> None:
+    if value:
+        ctx.meta[f"weighup.{option.name}"] = value
+
+
+def context_options(command: _Command) -> _Command:
+    """Accepted before the subcommand as well as after it."""
+    return _all(
+        command,
+        click.option(
+            "--offline", is_flag=True, expose_value=False, callback=_remember, help="Never use the network."
+        ),
+        click.option(
+            "--as-of",
+            metavar="TIME",
+            expose_value=False,
+            callback=_remember,
+            help="Set the clock (ISO 8601).",
+        ),
+    )
+
+
+def job_context() -> "Context":
+    from weighup.jobs.context import load_context
+
+    meta = click.get_current_context().meta
+    return load_context(as_of=meta.get("weighup.as_of"), offline=meta.get("weighup.offline", False))
+
+
+def output_options(command: _Command) -> _Command:
+    formats = click.Choice(["table", "json", "markdown", "md", "csv", "xlsx", "html"], case_sensitive=False)
+    return _all(
+        command,
+        click.option(
+            "--format",
+            "output_format",
+            type=formats,
+            metavar="NAME",
+            help="table (default), json, markdown, csv, xlsx or html.",
+        ),
+        click.option(
+            "-o", "--output", metavar="FILE", help="Write to a file. Its extension sets the format."
+        ),
+    )
+
+
+def table_options(command: _Command) -> _Command:
+    """For what the table reader would otherwise work out itself."""
+    return _all(
+        command,
+        click.option(
+            "--map",
+            "mapping",
+            multiple=True,
+            metavar="COLUMN=NAME",
+            help="Correct a column: 'Memory=storage', 'Wt=weight (kg)', 'Notes=ignore'.",
+        ),
+        click.option(
+            "--layout",
+            type=click.Choice(["rows", "columns"]),
+            help="Whether each product is a row or a column.",
+        ),
+        click.option("--sheet", metavar="NAME", help="Which sheet of a workbook."),
+        click.option("--encoding", metavar="NAME", help="Such as cp1251."),
+        click.option(
+            "--decimal", type=click.Choice([".", ","]), help="The decimal mark, for figures like 1,250."
+        ),
+    )
+
+
+def names(values: Iterable[str]) -> list[str]:
+    return [name.strip() for value in values for name in value.split(",") if name.strip()]
+
+
+def pairs(flag: str, values: Iterable[str], example: str) -> dict[str, str]:
+    """NAME=VALUE, repeated or listed. A comma separates two pairs only where another NAME= follows it.
+
+    >>> pairs("--rate", ["EUR=1,10,GBP=1.3", "Вес, кг=weight"], "")
+    {'EUR': '1,10', 'GBP': '1.3', 'Вес, кг': 'weight'}
+    """
+    found = {}
+    for value in values:
+        name, *rest = value.strip(" ,;").split("=")
+        for index, piece in enumerate(rest):
+            # A name may hold commas of its own, and a value may hold one before a digit.
+            split = re.search(r"[,;](?!\d+(?:[^\w]|$|[a-zA-Z]{1,3}(?:[.,;]|$)))|\s+(?=\S+$)", piece.strip())
+            if index + 1 < len(rest) and split is None:
+                raise BadInput("bad_option", flag=flag, text=value, example=example)
+            piece = piece.strip()
+            is_last = index + 1 == len(rest)
+            given, following = (
+                (piece, "") if is_last or split is None else (piece[: split.start()], piece[split.end() :])
+            )
+            if not name.strip() or not given.strip():
+                raise BadInput("bad_option", flag=flag, text=value, example=example)
+            found[name.strip()], name = given.strip(), following
+        if not rest:
+            raise BadInput("bad_option", flag=flag, text=value, example=example)
+    return found
+
+
+def number(flag: str, name: str, text: str) -> str:
+    """A weight or a rate. Neither is grouped in thousands, so a lone separator is the decimal mark."""
+    found = re.fullmatch(r"([-+]?)(\d*(?:[.,]\d+)*)(%?)", text.replace(" ", ""))
+    digits = found and found[2] and ungroup(found[2], "," if "," in found[2] else ".")
+    if not (found and digits):
+        raise BadInput("bad_option.number", flag=flag, name=name, text=text)
+    return found[1] + digits + ("e-2" if found[3] else "")

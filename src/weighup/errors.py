@@ -1,0 +1,32 @@
+"""Failures that reach the user as one plain message."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from weighup.messages import Message, message, say
+
+
+class WeighupError(Exception):
+    """Something outside weighup failed, such as a disk."""
+
+    def __init__(self, key: str, /, **params: object) -> None:
+        self.message = Message(key, params)
+        super().__init__(say(self.message))
+
+    @property
+    def code(self) -> str:
+        return self.message.code
+
+
+class BadInput(WeighupError, ValueError):
+    """The file or the request is at fault. The message names the cause and the fix."""
+
+
+def suggest(typed: str, choices: Iterable[str], offered: Iterable[str] | None = None) -> Message:
+    """The nearest choice to a mistyped name, or else a few of those on offer."""
+    choices = list(dict.fromkeys(choices))
+    by_folded = {choice.casefold(): choice for choice in reversed(choices)}
+    if near := get_close_matches(typed.casefold()[:80], by_folded, n=1, cutoff=0.72):
+        return message("hint.nearest", name=by_folded[near[0]])
+    names = choices if offered is None else list(dict.fromkeys(offered))
+    return message("hint.choices", names=[*names[:12], "…"] if len(names) > 12 else names)

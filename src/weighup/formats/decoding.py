@@ -1,0 +1,83 @@
+"""Bytes to text."""
+
+import codecs
+import re
+
+from weighup.errors import BadInput
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# What Excel writes in Western Europe, Russia and China, with how real text looks in each. A sheet of
+# three products is too short for statistical detection, which takes its Chinese for Korean.
+_USUAL = {
+    "cp1252": r"(?<![^\x00-\x7f])[À-ÖØ-öø-ÿŒœŠšŽž€£¥°²³µ×½¼¾®™©·«»–—‘’“”„…•\xa0]{1,2}(?![^\x00-\x7f])"
+    r"|(?<=[A-Za-z])[äöüßéè]{3}|[\xa0€°²]",
+    "cp1251": r"(?<![A-Za-zА-яЁё])(?:[А-ЯЁ]?[а-яё]+|[А-ЯЁ]+|мАч?|кВт|[МГк]Гц)(?![A-Za-zА-яЁё])"
+    r"|[№«»–—·°€\xa0]",
+    "gb18030": r"[一-龥、。（），：；×￥]",
+}
+_OTHERS = ["cp1250", "koi8_r", "cp866", "mac_roman", "cp850", "big5", "cp932", "cp949"]
+_SAMPLE = 20_000
+
+
+def decode(content: bytes, file: str, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
+    encoding = encoding or _detect(content)
+    try:
+        text = content.decode(encoding)
+    except LookupError:
+        raise BadInput("unknown_encoding", encoding=encoding) from None
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise BadInput("bad_encoding", file=file, line=line, encoding=encoding) from None
+    text = text.rstrip("\x00\x1a")
+    if "\x00" in text[:_SAMPLE]:
+        raise BadInput("not_a_table.binary", file=file)
+    return text.replace("\ufeff", ""), encoding
+
+
+def _detect(content: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if content.startswith(mark):
+            return encoding
+    head = content[:1000]
+    if head.count(0) > len(head) / 8:
+        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
+    try:
+        content.decode("utf-8")
+    except UnicodeDecodeError:
+        return _legacy(content)
+    return "utf-8"
+
+
+def _legacy(content: bytes) -> str:
+    sample = b"\n".join([line for line in content[: 250 * _SAMPLE].splitlines() if not line.isascii()][:300])
+    as_utf8 = sample.decode("utf-8", "replace")
+    if len(re.findall("[^\x00-\x7f\ufffd]", as_utf8)) > 4 * as_utf8.count("\ufffd"):
+        return "utf-8"  # damaged, and reported as such: any other reading would garble all of it
+    likeness = {encoding: _likeness(sample[:_SAMPLE], encoding) for encoding in _USUAL}
+    best = max(likeness, key=likeness.__getitem__)
+    if likeness[best] >= 0.8:
+        return best
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(content, cp_isolation=[*_USUAL, *_OTHERS]).best()
+    return match.encoding if match else "latin-1"
+
+
+def _likeness(sample: bytes, encoding: str) -> float:
+    """The share of the characters beyond ASCII that look like real text in this encoding."""
+    text = sample.decode(encoding, "replace")
+    usual = re.findall(_USUAL[encoding], text)
+    if encoding == "gb18030":
+        # Russian in lower case decodes as characters from the rare half of the table.
+        usual = [
+            char
+            for char in usual
+            if b"\xa1\xa1" <= (code := char.encode(encoding)) < b"\xd8" and code[1] > 0xA0
+        ]
+    return sum(map(len, usual)) / max(1, len(re.findall(r"[^\x00-\x7f]", text)))

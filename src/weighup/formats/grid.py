@@ -1,0 +1,24 @@
+"""Rows of cells as a file holds them, before anything is known of headers."""
+
+from dataclasses import dataclass
+
+from weighup.errors import BadInput
+from weighup.formats import limits
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    rows: list[list[str]]  # stripped, of any length, and none of them empty
+    lines: list[int]  # where each row starts in the file
+    separator: str | None = None
+    sheet: str | None = None
+
+
+def check_size(file: str, rows: int, columns: int) -> None:
+    for what, size, limit in (
+        ("rows", rows, limits.ROWS),
+        ("columns", columns, limits.COLUMNS),
+        ("cells", rows * columns, limits.CELLS),
+    ):
+        if size > limit:
+            raise BadInput(f"too_large.{what}", file=file, limit=limit)

@@ -1,0 +1,163 @@
+"""Finds the table within a grid: its header, which way it runs, and the lines that are not part of it."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Literal
+
+from weighup import data
+from weighup.errors import BadInput
+from weighup.formats.grid import Grid
+from weighup.messages import Message, message
+from weighup.values.text import fold, is_blank, shorten
+from weighup.values.units import is_spelling
+
+Layout = Literal["rows", "columns"]
+IsKnown = Callable[[str], bool]
+
+_LOOK_AHEAD = 30
+_NUMERIC = re.compile(r"[$€£¥]? ?\d[\d.,' ]*\W?\w{0,3}")
+_UNIT_LABELS = ("unit", "units", "einheit", "unité", "ед. изм.", "единица", "单位")
+
+
+@dataclass(frozen=True, slots=True)
+class Located:
+    headers: list[str]
+    columns: list[Sequence[str]]
+    lines: Sequence[int | None]
+    layout: Layout
+    header_line: int
+    notes: list[Message]
+
+
+def locate(grid: Grid, file: str, layout: Layout | None, is_known: IsKnown) -> Located:
+    rows, lines = grid.rows, grid.lines
+    if margin := min(next(index for index, cell in enumerate(row) if cell) for row in rows):
+        rows = [row[margin:] for row in rows]
+    top = _header_row(rows, is_known)
+    layout = layout or _layout(rows[top:], is_known)
+    header = list(rows[top])
+    if layout == "rows":
+        if not any(map(is_known, header)) and any(map(_NUMERIC.fullmatch, header)):
+            raise BadInput("no_header", file=file, line=lines[top])
+        if top and lines[top - 1] + 1 == lines[top] and _filled(rows[top - 1]) > 1:  # a header of two rows
+            header = [
+                own or above * is_known(above)
+                for own, above in zip_longest(header, rows[top - 1], fillvalue="")
+            ]
+
+    notes: list[Message] = []
+    body = _body(rows, lines, top, grid.separator is not None, layout, notes)
+    if grid.separator:
+        _check_widths(header, body, file, grid.separator)
+    table = [header, *(row for _, row in body)]
+    if layout == "rows":
+        records = table
+    else:
+        records = [list(column) for column in zip_longest(*table, fillvalue="") if any(column)]
+    places = [line for line, _ in body] if layout == "rows" else [None] * (len(records) - 1)
+    header, *records = records
+    if records and _is_units_row(records[0]):
+        units = zip_longest(header, records.pop(0), fillvalue="")
+        header = [f"{name} ({unit.strip('()[]')})" if _is_unit(unit) else name for name, unit in units]
+        places = places[1:]
+    named = [(cells[0], cells[1:]) for cells in zip_longest(header, *records, fillvalue="") if any(cells)]
+    return Located(
+        [name for name, _ in named], [cells for _, cells in named], places, layout, lines[top], notes
+    )
+
+
+def _filled(row: Sequence[str]) -> int:
+    return len(row) - row.count("")
+
+
+def _known(cells: Sequence[str], is_known: IsKnown) -> int:
+    return sum(map(is_known, set(cells[:60])))
+
+
+def _header_row(rows: Sequence[list[str]], is_known: IsKnown) -> int:
+    """The first row that is about as full as the table, unless a row soon after is plainly the header."""
+    head = rows[:_LOOK_AHEAD]
+    fullest = max(map(_filled, head))
+    first = next(
+        index for index, row in enumerate(head) if _filled(row) >= max(min(2, fullest), 0.6 * fullest)
+    )
+    best, most = first, max(1, _known(head[first], is_known))
+    if 2 * most > _filled(head[first]) > 2:
+        return first
+    for index, row in enumerate(head[: first + 8]):
+        if index == first or any(map(_NUMERIC.fullmatch, row)):
+            continue
+        known = _known(row, is_known)
+        if known > most and known > _known([later[0] for later in head[index + 1 :]], is_known):
+            best, most = index, known
+    return best
+
+
+def _layout(rows: Sequence[list[str]], is_known: IsKnown) -> Layout:
+    """Products are columns when known names run down the first column rather than along the first row."""
+    across = _known(rows[0][1:], is_known)
+    if across and 2 * across >= _filled(rows[0][1:]):
+        return "rows"
+    return "columns" if _known([row[0] for row in rows[1:61]], is_known) > across else "rows"
+
+
+def _body(
+    rows: Sequence[list[str]],
+    lines: Sequence[int],
+    top: int,
+    is_text: bool,
+    layout: Layout,
+    notes: list[Message],
+) -> list[tuple[int, list[str]]]:
+    """The rows below the header, without repeated headers, comments, totals and footnotes."""
+    header = rows[top]
+    body = [(line, row) for line, row in zip(lines[top + 1 :], rows[top + 1 :], strict=True) if row != header]
+    skipped = []
+    while len(body) > 1:
+        line, row = body[-1]
+        text = next(filter(None, row))
+        opening = fold(text).partition(":")[0].strip()
+        is_lone = _filled(row) == 1 and _filled(header) > 1
+        is_apart = (
+            is_lone
+            and (line > body[-2][0] + 1 or _filled(body[-2][1]) == 1)
+            and " " in text
+            and len(text) > 24
+        )
+        is_footer = opening in data.words("footers") and (is_lone or layout == "rows")
+        if not (is_footer or is_apart or (is_lone and text[0] in "*©")):
+            break
+        skipped.append(body.pop())
+    if is_text and len(header) > 2:
+        skipped += [entry for entry in body if len(entry[1]) == 1 or entry[1][0].startswith("# ")]
+        if skipped:
+            gone = {line for line, _ in skipped}
+            body = [entry for entry in body if entry[0] not in gone]
+    if skipped and layout == "rows":
+        line, row = min(skipped)
+        notes.append(
+            message("row_skipped", line=line, text=shorten(next(filter(None, row)), 40), count=len(skipped))
+        )
+    return body
+
+
+def _check_widths(header: list[str], body: list[tuple[int, list[str]]], file: str, separator: str) -> None:
+    """A row longer than the header has an unquoted separator in it, which shifts every later cell."""
+    width = len(header)
+    for line, row in body:
+        if len(row) > width and any(row[width:]):
+            raise BadInput(
+                "ragged_row", file=file, line=line, cells=len(row), width=width, separator=repr(separator)
+            )
+
+
+def _is_unit(cell: str) -> bool:
+    word = fold(cell).strip("()[]")
+    return is_spelling(word) or word in ("$", "€", "£", "¥", "₽", "usd", "eur", "gbp", "руб", "元")
+
+
+def _is_units_row(row: Sequence[str]) -> bool:
+    cells = [cell for cell in row if not is_blank(cell) and fold(cell) not in _UNIT_LABELS]
+    return bool(cells) and all(map(_is_unit, cells)) and (not _is_unit(row[0]) or len(cells) > 2)

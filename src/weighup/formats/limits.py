@@ -1,0 +1,11 @@
+"""Limits on input. Each is far above real use; past one, a file is refused before it costs time or memory."""
+
+MEGABYTE = 1_000_000
+
+FILE_BYTES = 250 * MEGABYTE
+UNZIPPED_BYTES = 1000 * MEGABYTE
+ROWS = 2_000_000
+COLUMNS = 5_000
+CELLS = 50_000_000
+CELL_CHARACTERS = 1_000_000
+NESTING = 32

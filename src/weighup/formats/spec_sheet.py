@@ -1,0 +1,212 @@
+"""A table as products: which columns identify them, and which hold their specs."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from hashlib import blake2s
+
+from weighup.errors import BadInput, suggest
+from weighup.formats.tables import Table
+from weighup.messages import Message, message
+from weighup.products.attributes import Meaning, Vocabulary, extend
+from weighup.products.columns import Hints
+from weighup.products.headers import Header, Match, read_header
+from weighup.products.matrix import AttributeMatrix, Product, Source, read_columns
+from weighup.values.numbers import prevailing_mark
+from weighup.values.text import Exact, is_blank, name_key, shorten
+
+FIELDS = ("id", "name", "brand", "category", "currency")
+
+
+@dataclass(frozen=True, slots=True)
+class SpecSheet:
+    matrix: AttributeMatrix
+    fields: Mapping[str, str]  # the header that each field came from
+    notes: Sequence[Message]
+
+
+def is_known_name(cell: str, vocabulary: Vocabulary) -> bool:
+    if not 0 < len(cell) < 60 or cell[0] in "0123456789$€£":
+        return False
+    header = read_header(cell, vocabulary)
+    return header.match <= Match.QUALIFIED and name_key(cell) not in ("no", "nr")
+
+
+def read_sheet(table: Table, vocabulary: Vocabulary, mapping: Mapping[str, str], hints: Hints) -> SpecSheet:
+    """`mapping` corrects how columns are understood: header to attribute, field or "ignore"."""
+    headers, vocabulary = _headers(table, vocabulary, mapping)
+    cells = dict(zip(table.headers, table.columns, strict=True))
+    fields = _fields(table, headers, cells)
+    sources = _sources(headers, cells, fields, vocabulary)
+
+    products = _products(table, fields, cells, sources)
+    last_of = {product.id: row for row, product in enumerate(products)}
+    notes = []
+    if len(last_of) < len(products):
+        first = next(product for row, product in enumerate(products) if last_of[product.id] != row)
+        notes.append(
+            message("duplicate_id", id=first.id, line=first.line, count=len(products) - len(last_of))
+        )
+        rows = sorted(last_of.values())
+        products = [products[row] for row in rows]
+        sources = [(header, [texts[row] for row in rows]) for header, texts in sources]
+
+    # Only known measures vote, since a version such as Bluetooth 5.3 has a dot in any language.
+    voters = [
+        texts for header, texts in sources if _kinds(header, vocabulary) & {"price", "measure", "rating"}
+    ]
+    mark = prevailing_mark(text for texts in voters for text in set(texts))
+    in_comma_language = sum(bool(header.meaning and header.meaning.decimal_comma) for header in headers) > 1
+    hints = replace(hints, likely_decimal=mark or ("," if in_comma_language else None))
+    columns = read_columns(sources, [product.name for product in products], vocabulary, hints)
+    return SpecSheet(AttributeMatrix(products, columns, vocabulary), fields, notes)
+
+
+def _kinds(header: Header, vocabulary: Vocabulary) -> set[str]:
+    return {vocabulary.attributes[name].kind for name in header.meaning.options} if header.meaning else set()
+
+
+def _headers(
+    table: Table, vocabulary: Vocabulary, mapping: Mapping[str, str]
+) -> tuple[list[Header], Vocabulary]:
+    by_key = {name_key(text): text for text in reversed(table.headers)} | {
+        text: text for text in table.headers
+    }
+    targets = {}
+    for source, target in mapping.items():
+        if not ({source, name_key(source)} & by_key.keys()) and {target, name_key(target)} & by_key.keys():
+            source, target = target, source  # written the other way round
+        text = by_key.get(source) or by_key.get(name_key(source))
+        if text is None:
+            raise BadInput(
+                "unknown_column", file=table.file, name=source, hint=suggest(source, table.headers)
+            )
+        if name_key(target) != "ignore" and read_header(target, vocabulary).match > Match.QUALIFIED:
+            hint = suggest(target, [*vocabulary.attributes, *FIELDS, "ignore"])
+            if hint.key == "hint.nearest":
+                raise BadInput("unknown_criterion.map", name=target, hint=hint)
+            vocabulary = extend(vocabulary, target.partition("(")[0].strip(), {})
+        targets[text] = target
+
+    def header(text: str) -> Header:
+        own = Header(text) if text in table.unnamed else read_header(text, vocabulary)
+        if text not in targets:
+            return own
+        if name_key(targets[text]) == "ignore":
+            return Header(text, Match.MAPPED, field="ignore")
+        given = read_header(targets[text], vocabulary)
+        unit, money, scale = given.unit or own.unit, given.money or own.money, given.scale or own.scale
+        return replace(given, text=text, match=Match.MAPPED, place=-1, unit=unit, money=money, scale=scale)
+
+    return list(map(header, table.headers)), vocabulary
+
+
+def _fields(table: Table, headers: Sequence[Header], cells: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    def is_patchy(header: Header) -> bool:
+        return header.match is not Match.MAPPED and 2 * cells[header.text].count("") > len(table.lines)
+
+    fields: dict[str, str] = {}
+    for header in sorted(headers, key=lambda header: (is_patchy(header), header.place)):
+        if header.field in FIELDS and header.field not in fields and any(cells[header.text]):
+            # A "brand id" ends like an id, but taking it for one would merge different products.
+            is_sure = header.match <= Match.EXACT and not is_patchy(header)
+            if header.field != "id" or is_sure or len(set(cells[header.text])) == len(table.lines):
+                fields[header.field] = header.text
+    first, firsts = headers[0], cells[headers[0].text]
+    is_name_mapped = any(header.field == "name" and header.match is Match.MAPPED for header in headers)
+    if first.text in table.unnamed and first.field is None and all(map(str.isdecimal, firsts)):
+        if len(set(firsts)) == len(firsts):
+            fields.setdefault("id", first.text)
+    elif table.layout == "columns" and first.field is None and _is_wordy(firsts) and not is_name_mapped:
+        fields["name"] = first.text
+    if "name" not in fields:
+        unknown = (
+            header.text for header in headers if header.field is None and header.match >= Match.PARTIAL
+        )
+        varied = (text for text in unknown if 2 * len(set(cells[text])) > len(table.lines))
+        name = next((text for text in varied if _is_wordy(cells[text])), None)
+        name = (name if name == first.text else None) or fields.get("id") or name or fields.get("brand")
+        if name is None:
+            raise BadInput("no_name_column", file=table.file, first=first.text)
+        fields["name"] = name
+    return fields
+
+
+def _is_wordy(texts: Sequence[str]) -> bool:
+    return 2 * sum(text[:1].isalpha() or " " in text[1:] for text in texts) >= len(texts) and any(
+        text[:1].isalpha() for text in texts
+    )
+
+
+def _sources(
+    headers: Sequence[Header],
+    cells: Mapping[str, Sequence[str]],
+    fields: Mapping[str, str],
+    vocabulary: Vocabulary,
+) -> list[Source]:
+    sources: list[Source] = []
+    for header in headers:
+        texts = cells[header.text]
+        # A field is a criterion too once the user has ranked it: --order 'brand=Apple>Dell'.
+        if header.field and (ranked := vocabulary.named(header.text) or vocabulary.named(header.field)):
+            if header.field != "ignore":
+                sources.append((Header(header.text, Match.EXACT, Meaning((ranked.name,))), texts))
+        elif header.field is None and header.text not in fields.values():
+            if next(filter(None, texts), "").startswith(("http://", "https://", "['http", '["http')):
+                continue
+            if "price" in _kinds(header, vocabulary) and "currency" in fields:
+                texts = list(map(_with_currency, texts, cells[fields["currency"]]))
+            sources.append((header, texts))
+    return sources
+
+
+def _with_currency(price: str, currency: str) -> str:
+    if is_blank(price) or is_blank(currency) or any(map(str.isalpha, price)):
+        return price
+    text = f"{price} {currency.upper() if len(currency) == 3 and currency.isascii() else currency}"
+    return Exact(text) if isinstance(price, Exact) else text
+
+
+def _products(
+    table: Table, fields: Mapping[str, str], cells: Mapping[str, Sequence[str]], sources: Sequence[Source]
+) -> list[Product]:
+    def field(name: str) -> list[str | None]:
+        texts = cells[fields[name]] if name in fields else [""] * len(table.lines)
+        # "NA" may well be an id, so only the descriptive fields have words for "unknown".
+        blank = (
+            {text for text in set(texts) if is_blank(text)}
+            if name in ("brand", "category")
+            else {"", "N/A", "-"}
+        )
+        return [None if text in blank else str(text) for text in texts]
+
+    ids, names, brands = field("id"), field("name"), field("brand")
+    if None in ids:
+        specs = [
+            texts
+            for header, texts in sources
+            if not (header.meaning and "price" in header.meaning.options[0])
+        ]
+        made = _made_ids(
+            [(brand or "", name or "") for brand, name in zip(brands, names, strict=True)], specs
+        )
+        ids = [given or own for given, own in zip(ids, made, strict=True)]
+    return [
+        Product(key or "", shorten(name or key or "", 300), brand, category, line)
+        for key, name, brand, category, line in zip(
+            ids, names, brands, field("category"), table.lines, strict=True
+        )
+    ]
+
+
+def _made_ids(names: Sequence[tuple[str, str]], specs: Sequence[Sequence[str]]) -> list[str]:
+    """From the brand and name, and the specs where those repeat: a new price or order changes no id."""
+    repeats = Counter(names)
+    seen: Counter[str] = Counter()
+    ids = []
+    for row, name in enumerate(names):
+        parts = [*name, *(texts[row] for texts in specs)] if repeats[name] > 1 else name
+        digest = blake2s("\x1f".join(parts).encode(errors="replace"), digest_size=4).hexdigest()
+        seen[digest] += 1
+        ids.append(digest if seen[digest] == 1 else f"{digest}-{seen[digest]}")
+    return ids

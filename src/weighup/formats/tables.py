@@ -1,0 +1,211 @@
+"""The one table reader: CSV, TSV, xlsx, JSON or JSON Lines, told by content, as named columns of text."""
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+from weighup.errors import BadInput
+from weighup.formats import limits
+from weighup.formats.decoding import decode
+from weighup.formats.delimited import read_delimited
+from weighup.formats.grid import Grid, check_size
+from weighup.formats.layout import IsKnown, Layout, locate
+from weighup.formats.records import Record, find_items, flatten, read_json, scalar, unpack
+from weighup.messages import Message, message
+from weighup.values.text import is_blank
+
+_FOREIGN = {b"\xd0\xcf\x11\xe0": "xls", b"%PDF": "pdf", b"\x89PNG": "binary", b"\xff\xd8\xff": "binary"}
+_JSON = re.compile(r'\s*(?:\{\s*["}\']|\[\s*(?:[{\[\]"\d]|$)|\{\s*$)')
+_MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|table|rss|feed)", re.IGNORECASE)
+_PACKED = re.compile(r"""\[\s*[\[({]|\{\s*["']""")
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Cells are text, so that an id such as 00417 stays whole. Headers are distinct and never empty."""
+
+    file: str
+    headers: Sequence[str]
+    columns: Sequence[Sequence[str]]
+    lines: Sequence[int | None]  # of each record, where it has one
+    format: str
+    layout: Layout = "rows"
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    header_line: int | None = None
+    unnamed: frozenset[str] = frozenset()  # the headers that had to be made up
+    notes: Sequence[Message] = ()
+
+
+def read_table(
+    content: bytes | str,
+    file: str,
+    is_known: IsKnown,
+    *,
+    layout: Layout | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> Table:
+    """`is_known` says whether a cell is a column name that the job expects, which finds the header."""
+    if len(content) > limits.FILE_BYTES:
+        raise BadInput("too_large.file", file=file, limit=limits.FILE_BYTES // limits.MEGABYTE)
+    is_known = cache(is_known)
+    if isinstance(content, bytes) and content.startswith(b"\x1f\x8b"):
+        content = _gunzip(content, file)
+    if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
+        table = _from_workbook(content, file, sheet, layout, is_known)
+    elif sheet is not None:
+        raise BadInput("unknown_sheet.no_workbook", file=file)
+    else:
+        table = _from_text(content, file, encoding, layout, is_known)
+    if not table.lines:
+        raise BadInput("empty_file.header_only", file=file)
+    return _name_columns(_unpack_cells(table))
+
+
+def _gunzip(content: bytes, file: str) -> bytes:
+    stream = zlib.decompressobj(wbits=31)
+    try:
+        inner = stream.decompress(content, limits.FILE_BYTES + 1)
+    except zlib.error:
+        raise BadInput("damaged_file", file=file) from None
+    if len(inner) > limits.FILE_BYTES:
+        raise BadInput("too_large.unzipped", file=file, limit=limits.FILE_BYTES // limits.MEGABYTE)
+    if not stream.eof or stream.unused_data.strip(b"\x00"):
+        raise BadInput("damaged_file", file=file)
+    return inner
+
+
+def _from_text(
+    content: bytes | str, file: str, encoding: str | None, layout: Layout | None, is_known: IsKnown
+) -> Table:
+    if isinstance(content, str):
+        text, encoding = content.replace("\ufeff", ""), None
+    elif kind := next((kind for magic, kind in _FOREIGN.items() if content.startswith(magic)), None):
+        raise BadInput(f"not_a_table.{kind}", file=file)
+    else:
+        text, encoding = decode(content, file, encoding)
+    if _MARKUP.match(text):
+        raise BadInput("not_a_table.markup", file=file)
+    if _JSON.match(text) or (file.lower().endswith((".json", ".jsonl")) and text.lstrip()[:1] in ("{", "[")):
+        return replace(_from_json(text, file, layout, is_known), encoding=encoding)
+    grid = read_delimited(text, file, is_known)
+    return replace(
+        _from_grid(grid, file, "tsv" if grid.separator == "\t" else "csv", layout, is_known),
+        encoding=encoding,
+    )
+
+
+def _from_grid(grid: Grid, file: str, kind: str, layout: Layout | None, is_known: IsKnown) -> Table:
+    if not grid.rows:
+        raise BadInput("empty_file", file=file)
+    found = locate(grid, file, layout, is_known)
+    return Table(
+        file,
+        found.headers,
+        found.columns,
+        found.lines,
+        kind,
+        found.layout,
+        separator=grid.separator,
+        sheet=grid.sheet,
+        header_line=found.header_line,
+        notes=found.notes,
+    )
+
+
+def _from_workbook(
+    content: bytes, file: str, sheet: str | None, layout: Layout | None, is_known: IsKnown
+) -> Table:
+    from weighup.formats.workbook import read_workbook
+
+    tables, errors = [], []
+    for grid in read_workbook(content, file, sheet):
+        try:
+            tables.append(_from_grid(grid, file, "xlsx", layout, is_known))
+        except BadInput as error:
+            errors.append(error)
+    if not tables:
+        raise errors[0] if errors else BadInput("empty_file", file=file)
+    # The first sheet that looks like a table, so that a cover page is passed over.
+    plausible = [table for table in tables if len(table.lines) > 1 and sum(map(is_known, table.headers)) > 1]
+    chosen = (plausible or tables)[0]
+    if others := [table.sheet for table in plausible[1:]]:
+        return replace(
+            chosen, notes=[*chosen.notes, message("other_sheets", sheet=chosen.sheet, others=others)]
+        )
+    return chosen
+
+
+def _from_json(text: str, file: str, layout: Layout | None, is_known: IsKnown) -> Table:
+    values = read_json(text, file)
+    items: list[Any] = (
+        find_items(values[0][1], is_known) if len(values) == 1 else [value for _, value in values]
+    )
+    lines: list[int | None] = [None] * len(items) if len(values) == 1 else [line for line, _ in values]
+    kind = "json" if len(values) == 1 else "jsonl"
+    if not items:
+        raise BadInput("empty_file", file=file)
+    if all(isinstance(item, list) for item in items):
+        rows = [
+            [
+                flatten({"": cell}, file).get("", "") if isinstance(cell, list | dict) else scalar(cell)
+                for cell in item
+            ]
+            for item in items
+        ]
+        rows = [row for row in rows if any(row)]
+        check_size(file, len(rows), max(map(len, rows), default=0))
+        return _from_grid(Grid(rows, list(range(1, len(rows) + 1))), file, kind, layout, is_known)
+    for number, item in enumerate(items, 1):
+        if not isinstance(item, dict | None):
+            raise BadInput("not_a_table.item", file=file, number=number)
+    kept = [(line, flatten(item, file)) for line, item in zip(lines, items, strict=True) if item]
+    headers, columns = _columns([record for _, record in kept], file)
+    return Table(file, headers, columns, [line for line, _ in kept], kind)
+
+
+def _columns(records: Sequence[Record], file: str) -> tuple[list[str], list[Sequence[str]]]:
+    headers = list(dict.fromkeys(name for record in records for name in record))
+    check_size(file, len(records), len(headers))
+    return headers, [[record.get(name, "") for record in records] for name in headers]
+
+
+def _unpack_cells(table: Table) -> Table:
+    """Scrapers often put a whole spec sheet into one cell."""
+    headers: list[str] = []
+    columns: list[Sequence[str]] = []
+    inner: list[tuple[str, Sequence[str]]] = []
+    for header, cells in zip(table.headers, table.columns, strict=True):
+        first = next((cell for cell in cells if not is_blank(cell)), "")
+        records = (
+            [unpack(cell, table.file) if _PACKED.match(cell) else None for cell in cells]
+            if _PACKED.match(first)
+            else []
+        )
+        if any(records):
+            inner += zip(*_columns([record or {} for record in records], table.file), strict=True)
+        else:
+            headers.append(header)
+            columns.append(cells)
+    check_size(table.file, len(table.lines), len(headers) + len(inner))
+    return replace(
+        table, headers=headers + [name for name, _ in inner], columns=columns + [cells for _, cells in inner]
+    )
+
+
+def _name_columns(table: Table) -> Table:
+    headers, unnamed = [], set()
+    seen: Counter[str] = Counter()
+    for number, header in enumerate(table.headers, 1):
+        name = " ".join(header.split())
+        if not name or name == "#" or re.fullmatch(r"Unnamed: \d+", name):
+            unnamed.add(name := name or f"column {number}")
+        seen[name] += 1
+        headers.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return replace(table, headers=headers, unnamed=frozenset(unnamed))

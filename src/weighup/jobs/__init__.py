@@ -1,0 +1,1 @@
+"""One module per job: load, call the rules, and return the result."""

@@ -1,0 +1,57 @@
+"""Rules say what happened as a code and parameters; a language's catalogue makes the sentence."""
+
+import string
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """A key such as `outlier.capped`, whose part before the first dot is the stable code."""
+
+    key: str
+    params: Mapping[str, object]
+
+    @property
+    def code(self) -> str:
+        return self.key.partition(".")[0]
+
+
+def message(key: str, /, **params: object) -> Message:
+    return Message(key, params)
+
+
+def say(what: Message | str, language: str = "en", /, **params: object) -> str:
+    """The sentence for a message, or for a key and its parameters."""
+    if isinstance(what, str):
+        what = Message(what, params)
+    return _Speaker(language).vformat(catalogue(language)[what.key], (), what.params)
+
+
+@cache
+def catalogue(language: str = "en") -> Mapping[str, str]:
+    sections = tomllib.loads(Path(__file__).with_name(f"{language}.toml").read_text(encoding="utf-8"))
+    return {key: text for section in sections.values() for key, text in section.items()}
+
+
+class _Speaker(string.Formatter):
+    """Adds `{count:row|rows}` for plurals, and spells out lists and nested messages."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, Message):
+            return say(value, self.language)
+        if "|" in format_spec:
+            return format_spec.split("|")[(len(value) if isinstance(value, list | tuple) else value) != 1]
+        if isinstance(value, list | tuple):
+            *most, last = [self.format_field(item, "") for item in value] or [""]
+            if not most or format_spec == "plain":
+                return ", ".join([*most, last])
+            return say(f"list.{format_spec or 'and'}", self.language, most=", ".join(most), last=last)
+        return format(value, format_spec)

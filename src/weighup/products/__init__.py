@@ -1,0 +1,1 @@
+"""Products, their attributes, and the matrix of values that jobs compare and filter."""

@@ -1,0 +1,244 @@
+"""Products by attributes: named columns of text become one column of values per attribute."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+import numpy as np
+
+from weighup import data
+from weighup.products.attributes import Attribute, Vocabulary
+from weighup.products.columns import Column, Hints, infer_column, read_column, text_column, values_of
+from weighup.products.headers import Header, Match
+from weighup.products.measures import label_pattern
+from weighup.products.specs import options_for, own_attribute
+from weighup.values.text import is_blank, name_key, name_words
+
+Source = tuple[Header, Sequence[str]]
+
+_NOT_THE_PRICE = frozenset(map(name_key, data.words("not_the_price")))
+
+
+@dataclass(frozen=True, slots=True)
+class Product:
+    id: str
+    name: str
+    brand: str | None = None
+    category: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class AttributeMatrix:
+    products: Sequence[Product]
+    columns: Sequence[Column]
+    vocabulary: Vocabulary
+
+    def take(self, rows: Sequence[int]) -> "AttributeMatrix":
+        products = [self.products[row] for row in rows]
+        return AttributeMatrix(products, [column.take(rows) for column in self.columns], self.vocabulary)
+
+    def column(self, name: str) -> Column | None:
+        return next((column for column in self.columns if column.attribute.name == name), None)
+
+    def with_column(self, changed: Column) -> "AttributeMatrix":
+        name = changed.attribute.name
+        return replace(self, columns=[changed if one.attribute.name == name else one for one in self.columns])
+
+    def find(self, name: str) -> list[Column]:
+        """The columns that answer to a name the user typed. "battery" may be both mAh and Wh."""
+        key = name_key(name)
+        meaning = self.vocabulary.meanings.get(key)
+        options = meaning.options if meaning else ()
+        own = [column for column in self.columns if not column.held]
+        by_header = [column for column in own if key in map(name_key, column.headers)]
+        return (
+            [column for column in own if key in map(name_key, (column.attribute.name, *column.names))]
+            or [column for column in by_header if len(column.headers) == 1]
+            or by_header
+            or [column for column in self.columns if {column.attribute.name, *column.names} & {*options}]
+        )
+
+    def names(self) -> list[str]:
+        return [column.attribute.name for column in self.columns]
+
+
+def read_columns(
+    sources: Sequence[Source], names: Sequence[str], vocabulary: Vocabulary, hints: Hints
+) -> list[Column]:
+    """One column per attribute, in the sheet's order. `names` are the products', which may hold specs too."""
+    sources = _with_a_price(sources, vocabulary)
+    places = {header.text: place for place, (header, _) in reversed(list(enumerate(sources)))}
+    columns: dict[str, Column] = {}
+    hosts: list[tuple[Source, Attribute]] = []
+    # Plain names claim their attributes first, so that "Memory" beside "RAM" is the storage.
+    for header, texts in sorted(sources, key=lambda source: _precedence(source[0])):
+        for column in _read_source(header, texts, columns, vocabulary, hints):
+            _add(columns, column, header)
+            hosts.append(((header, texts), column.attribute))
+    for column in _held(hosts, names, columns, vocabulary, hints):
+        columns[column.attribute.name] = column
+    return sorted(columns.values(), key=lambda column: places.get(column.headers[0], len(places)))
+
+
+def _precedence(header: Header) -> tuple[bool, bool, int, int]:
+    meaning = header.meaning
+    if meaning is None or header.match is Match.PARTIAL:
+        return True, True, header.match, 0
+    return False, meaning.vague, header.match, meaning.place
+
+
+def _with_a_price(sources: Sequence[Source], vocabulary: Vocabulary) -> Sequence[Source]:
+    """Where no column is plainly the price, a lone "Amazon price" or "MSRP" is."""
+    priced = [
+        header
+        for header, _ in sources
+        if header.meaning and {"price", "list_price"} & {*header.meaning.options}
+        if not header.unit and not _NOT_THE_PRICE & {*name_words(header.text)}
+    ]
+    if len(priced) != 1:
+        return sources
+    price = replace(priced[0], match=Match.EXACT, meaning=vocabulary.meanings["price"])
+    return [(price if header is priced[0] else header, texts) for header, texts in sources]
+
+
+def _read_source(
+    header: Header, texts: Sequence[str], claimed: dict[str, Column], vocabulary: Vocabulary, hints: Hints
+) -> list[Column]:
+    meaning, options = header.meaning, options_for(header, vocabulary)
+    is_definite = meaning is not None and not meaning.vague
+    if meaning and meaning.vague:
+        in_context = not meaning.beside or any(name in claimed for name in meaning.beside)
+        options = [one for one in options if in_context and one.name not in claimed]
+    if is_definite and options[0].kind == "text":
+        return [text_column(options[0], header, texts)]
+    if is_definite and options[0].kind == "unknown":
+        return [infer_column(options[0], header, texts, hints)]
+
+    candidates = [
+        read_column(one, header, texts, hints) for one in options if one.kind not in ("text", "unknown")
+    ]
+    if meaning and (meaning.needs_unit or header.match is Match.PARTIAL):
+        candidates = [one for one in candidates if _states_units(one)]
+    chosen = _fitting(candidates)[: 1 if header.match is Match.PARTIAL else None]
+    filled = sum(not is_blank(text) for text in texts)
+    # A column that yields under a third of its cells is something else under a familiar name.
+    if (
+        chosen
+        and sum(column.known for column in chosen) * (1.25 if header.match is Match.PARTIAL else 3) >= filled
+    ):
+        return [replace(column, names=meaning.options[:is_definite] if meaning else ()) for column in chosen]
+    if is_definite and (not filled or options[0].kind == "price"):
+        return candidates[:1]
+    own = infer_column(own_attribute(header), header, texts, hints)
+    return [replace(own, names=meaning.options[:is_definite] if meaning else ())]
+
+
+def _states_units(column: Column) -> bool:
+    return any(one and ((one.written and not one.assumed) or one.quotes) for one in column.readings)
+
+
+def _fitting(candidates: list[Column]) -> list[Column]:
+    """The reading that fits most cells, and any other that covers cells it does not: mAh beside Wh."""
+
+    def fit(column: Column) -> int:
+        if column.attribute.unit and column.unit is None:
+            return 0
+        low, high = column.attribute.typical or (-np.inf, np.inf)
+        return int(np.count_nonzero((column.values >= low) & (column.values <= high)))
+
+    chosen: list[Column] = []
+    covered = np.zeros(len(candidates[0].texts) if candidates else 0, dtype=bool)
+    for column in sorted(candidates, key=fit, reverse=True):
+        known = ~np.isnan(column.values)
+        dimensions = {one.attribute.unit.dimension for one in chosen if one.attribute.unit}
+        unit = column.attribute.unit
+        if (known & ~covered).any() and (
+            not chosen or (column.unit and unit and unit.dimension not in dimensions)
+        ):
+            chosen.append(column)
+            covered |= known
+
+    def own_texts(column: Column) -> list[str]:
+        """A cell that a sibling read is a blank here, not a fault."""
+        theirs = covered & np.isnan(column.values)
+        return ["" if is_theirs else text for text, is_theirs in zip(column.texts, theirs, strict=True)]
+
+    return [replace(column, texts=own_texts(column)) for column in chosen] if len(chosen) > 1 else chosen
+
+
+def _add(columns: dict[str, Column], column: Column, header: Header) -> None:
+    """A second name for an attribute fills the first's gaps. If they disagree, it is also kept on its own."""
+    first = columns.get(column.attribute.name)
+    if first is None:
+        columns[column.attribute.name] = column
+        return
+    is_alike = first.attribute.kind == column.attribute.kind and (
+        first.unit == column.unit or not (first.known and column.known)
+    )
+    agrees = is_alike and _agree(first, column)
+    if agrees or (is_alike and header.match <= Match.EXACT and _has_gaps_for(first, column)):
+        columns[first.attribute.name] = _merged(first, column)
+    if not agrees:
+        own = own_attribute(header)
+        names = (own.name if number == 1 else f"{own.name}_{number}" for number in count(1))
+        name = next(name for name in names if name not in columns)
+        own = replace(own, name=name, kind=column.attribute.kind, unit=column.attribute.unit)
+        columns[name] = replace(column, attribute=own, names=())
+
+
+def _agree(first: Column, second: Column) -> bool:
+    if first.attribute.kind == "text":
+        pairs = zip(first.texts, second.texts, strict=True)
+        return all(one == other or is_blank(one) or is_blank(other) for one, other in pairs)
+    both = ~np.isnan(first.values) & ~np.isnan(second.values)
+    one, other = first.values[both], second.values[both]
+    if first.attribute.name == "price" and (one <= other).all():
+        return True  # a sale price, and the regular one for what is not on sale
+    return bool(np.count_nonzero(~np.isclose(one, other, rtol=0.05)) <= 0.2 * len(one))
+
+
+def _has_gaps_for(first: Column, second: Column) -> bool:
+    return bool((np.isnan(first.values) & ~np.isnan(second.values)).any())
+
+
+def _merged(first: Column, second: Column) -> Column:
+    texts, readings = list(first.texts), list(first.readings)
+    for row, (text, reading) in enumerate(zip(second.texts, second.readings, strict=True)):
+        if text and not readings[row] and (reading or is_blank(texts[row])):
+            texts[row], readings[row] = text, reading
+    main, headers = first if first.known >= second.known else second, first.headers + second.headers
+    return replace(main, headers=headers, texts=texts, readings=readings, values=values_of(readings))
+
+
+def _held(
+    hosts: Sequence[tuple[Source, Attribute]],
+    names: Sequence[str],
+    columns: dict[str, Column],
+    vocabulary: Vocabulary,
+    hints: Hints,
+) -> Iterator[Column]:
+    """Specs that have no column of their own, out of cells such as "8GB 1GB RAM" and product names."""
+    places: list[tuple[Source, Attribute | None, str]] = [
+        (source, host, name) for source, host in hosts for name in host.holds
+    ]
+    places += [((Header(""), names), None, name) for name in data.items(data.load("attributes")["in_names"])]
+    for (header, texts), host, name in places:
+        attribute = vocabulary.attributes[name]
+        if name in columns:
+            continue
+        needs_label = host is None or bool(
+            host.unit and attribute.unit and host.unit.dimension == attribute.unit.dimension
+        )
+        if needs_label:
+            label = label_pattern(attribute).search
+            texts = [text if label(text.lower()) else "" for text in texts]
+        column = read_column(replace(attribute, assume=None), Header(header.text), texts, hints, needs_label)
+        readings = [
+            one if one and (one.written or not attribute.unit) and not one.assumed else None
+            for one in column.readings
+        ]
+        if any(readings):
+            yield replace(
+                column, attribute=attribute, readings=readings, values=values_of(readings), held=True
+            )

@@ -1,0 +1,172 @@
+"""Conditions on products, in any unit: `weight < 3 lb and brand = Dell`."""
+
+import operator
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from weighup.errors import BadInput, suggest
+from weighup.products.columns import Column
+from weighup.products.currency import Exchange
+from weighup.products.headers import Header
+from weighup.products.matrix import AttributeMatrix
+from weighup.products.specs import read_cell
+from weighup.values.numbers import settle
+from weighup.values.text import fold, is_blank, name_key
+
+_SYMBOLS = {"==": "=", "≤": "<=", "=<": "<=", "≥": ">=", "=>": ">=", "≠": "!=", "<>": "!=", "contains": "~"}
+_OPERATOR = r"<=|>=|=<|=>|==|!=|<>|!~|[<>=~≤≥≠]|(?<= )contains(?= )"
+_CONDITION = re.compile(rf"(.+?)({_OPERATOR})(.+)", re.DOTALL)
+_COMPARISONS: dict[str, Callable[[NDArray[np.float64], float], NDArray[np.bool_]]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "=": operator.eq,
+    "!=": operator.ne,
+}
+_LONGEST = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    name: str
+    operator: str
+    value: str
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.operator} {self.value}"
+
+
+@dataclass(frozen=True, slots=True)
+class Verdicts:
+    """For each product. One whose value is unknown neither passes nor fails."""
+
+    passes: NDArray[np.bool_]
+    unknown: NDArray[np.bool_]
+    understood: str
+
+
+def parse_where(text: str) -> list[tuple[Condition, ...]]:
+    """Clauses that must all hold, each a choice of conditions: `or` binds tighter than `and`.
+
+    >>> [list(map(str, clause)) for clause in parse_where("brand = Dell or brand = HP, price < 1,000")]
+    [['brand = Dell', 'brand = HP'], ['price < 1,000']]
+    """
+    if len(text) > _LONGEST:
+        raise BadInput("bad_condition", text=text[:40] + "…")
+    return [
+        tuple(map(_condition, _split(clause, r"\sor\s|\|\|")))
+        for clause in _split(text, r"\sand\s|&&|;|,(?!\d)")
+    ]
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """Only where another condition follows, so that "Bang and Olufsen" stays one value."""
+    first, *rest = re.split(f"({separator})", text, flags=re.IGNORECASE)
+    parts = [first]
+    for joint, piece in zip(rest[::2], rest[1::2], strict=True):
+        if re.search(_OPERATOR, piece) and re.search(_OPERATOR, parts[-1]):
+            parts.append(piece)
+        else:
+            parts[-1] += joint + piece
+    return parts
+
+
+def _condition(text: str) -> Condition:
+    found = _CONDITION.fullmatch(text.strip())
+    if not found or not found[1].strip(" <>=!") or not found[3].strip() or re.search("[<>]", found[3]):
+        raise BadInput("bad_condition", text=text.strip())
+    value = found[3].strip()
+    if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
+        value = value[1:-1]
+    return Condition(found[1].strip(), _SYMBOLS.get(found[2], found[2]), value)
+
+
+def concerns_price(clause: Sequence[Condition], matrix: AttributeMatrix) -> bool:
+    return any(column.attribute.name == "price" for one in clause for column in matrix.find(one.name))
+
+
+def judge(clause: Sequence[Condition], matrix: AttributeMatrix, exchange: Exchange) -> Verdicts:
+    each = [_judge(condition, matrix, exchange) for condition in clause]
+    passes = np.any([one.passes for one in each], axis=0)
+    unknown = np.any([one.unknown for one in each], axis=0) & ~passes
+    return Verdicts(passes, unknown, " or ".join(one.understood for one in each))
+
+
+def _judge(condition: Condition, matrix: AttributeMatrix, exchange: Exchange) -> Verdicts:
+    role, _ = matrix.vocabulary.fields.get(name_key(condition.name), (None, 0))
+    columns = matrix.find(condition.name)
+    if not columns and role in ("id", "name", "brand", "category"):
+        return _by_text(condition, [getattr(product, role) or "" for product in matrix.products])
+    if not columns:
+        names = [*matrix.names(), "name", "brand", "category"]
+        raise BadInput("unknown_criterion.where", name=condition.name, hint=suggest(condition.name, names))
+    first = columns[0]
+    kind = first.attribute.kind
+    is_about_words = kind == "text" or (kind == "ordered" and condition.operator in ("=", "!="))
+    if "~" in condition.operator or is_about_words:
+        return _by_text(condition, first.texts, loosely=kind == "ordered")
+    column, value, shown = read_value(condition.value, columns, exchange, str(condition))
+    unknown = np.isnan(column.values)
+    passes = _COMPARISONS[condition.operator](column.values, value) & ~unknown
+    return Verdicts(passes, unknown, str(replace(condition, value=shown)))
+
+
+def read_value(
+    text: str, columns: Sequence[Column], exchange: Exchange, context: str
+) -> tuple[Column, float, str]:
+    """For a typed value: the column it suits, its size in that column's unit, and how it was understood."""
+    for column in columns:
+        if found := _value(text, column, exchange, context):
+            return column, *found
+    first = columns[0]
+    example = next((cell for cell, reading in zip(first.texts, first.readings, strict=True) if reading), "…")
+    raise BadInput("bad_condition.value", text=context, name=first.attribute.label, example=example[:40])
+
+
+def _by_text(condition: Condition, texts: Sequence[str], loosely: bool = False) -> Verdicts:
+    if condition.operator[0] in "<>":
+        raise BadInput("bad_condition.text", text=str(condition), name=condition.name)
+    wanted = fold(condition.value)
+    if "~" in condition.operator:
+        matches = [wanted in fold(text) for text in texts]
+    elif loosely:
+        word = re.compile(rf"(?<![\w+]){re.escape(wanted)}(?![\w+])")
+        matches = [word.search(fold(text)) is not None for text in texts]
+    else:
+        matches = [wanted == fold(text) for text in texts]
+    unknown = np.array([is_blank(text) for text in texts], dtype=bool)
+    passes = (np.array(matches, dtype=bool) != condition.operator.startswith("!")) & ~unknown
+    return Verdicts(passes, unknown, str(condition))
+
+
+def _value(text: str, column: Column, exchange: Exchange, context: str) -> tuple[float, str] | None:
+    attribute = column.attribute
+    if attribute.kind == "price":
+        money = exchange.read(text)
+        return float(money.amount), str(money)
+    # A bound may lie outside what any product could be.
+    reading = read_cell(replace(attribute, range=None), Header(""), text)
+    if reading is None or np.isnan(reading.value):
+        return None
+    if attribute.unit is None or bool(reading.written) == bool(column.unit) or not column.known:
+        return reading.value, text
+    if reading.written:
+        raise BadInput(
+            "unit_needed.column",
+            text=context,
+            header=column.headers[0],
+            name=attribute.name,
+            unit=reading.written.symbol,
+        )
+    # A bare number is in the unit that the sheet uses, if it uses just one.
+    written = {one.written for one in column.readings if one and one.written}
+    unit = column.habit if len(written) == 1 or attribute.kind == "rating" else attribute.assume
+    if unit is None or attribute.kind in ("box", "resolution"):
+        raise BadInput("unit_needed", text=context, unit=column.habit.symbol if column.habit else "")
+    shown = f"{text}{'' if attribute.kind == 'rating' else ' '}{unit.symbol}"
+    return settle(reading.value * unit.size / attribute.unit.size), shown

@@ -1,0 +1,83 @@
+"""What a reply is made of. All text in a block is plain: each writer escapes it for its own format."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+Tone = Literal["plain", "strong", "quiet", "good", "bad", "caution"]
+Value = str | float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str
+    tone: Tone = "plain"
+    mark: str = ""  # a sign in the margin, so that tone is never told by colour alone
+
+
+@dataclass(frozen=True, slots=True)
+class Lines:
+    lines: Sequence[Line]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    numeric: frozenset[int] = frozenset()  # the columns to align right
+
+
+@dataclass(frozen=True, slots=True)
+class MatrixRow:
+    label: str
+    weight: str
+    cells: Sequence[Line]
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True, slots=True)
+class Matrix:
+    """Alternatives side by side. Writers fit as many across as they have room for."""
+
+    corner: tuple[str, str]
+    heads: Sequence[str]
+    rows: Sequence[MatrixRow]
+    first_page_only: bool = False
+
+    def pages(self, across: int) -> list["Matrix"]:
+        count = len(self.heads)
+        if not self.first_page_only:  # five as three and two, not four and one
+            across = -(-count // -(-count // across))
+        return [
+            replace(
+                self,
+                heads=self.heads[start : start + across],
+                rows=[replace(row, cells=row.cells[start : start + across]) for row in self.rows],
+            )
+            for start in range(0, 1 if self.first_page_only else count, across)
+        ]
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    """Stacked bars out of 100, for the formats that can draw."""
+
+    title: str
+    series: Sequence[str]
+    bars: Sequence[tuple[str, Sequence[float]]]
+
+
+Block = Heading | Lines | Table | Matrix | Chart
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    title: str
+    blocks: Sequence[Block]
+    data: Sequence[Sequence[Value]]  # a header, then records: what a spreadsheet would compute with
+    language: str = "en"

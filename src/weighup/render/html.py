@@ -1,0 +1,107 @@
+"""Blocks as one HTML page that runs no script and loads nothing."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from pathlib import Path
+
+from weighup.render.blocks import Block, Chart, Document, Heading, Line, Lines, Matrix, MatrixRow, Table
+from weighup.values.text import printable
+
+_ACROSS = 6
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+
+
+def to_html(document: Document) -> str:
+    style = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
+    body = "\n".join(part for block in document.blocks for part in _parts(block))
+    return f"""<!doctype html>
+<html lang="{_text(document.language)}">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<title>{_text(document.title)}</title>
+<style>
+{style}</style>
+</head>
+<body>
+<main>
+<h1>{_text(document.title)}</h1>
+{body}
+</main>
+</body>
+</html>
+"""
+
+
+def _text(text: str) -> str:
+    return escape(printable(text))
+
+
+def _line(line: Line, tag: str = "p") -> str:
+    if not line.mark and tag == "p":
+        return f'<p class="{line.tone}">{_text(line.text)}</p>'
+    mark = f'<span class="mark">{_text(line.mark.replace("-", "−"))}</span>'
+    return f'<{tag} class="marked {line.tone}">{mark}{_text(line.text)}</{tag}>'
+
+
+def _parts(block: Block) -> Iterator[str]:
+    match block:
+        case Heading():
+            yield f"<h2>{_text(block.text)}</h2>"
+        case Lines():
+            yield f"<section>{''.join(map(_line, block.lines))}</section>"
+        case Table():
+            rows = (f"<tr>{_cells('td', row, block.numeric)}</tr>" for row in block.rows)
+            yield _table(_cells("th", block.headers, block.numeric), rows)
+        case Matrix():
+            for page in block.pages(_ACROSS):
+                yield _table(
+                    _cells("th", [*page.corner, *page.heads], frozenset({1})), map(_matrix_row, page.rows)
+                )
+        case Chart():
+            yield from _chart(block)
+
+
+def _cells(tag: str, texts: Iterable[str], numeric: frozenset[int]) -> str:
+    number = ' class="number"'
+    return "".join(
+        f"<{tag}{number * (index in numeric)}>{_text(text)}</{tag}>" for index, text in enumerate(texts)
+    )
+
+
+def _matrix_row(row: MatrixRow) -> str:
+    margin = f'<th scope="row">{_text(row.label)}</th><td class="number quiet">{_text(row.weight)}</td>'
+    return f'<tr class="{row.tone}">{margin}{"".join(_line(cell, "td") for cell in row.cells)}</tr>'
+
+
+def _table(head: str, rows: Iterable[str]) -> str:
+    body = "\n".join(rows)
+    table = f"<table><thead><tr>{head}</tr></thead><tbody>\n{body}\n</tbody></table>"
+    return f'<div class="scroll" tabindex="0">{table}</div>'
+
+
+def _chart(chart: Chart) -> Iterator[str]:
+    yield f'<h2>{_text(chart.title)}</h2><ul class="legend">'
+    size = 'width="12" height="12"'
+    for index, name in enumerate(chart.series):
+        yield f'<li><svg {size} aria-hidden="true"><rect class="s{index}" {size}/></svg>{_text(name)}</li>'
+    yield '</ul><div class="bars">'
+    for label, parts in chart.bars:
+        named = list(zip(chart.series, parts, strict=True))
+        described = _text(", ".join(f"{name} {part:.1f}" for name, part in named))
+        bar = f'<svg role="img" aria-label="{described}">{"".join(_segments(named))}</svg>'
+        yield f'<span>{_text(label)}</span>{bar}<span class="strong number">{sum(parts):.1f}</span>'
+    yield "</div>"
+
+
+def _segments(parts: Sequence[tuple[str, float]]) -> Iterator[str]:
+    start = 0.0
+    for index, (name, part) in enumerate(parts):
+        if part:
+            place = f'x="{start:.2f}%" width="{part:.2f}%" height="100%"'
+            yield f'<rect class="s{index}" {place}><title>{_text(name)} {part:.1f}</title></rect>'
+        if part >= 3:
+            caption = _text(f"{name} {part:.0f}" if part > len(name) + 3.5 else f"{part:.0f}")
+            yield f'<text x="{start + part / 2:.2f}%" y="65%" text-anchor="middle">{caption}</text>'
+        start += part

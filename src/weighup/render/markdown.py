@@ -1,0 +1,55 @@
+"""Blocks as Markdown."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from weighup.render.blocks import Block, Document, Heading, Line, Lines, Matrix, Table
+from weighup.values.text import printable
+
+_ACROSS = 6
+# $ opens mathematics on GitHub, and "www." or "://" a link.
+_ACTIVE = re.compile(r"[\\`*_\[\]|~$#]|(?<=www)\.|:(?=//)|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+
+
+def to_markdown(document: Document) -> str:
+    parts = [f"# {_escape(document.title)}", *(part for block in document.blocks for part in _parts(block))]
+    return "\n\n".join(parts) + "\n"
+
+
+def _escape(text: str) -> str:
+    text = _ACTIVE.sub(r"\\\g<0>", printable(text))
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _line(line: Line) -> str:
+    text = _escape(f"{line.mark.strip('•')} {line.text}")
+    return f"**{text}**" if line.tone == "strong" else text
+
+
+def _parts(block: Block) -> Iterator[str]:
+    match block:
+        case Heading():
+            yield f"## {_escape(block.text)}"
+        case Lines():
+            for is_list, run in groupby(block.lines, key=lambda line: bool(line.mark)):
+                lines = list(run)
+                yield (
+                    "\n".join(f"- {_line(line)}" for line in lines)
+                    if is_list
+                    else "\n\n".join(map(_line, lines))
+                )
+        case Table():
+            yield _table(block.headers, ([*map(_escape, row)] for row in block.rows), block.numeric)
+        case Matrix():
+            for page in block.pages(_ACROSS):
+                rows = (
+                    [_line(Line(row.label, row.tone)), _escape(row.weight), *map(_line, row.cells)]
+                    for row in page.rows
+                )
+                yield _table([*page.corner, *page.heads], rows, frozenset({1}))
+
+
+def _table(headers: Sequence[str], rows: Iterable[Sequence[str]], numeric: frozenset[int]) -> str:
+    rule = ["--:" if index in numeric else "---" for index in range(len(headers))]
+    return "\n".join(f"| {' | '.join(row)} |" for row in ([*map(_escape, headers)], rule, *rows))

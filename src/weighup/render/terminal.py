@@ -1,0 +1,121 @@
+"""Blocks for a terminal. Users' text goes in as `Text`, so that it is never read as markup."""
+
+import io
+from collections.abc import Iterable, Iterator
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console, RenderableType
+from rich.table import Table as Grid
+from rich.text import Text
+
+from weighup.render.blocks import Block, Document, Heading, Line, Lines, Matrix, Table
+from weighup.values.text import printable
+
+_STYLES = {"plain": "", "strong": "bold", "quiet": "dim", "good": "green", "bad": "red", "caution": "yellow"}
+_NARROWEST_PRODUCT = 12
+_WIDEST_LABEL = 15
+
+
+def to_terminal(document: Document, width: int = 80, colour: bool = False) -> str:
+    out = io.StringIO()
+    width = max(width, 40)
+    console = Console(
+        file=out,
+        width=width,
+        height=25,
+        force_terminal=colour,
+        color_system="standard" if colour else None,
+        legacy_windows=False,
+    )
+    spaced = False
+    for block in document.blocks:
+        for part in _parts(block, width):
+            is_caption = isinstance(block, Lines) and block.lines[0].tone == "quiet" and len(block.lines) == 1
+            if spaced and not is_caption:
+                console.line()
+            console.print(part)
+            spaced = not isinstance(block, Heading)
+    return "".join(line.rstrip() + "\n" for line in out.getvalue().splitlines())
+
+
+def _text(text: str, tone: str = "plain") -> Text:
+    return Text(printable(text), _STYLES[tone], overflow="fold")
+
+
+def _parts(block: Block, width: int) -> Iterator[RenderableType]:
+    match block:
+        case Heading():
+            yield _text(block.text, "strong")
+        case Lines():
+            lines = Grid.grid()
+            for line in block.lines:
+                lines.add_row(_marked(line, "  ") if line.mark else _text(line.text, line.tone))
+            yield lines
+        case Table():
+            table = _grid()
+            for index, header in enumerate(block.headers):
+                is_number = index in block.numeric
+                least = _widest(row[index] for row in block.rows) if is_number else None
+                table.add_column(
+                    _text(header), justify="right" if is_number else "left", overflow="fold", min_width=least
+                )
+            for row in block.rows:
+                table.add_row(*map(_text, row))
+            yield table
+        case Matrix():
+            yield from _matrix(block, width)
+
+
+def _marked(line: Line, indent: str = "") -> Grid:
+    """The mark hangs in the margin of a line that wraps."""
+    hanging = Grid.grid()
+    hanging.add_column(width=len(indent) + 2, no_wrap=True)
+    hanging.add_column(overflow="fold")
+    hanging.add_row(
+        Text(indent + line.mark, _STYLES[line.tone]),
+        _text(line.text, "quiet" if line.tone == "quiet" else "plain"),
+    )
+    return hanging
+
+
+def _grid() -> Grid:
+    return Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+
+
+def _widest(texts: Iterable[str]) -> int:
+    return max((cell_len(printable(text)) for text in texts), default=0)
+
+
+def _words(texts: Iterable[str]) -> list[str]:
+    return [word for text in texts for word in text.split()]
+
+
+def _matrix(matrix: Matrix, width: int) -> Iterator[Grid]:
+    """As many products across as leave each room for its longest figure, unbroken."""
+    names = [row.label for row in matrix.rows]
+    labels = max(1, min(_widest(names), max(_WIDEST_LABEL, width // 5)))
+    weights = _widest([matrix.corner[1], *(row.weight for row in matrix.rows)])
+    room = width - labels - weights - 2
+    figures = [
+        word
+        for word in _words(cell.text for row in matrix.rows for cell in row.cells[:8] if cell.mark)
+        if word.isascii() or word[-1].isdigit()
+    ]
+    narrowest = min(max(_NARROWEST_PRODUCT, _widest(figures) + 2), 20)
+    for page in matrix.pages(max(1, min(room // (narrowest + 2), 6 if matrix.first_page_only else 20))):
+        table = _grid()
+        table.add_column(_text(page.corner[0]), width=labels, overflow="fold")
+        table.add_column(_text(page.corner[1]), width=weights, justify="right")
+        for index, head in enumerate(page.heads):
+            needed = max(_widest([head]), _widest(row.cells[index].text for row in page.rows) + 2)
+            table.add_column(_text(head), width=min(needed, room // len(page.heads) - 2), overflow="fold")
+        for row in page.rows:
+            cells = [_marked(cell) for cell in row.cells]
+            table.add_row(
+                _text(row.label, row.tone),
+                _text(row.weight, "quiet"),
+                *cells,
+                style="bold" if row.tone == "strong" else "",
+            )
+        yield table

@@ -1,0 +1,83 @@
+"""What the requests and results of all jobs share."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from weighup.errors import BadInput
+from weighup.messages import Message, say
+from weighup.products.attributes import Group, Priority
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Note(Model):
+    """A stable code, and the sentence for it."""
+
+    code: str
+    message: str
+    file: str | None = Field(default=None, exclude_if=lambda value: value is None)
+    line: int | None = Field(default=None, exclude_if=lambda value: value is None)
+
+
+def note(what: Message, language: str, file: str | None = None) -> Note:
+    """The file is named only where the message has a line to go with it."""
+    line = what.params.get("line")
+    if not isinstance(line, int):
+        file = line = None
+    return Note(code=what.code, message=say(what, language), file=file, line=line)
+
+
+class TableFile(Model):
+    """A table's content, and whatever about it should not be guessed."""
+
+    name: str = "input"
+    content: bytes | str = Field(repr=False)
+    sheet: str | None = None
+    encoding: str | None = None
+    layout: Literal["rows", "columns"] | None = None
+    decimal: Literal[".", ","] | None = None
+    map: dict[str, str] = {}
+
+
+class ColumnReport(Model):
+    """How one column of a table was understood."""
+
+    header: str
+    read_as: list[str]
+    unit: str | None
+    unit_assumed: bool
+    unread: int
+    message: str
+
+
+class AttributeChanges(Model):
+    """Adds an attribute or overrides a known one; docs/settings.md describes the fields."""
+
+    names: list[str] = []
+    label: str | None = None
+    kind: Literal["number", "count", "flag", "rating", "text"] | None = None
+    unit: str | None = None
+    order: list[str] = Field(default=[], min_length=2)
+    better: Literal["higher", "lower", "neither"] | None = None
+    group: Group | None = None
+    category: str | None = None
+    priority: Priority | None = None
+
+
+_Model = TypeVar("_Model", bound=BaseModel)
+
+
+def validate(model: type[_Model], given: Mapping[str, Any], origin: str) -> _Model:
+    """Builds a model from what a user gave, or says which field is wrong and why."""
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = ".".join(str(step) for step in first["loc"])
+        if first["type"] == "extra_forbidden":
+            raise BadInput("bad_field.unknown", origin=origin, field=field) from None
+        raise BadInput("bad_field", origin=origin, field=field, reason=first["msg"]) from None

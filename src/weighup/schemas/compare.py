@@ -1,0 +1,188 @@
+"""The request and result of `compare`. docs/output.md describes the result as JSON."""
+
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from weighup.schemas.common import AttributeChanges, ColumnReport, Model, Note, TableFile
+
+Indicator = Literal["best", "good", "average", "below_average", "worst"]
+PickType = Literal["best_overall", "best_value", "best_in_category", "budget_pick", "premium_pick"]
+Level = Literal["clear", "likely", "close", "uncertain", "tie"]
+
+
+class CompareRequest(Model):
+    source: TableFile
+    product_ids: list[str] = []
+    criteria: list[str] = []
+    weights: dict[str, Annotated[float, Field(le=1e12)]] = {}
+    preset: str | None = None
+    directions: dict[str, Literal["higher", "lower"]] = {}
+    attributes: dict[str, AttributeChanges] = {}
+    bounds: dict[str, tuple[str, str]] = {}
+    where: list[str] = []
+    top: int | None = Field(default=None, ge=0, description="How many products to return; 0 for all.")
+    budget: str | None = None
+    currency: str | None = None
+    region: str | None = None
+    rates: dict[str, Annotated[Decimal, Field(gt=0, lt=10**12)]] = {}
+
+
+class ProductRow(Model):
+    product_id: str
+    name: str
+    label: str = Field(description="The name with whatever tells it from the others, as sentences use it.")
+    brand: str | None
+    price: str | None
+    total_score: float | None
+    rank: int
+    incomplete: bool
+    reason: Note | None = Field(description="Why it did not win.")
+
+
+class CriterionColumn(Model):
+    name: str
+    label: str
+    category: str
+    group: str
+    priority: str
+    unit: str | None
+    weight: float
+    higher_is_better: bool | None
+    scored: bool
+    same_for_all: bool
+    bounds: tuple[float, float] | None
+    not_scored: Note | None
+
+
+class MatrixCell(Model):
+    raw_value: str | None
+    normalized_value: float | None
+    display_value: str
+    score: float | None
+    indicator: Indicator | None
+    contribution: float | None = Field(description="The points that this cell adds to the total score.")
+    assumed: bool = Field(description="The cell gave no unit, or its separator could be read two ways.")
+    dimensions: tuple[float, ...] | None = Field(default=None, exclude_if=lambda value: value is None)
+
+
+class MatrixMetadata(Model):
+    compared_at: str
+    file: str
+    format: str
+    encoding: str | None
+    separator: str | None
+    sheet: str | None
+    layout: str
+    header_line: int | None
+    products_read: int
+    products_scored: int
+    currency: str | None
+    rates: dict[str, str]
+    budget: str | None
+    preset: str | None
+    where: list[str]
+
+
+class ComparisonMatrix(Model):
+    products: list[ProductRow]
+    criteria: list[CriterionColumn]
+    cells: list[list[MatrixCell]]
+    metadata: MatrixMetadata
+
+
+class Recommendation(Model):
+    product_id: str
+    product_name: str
+    product_label: str
+    type: PickType
+    label: str
+    category: str | None = Field(description="The criterion of a best_in_category.")
+    price: str | None
+    score: float
+    highlights: list[str]
+    considerations: list[str]
+
+
+class Winner(Model):
+    id: str
+    name: str
+    score: float | None
+    tied_with: list[str]
+    caveats: list[Note]
+
+
+class WeightChange(Model):
+    criterion: str
+    weight: float
+    changes_at: float
+    new_winner: str
+    message: str
+
+
+class PriceChange(Model):
+    product_id: str
+    price: str
+    changes_at: str
+    new_winner: str
+    message: str
+
+
+class WinShare(Model):
+    product_id: str
+    label: str
+    nearby_weights: float
+    any_weights: float
+    wins_on: str | None = Field(description="The criterion that weighs most when it wins.")
+
+
+class Finding(Model):
+    """Something about one product that bears on another."""
+
+    product_id: str
+    other_id: str
+    message: str
+
+
+class Confidence(Model):
+    level: Level
+    message: str
+    margin: float | None
+    runner_up: str | None
+    weight_changes: list[WeightChange]
+    price_changes: list[PriceChange]
+    win_shares: list[WinShare]
+    dominated: list[Finding]
+    deciding_blanks: list[Finding]
+    rank_reversals: list[Finding]
+    fixed_bounds: str | None = Field(description="A value for --bounds that holds today's scales still.")
+
+
+class PriceTier(Model):
+    low: str
+    high: str
+    count: int
+    product_id: str
+    product_label: str
+    price: str
+    score: float
+
+
+class SetAside(Model):
+    code: str
+    message: str
+    count: int
+    product_ids: list[str] = Field(description="The first ten.")
+
+
+class CompareResult(Model):
+    winner: Winner | None
+    confidence: Confidence | None
+    recommendations: list[Recommendation]
+    comparison_matrix: ComparisonMatrix
+    price_tiers: list[PriceTier]
+    set_aside: list[SetAside]
+    columns: list[ColumnReport]
+    not_checked: list[Note]
+    warnings: list[Note]

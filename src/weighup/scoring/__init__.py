@@ -1,0 +1,1 @@
+"""Scales, weighted totals, ranks and how firm they are, on arrays with NaN for unknown."""

@@ -1,0 +1,185 @@
+"""What would have to change for another alternative to win."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from weighup.scoring.scales import Flags, Floats, extremes, scale
+from weighup.scoring.totals import TIE, weighted_totals
+
+
+@dataclass(frozen=True, slots=True)
+class Contest:
+    """The leading alternatives, the winner in row 0.
+
+    The rows that hold each criterion's extremes must be among them, eligible or not: then rescoring
+    these few gives just what rescoring the whole field would.
+    """
+
+    values: Floats
+    higher_is_better: Flags
+    weights: Floats  # summing to 1
+    fixed: Floats  # a (low, high) row per criterion, NaN where the values set the bounds
+    eligible: Flags
+
+    def scaled(self) -> Floats:
+        bounds = np.where(np.isnan(self.fixed), extremes(self.values), self.fixed)
+        return scale(self.values, self.higher_is_better, bounds)
+
+    def totals(self, scaled: Floats | None = None) -> Floats:
+        totals = weighted_totals(self.scaled() if scaled is None else scaled, self.weights)
+        return np.where(self.eligible & ~np.isnan(totals), totals, -1)
+
+
+@dataclass(frozen=True, slots=True)
+class Stability:
+    """The winner holds while one weight stays within these, and the rest keep their proportions."""
+
+    low: float = 0.0
+    high: float = 1.0
+    winner_below: int | None = None
+    winner_above: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Blank:
+    """Filling these (row, criterion) cells with values like the others' could make `winner` win."""
+
+    cells: tuple[tuple[int, int], ...]
+    winner: int
+
+
+def usurper(totals: Floats) -> int | None:
+    """Who has overtaken row 0, if anyone."""
+    best = int(np.argmax(totals >= totals.max() - TIE))
+    return best if totals[best] > totals[0] + TIE else None
+
+
+def weight_stability(contest: Contest) -> list[Stability]:
+    scaled = contest.scaled()
+    return [_stability(contest, scaled, criterion) for criterion in range(len(contest.weights))]
+
+
+def _stability(contest: Contest, scaled: Floats, criterion: int) -> Stability:
+    now = float(contest.weights[criterion])
+    if now >= 1:
+        return Stability()
+    rest = np.where(np.arange(len(contest.weights)) == criterion, 0, contest.weights) / (1 - now)
+    known, filled = (~np.isnan(scaled)).astype(np.float64), np.nan_to_num(scaled)
+    # With u = t / (1 - t) for the weight t, a row's total is (u·a + A) / (u·k + K).
+    a, big_a = filled[:, criterion].tolist(), (filled @ rest).tolist()
+    k, big_k = known[:, criterion].tolist(), (known @ rest).tolist()
+    found = Stability()
+    for row in np.flatnonzero(contest.eligible).tolist()[1:]:
+        lead = (
+            a[0] * k[row] - a[row] * k[0],
+            a[0] * big_k[row] + big_a[0] * k[row] - a[row] * big_k[0] - big_a[row] * k[0],
+            big_a[0] * big_k[row] - big_a[row] * big_k[0],
+        )
+        for weight in (u / (1 + u) for u in _crossings(*lead)):
+            if found.low < weight < now:
+                found = replace(found, low=weight, winner_below=row)
+            elif now < weight < found.high:
+                found = replace(found, high=weight, winner_above=row)
+    return found
+
+
+def _crossings(square: float, linear: float, constant: float) -> list[float]:
+    """The positive points at which a quadratic changes sign."""
+    if abs(square) < 1e-12:
+        roots = [-constant / linear] if abs(linear) > 1e-12 else []
+    elif (discriminant := linear * linear - 4 * square * constant) > 1e-18:
+        half = -(linear + math.copysign(math.sqrt(discriminant), linear)) / 2
+        roots = [half / square, constant / half]
+    else:
+        roots = []
+    return [root for root in roots if root > 1e-9]
+
+
+def value_that_loses(contest: Contest, criterion: int, worst: float) -> tuple[float, int] | None:
+    """How far towards `worst` the winner's value must move for it to lose, and to whom."""
+    return _threshold(contest, 0, criterion, worst, usurper)
+
+
+def value_that_wins(contest: Contest, row: int, criterion: int, best: float) -> float | None:
+    """How far towards `best` this row's value must move for it to win outright."""
+
+    def wins(totals: Floats) -> int | None:
+        return row if np.count_nonzero(totals >= totals[row] - TIE) == 1 else None
+
+    found = _threshold(contest, row, criterion, best, wins)
+    return found[0] if found else None
+
+
+def _threshold(
+    contest: Contest, row: int, criterion: int, limit: float, outcome: Callable[[Floats], int | None]
+) -> tuple[float, int] | None:
+    """By bisection, since the value may move its criterion's bounds and so every other score."""
+    values = contest.values.copy()
+    trial = replace(contest, values=values)
+
+    def at(value: float) -> int | None:
+        values[row, criterion] = value
+        return outcome(trial.totals())
+
+    near, far = float(values[row, criterion]), limit
+    if math.isnan(near) or (result := at(far)) is None:
+        return None
+    for _ in range(52):
+        middle = (near + far) / 2
+        if (found := at(middle)) is None:
+            near = middle
+        else:
+            far, result = middle, found
+    return far, result
+
+
+def beaten_on_everything(contest: Contest) -> dict[int, int]:
+    """For each row that another beats or equals everywhere, the first such row. A blank beats nothing."""
+    scaled = contest.scaled()
+    lead = scaled[:, None, :] - scaled[None, :, :]
+    beats: Flags = np.asarray((lead >= -TIE).all(axis=2) & (lead > TIE).any(axis=2))
+    return {row: int(np.argmax(beats[:, row])) for row in range(len(scaled)) if beats[:, row].any()}
+
+
+def deciding_blanks(contest: Contest, rivals: int) -> Iterator[Blank]:
+    """Among the winner and the next `rivals` rows: single cells first, then whole sets of them."""
+    scaled = contest.scaled()
+    # A row that is barred for its blanks could win once they are filled.
+    contest = replace(contest, eligible=np.arange(len(scaled)) <= rivals)
+    unknown = np.isnan(scaled)
+
+    def trial(cells: list[tuple[int, int]]) -> int | None:
+        filled = scaled.copy()
+        for row, criterion in cells:
+            filled[row, criterion] = 1 if row else 0
+        mostly_known = 2 * np.isnan(filled).sum(axis=1) <= filled.shape[1]
+        return usurper(np.where(mostly_known, contest.totals(filled), -1))
+
+    def blanks(row: int) -> list[tuple[int, int]]:
+        return [(row, criterion) for criterion in np.flatnonzero(unknown[row]).tolist()]
+
+    rows = range(min(rivals + 1, len(scaled)))
+    singles = [[cell] for row in rows for cell in blanks(row)]
+    sets = [blanks(row) for row in rows] + [blanks(0) + blanks(row) for row in rows[1:]]
+    for trials in (singles, sets):
+        found = [Blank(tuple(cells), winner) for cells in trials if cells and (winner := trial(cells))]
+        yield from found
+        if found:
+            return
+
+
+def rank_reversals(contest: Contest) -> Iterator[tuple[int, int]]:
+    """Each losing row whose mere presence decides the winner, with who would win without it."""
+    values = contest.values
+    holds_bound = (values[:, :, None] == extremes(values)[None, :, :]) & np.isnan(contest.fixed)
+    alone = holds_bound & (holds_bound.sum(axis=0) == 1)
+    for row in np.flatnonzero(alone.any(axis=(1, 2))).tolist():
+        without = values.copy()
+        without[row] = np.nan
+        # A criterion that is then known for one alternative only would not be scored.
+        without[:, (~np.isnan(without)).sum(axis=0) < 2] = np.nan
+        if row and (winner := usurper(replace(contest, values=without).totals())):
+            yield row, winner

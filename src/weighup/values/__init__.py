@@ -1,0 +1,1 @@
+"""Text, numbers, quantities and money: the values that everything else is made of."""

@@ -1,0 +1,237 @@
+"""Reads the price out of text that may also hold an old price, a saving, a count or a date."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+
+from weighup import data
+from weighup.values import money
+from weighup.values.money import Money
+from weighup.values.numbers import DATE, NUMBER, DecimalMark, is_ambiguous, ungroup
+from weighup.values.text import Exact, any_phrase, is_letter, plain
+from weighup.values.units import unit_at
+
+_LONGEST = 1000
+_REACH = 40  # how far from a figure a word still describes it
+_FIGURE = re.compile(rf"{NUMBER}|(?<![\w.,)]),\d\d(?!\d)|(?<=[^\w\s])\.\d+(?![.,]?\d)")
+# Shops style cents apart, so that they arrive as "119. 95", "19€99" or "$19 99".
+_SPLIT_CENTS = re.compile(r"(?<=\d[.,]) (?=\d\d(?![\d%]|[.,]\d))")
+_CENTS_AFTER_SIGN = re.compile(r"(?<=\d) ?€ ?(\d\d)$")
+_CENTS_AFTER_SPACE = re.compile(r"^([$£€] ?[\d,]+) (\d\d)$")
+_SUPERSCRIPT = re.compile(r"(?<=\d)[.,]?(?=[⁰¹²³⁴-⁹]{2})")
+_SIGN_LENGTHS = range(max(map(len, (*money.OWN_SIGNS, *money.SHARED_SIGNS))), 0, -1)
+_MULTIPLIERS: dict[str, int] = data.load("words")["multipliers"]
+_HEDGES = frozenset(data.words("hedges"))
+_LETTERS = re.compile(r"[^\W\d_]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Price(Money):
+    """A price as it was quoted."""
+
+    periodic: bool = False  # so much a month, rather than the whole cost
+    doubtful: bool = False  # another reading of its separator is just as likely
+
+
+@dataclass(frozen=True, slots=True)
+class _Mention:
+    price: Price
+    marked: bool
+    before: str
+    after: str
+
+
+def parse_price(text: str, *, currency: str | None = None, region: str | None = None) -> Price | None:
+    """The price in `text`, or None if it holds none.
+
+    `currency` and `region` settle a shared sign such as $ or ¥, and serve for a bare number. They
+    never override a currency that the text names.
+
+    >>> price = parse_price("Was $80.00 Now $55.00", region="CA")
+    >>> price.amount, price.currency
+    (Decimal('55.00'), 'CAD')
+    """
+    hints = [money.currency_code(currency)] if currency else []
+    hints += money.region_currencies(region) if region else []
+    quotes = read_prices(text, hints)
+    if not quotes:
+        return None
+    first = quotes[0]
+    if hints and not (first.currency or first.sign):
+        return read_prices(text, hints, default=hints[0])[0]
+    return first
+
+
+def read_prices(
+    text: str, hints: Sequence[str] = (), mark: DecimalMark | None = None, default: str | None = None
+) -> list[Price]:
+    """The price, and after it any equally good quotes, as in "$ 123 / € 110"."""
+    if len(text) > _LONGEST:
+        return []
+    if isinstance(text, Exact):
+        mark = "."
+    text = _tidy(text)
+    mentions = _mentions(text, hints, mark, default)
+    if not mentions:
+        is_free = text.lower().strip(" !.*") in data.items(data.load("words")["price"]["free"])
+        return [Price(Decimal(0), default)] if is_free else []
+    mentions = [mention for mention in mentions if not _is_another_amount(mention)]
+    if len(mentions) > 1:
+        best = min(map(_demerits, mentions))
+        mentions = [mention for mention in mentions if _demerits(mention) == best]
+    return [mention.price for mention in mentions]
+
+
+def _tidy(text: str) -> str:
+    if not text.isascii():
+        text = _SUPERSCRIPT.sub(".", text)
+    text = _SPLIT_CENTS.sub("", DATE.sub(" ", plain(text)))
+    return _CENTS_AFTER_SPACE.sub(r"\1.\2", _CENTS_AFTER_SIGN.sub(r",\1 €", text))
+
+
+def _mentions(
+    text: str, hints: Sequence[str], mark: DecimalMark | None, default: str | None
+) -> list[_Mention]:
+    figures = list(_FIGURE.finditer(text))
+    mentions: list[_Mention] = []
+    done = 0
+    for index, figure in enumerate(figures):
+        is_last = index + 1 == len(figures)
+        before, signs = _signs_before(text[done : figure.start()])
+        rest = text[figure.end() : None if is_last else figures[index + 1].start()]
+        after, multiplier = _multiplier(rest)
+        after, signs = _signs_after(after, signs, is_last)
+        done = figure.end() + len(rest) - len(after)
+        before, after = before[-_REACH:].lower(), after[:_REACH].lower()
+        if signs:
+            is_negative = not index and before.endswith("-") and not before[-2:-1].isalnum()
+            if is_negative or (not index and text[: figure.start()].endswith("-")):
+                continue
+        elif not _may_be_bare_price(figure[0], before, after, follows_price=bool(mentions)):
+            continue
+        currency, sign = _currency(signs, hints) if signs else (default, None)
+        amount, doubtful = _amount(figure[0], currency, sign, mark, scaled=multiplier != 1)
+        if amount is not None:
+            periodic = bool(after) and _is_periodic(after)
+            price = Price(amount * multiplier, currency, sign, periodic, doubtful)
+            mentions.append(_Mention(price, bool(signs), before, after))
+    return mentions
+
+
+def _sign(token: str) -> str | None:
+    """An ISO code, or a shared sign in lower case."""
+    lower = token.lower()
+    if lower in money.SHARED_SIGNS:
+        return lower
+    if code := money.OWN_SIGNS.get(lower) or money.EXACT_SIGNS.get(token):
+        return code
+    is_code = len(token) == 3 and token.isupper() and token.isalpha() and money.is_currency(token)
+    return token if is_code else None
+
+
+def _signs_before(text: str) -> tuple[str, list[str]]:
+    """Takes up to two signs off the end, as in "NZD $"."""
+    signs: list[str] = []
+    while len(signs) < 2 and (rest := text.rstrip(" .:-" if not signs else " ")):
+        for length in _SIGN_LENGTHS:
+            if length > len(rest) or (is_letter(rest[-length]) and is_letter(rest[-length - 1 : -length])):
+                continue
+            if sign := _sign(rest[-length:]):
+                signs.append(sign)
+                text = rest[:-length]
+                break
+        else:
+            break
+    if signs == ["$"] and (country := re.search(r"\b(US|CA|AU|NZ|HK) $", text)):
+        return text[: country.start()], [country[1] + "D"]
+    return text, signs
+
+
+def _signs_after(text: str, signs: list[str], is_last: bool) -> tuple[str, list[str]]:
+    rest = text.lstrip(" .,-") if text[:1] in ".," else text.lstrip(" ")
+    for length in _SIGN_LENGTHS:
+        if length > len(rest) or (is_letter(rest[length - 1]) and is_letter(rest[length : length + 1])):
+            continue
+        if sign := _sign(rest[:length]):
+            remainder = rest[length:]
+            # In "$ 791 $ 479" and "3 $27" the sign belongs to the figure that follows it.
+            opens_next = not is_last and (not remainder.strip() if signs else not remainder and rest != text)
+            return (text, signs) if opens_next else (remainder, [*signs, sign])
+    return text, signs
+
+
+def _multiplier(text: str) -> tuple[str, int]:
+    rest = text.lstrip(" ").lower()
+    for word, factor in _MULTIPLIERS.items():
+        if rest.startswith(word) and not (is_letter(word) and is_letter(rest[len(word) : len(word) + 1])):
+            return text.lstrip(" ")[len(word) :], factor
+    return text, 1
+
+
+def _currency(signs: list[str], hints: Sequence[str]) -> tuple[str | None, str | None]:
+    if code := next((sign for sign in signs if sign not in money.SHARED_SIGNS), None):
+        return code, None
+    code = money.settle_sign(signs[0], hints)
+    return code, None if code else signs[0]
+
+
+def _amount(
+    digits: str, currency: str | None, sign: str | None, mark: DecimalMark | None, scaled: bool
+) -> tuple[Decimal | None, bool]:
+    doubtful = False
+    if mark is None and is_ambiguous(digits):
+        # Prices rarely have three decimals, so 1.349 € is 1349; the dinars are the exception.
+        if scaled or money.minor_digits(currency) == 3:
+            mark = "."
+        else:
+            doubtful = "." in digits and (currency or sign) in (None, "$", "USD", "GBP")
+    number = ungroup(digits, mark)
+    return (None if number is None else Decimal(number)), doubtful
+
+
+def _may_be_bare_price(digits: str, before: str, after: str, follows_price: bool) -> bool:
+    """Without a sign, a figure is a price only if nothing says that it is something else."""
+    if not before and not after:
+        return True
+    if is_letter(before[-1:]) or before.endswith("#") or (before.endswith("-") and not follows_price):
+        return False
+    rest = after.removeprefix(" ").removeprefix("-")
+    if unit_at(rest, 0, None)[0] or _words("counted").match(rest):
+        return False
+    if after[:1] in ("-", "/") and len(after) == 1 and digits.isdecimal() and before.strip():
+        return False  # a telephone or part number
+    words = _LETTERS.findall(before)
+    has_cents = digits[-3:-2] in (".", ",")
+    described = any(_words(key).search(before) for key in ("labels", "old", "current")) if words else False
+    return not words or has_cents or described or _HEDGES.issuperset(words)
+
+
+def _is_periodic(after: str) -> bool:
+    rest = re.sub(r"^ ?(?:/|per |a |pro |im |par |в |每)? ?", "", after)
+    return _words("periodic").match(rest) is not None
+
+
+def _is_another_amount(mention: _Mention) -> bool:
+    """A saving, a coupon, the shipping or the threshold for it."""
+    before, after = mention.before.rstrip(" :"), mention.after.lstrip()
+    if before and any(found.end() == len(before) for found in _words("other_before").finditer(before)):
+        return True
+    label = _words("other_after").match(after) if after else None
+    # In "$25 shipping included" and "$25 shipping: $5" the word is not about this figure.
+    return bool(label) and not _words("included").search(after) and not re.search(r"[:$€£] ?$", after)
+
+
+def _demerits(mention: _Mention) -> tuple[bool, ...]:
+    is_current = _words("current").search(mention.before) is not None
+    is_old = not is_current and _words("old").search(mention.before) is not None
+    looks_like_money = mention.marked or mention.price.amount != int(mention.price.amount)
+    is_second = mention.before.rstrip().endswith("(")
+    price = mention.price
+    return price.amount == 0, not looks_like_money, price.periodic, is_old, is_second, not is_current
+
+
+@cache
+def _words(key: str) -> re.Pattern[str]:
+    return any_phrase(data.items(data.load("words")["price"][key]))
