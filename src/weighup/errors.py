@@ -1,7 +1,6 @@
 """Failures that reach the user as one plain message."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 from weighup.messages import Message, message, say
 
@@ -24,6 +23,8 @@ class BadInput(WeighupError, ValueError):
 
 def suggest(typed: str, choices: Iterable[str], offered: Iterable[str] | None = None) -> Message:
     """The nearest choice to a mistyped name, or else a few of those on offer."""
+    from difflib import get_close_matches
+
     choices = list(dict.fromkeys(choices))
     by_folded = {choice.casefold(): choice for choice in reversed(choices)}
     if near := get_close_matches(typed.casefold()[:80], by_folded, n=1, cutoff=0.72):

@@ -11,13 +11,11 @@ from weighup.products.attributes import Attribute
 from weighup.products.headers import Header
 from weighup.products.measures import Reading, litres
 from weighup.products.specs import infer, is_plausible, read_cell
-from weighup.values.numbers import DecimalMark, has_ambiguous_number, prevailing_mark, settle
+from weighup.values.numbers import DecimalMark, has_ambiguous_number, prevailing_mark, settle, unambiguous
 from weighup.values.prices import read_prices
 from weighup.values.text import Exact, is_blank
 from weighup.values.units import UNITS, Unit
 
-# A cell's text, and whether it was stored as a number: the text 1.349 may be read otherwise than the number.
-_Cell = tuple[str, bool]
 _Reader = Callable[[str, DecimalMark | None], Reading | None]
 
 
@@ -76,7 +74,7 @@ def read_column(
             return _read_price(text, header, hints, mark)
         return read_cell(attribute, header, text, mark, labelled_only)
 
-    cells = [(text, isinstance(text, Exact)) for text in texts]
+    cells = [unambiguous(text) if isinstance(text, Exact) else text for text in texts]
     counts = Counter(cells)
     found = _read_distinct(counts, read, hints)
     habit = _habit(found, counts)
@@ -121,19 +119,19 @@ def _read_price(text: str, header: Header, hints: Hints, mark: DecimalMark | Non
     return Reading(float(quotes[0].amount), quotes=tuple(quotes), doubtful=quotes[0].doubtful)
 
 
-def _read_distinct(cells: Iterable[_Cell], read: _Reader, hints: Hints) -> dict[_Cell, Reading]:
+def _read_distinct(cells: Iterable[str], read: _Reader, hints: Hints) -> dict[str, Reading]:
     found, ambiguous = {}, []
     for cell in cells:
-        if not hints.decimal and has_ambiguous_number(cell[0]):
+        if not hints.decimal and has_ambiguous_number(cell):
             ambiguous.append(cell)
-        elif reading := read(cell[0], hints.decimal):
+        elif reading := read(cell, hints.decimal):
             found[cell] = reading
     if ambiguous:
-        mark = prevailing_mark(text for text, _ in found)
+        mark = prevailing_mark(found)
         sure = [reading.value for reading in found.values() if reading.value > 0]
         span = (min(sure), max(sure)) if sure else None
         for cell in ambiguous:
-            if reading := _read_ambiguous(cell[0], read, mark, hints.likely_decimal, span):
+            if reading := _read_ambiguous(cell, read, mark, hints.likely_decimal, span):
                 found[cell] = reading
     return found
 
@@ -167,7 +165,7 @@ def _read_ambiguous(
     return read(text, likely) if likely and not (alone and alone.quotes) else alone
 
 
-def _habit(found: Mapping[_Cell, Reading], counts: Mapping[_Cell, int]) -> Unit | None:
+def _habit(found: Mapping[str, Reading], counts: Mapping[str, int]) -> Unit | None:
     written: Counter[Unit] = Counter()
     for cell, reading in found.items():
         if reading.written:
@@ -178,8 +176,8 @@ def _habit(found: Mapping[_Cell, Reading], counts: Mapping[_Cell, int]) -> Unit 
 
 
 def _give_units(
-    attribute: Attribute, found: dict[_Cell, Reading], habit: Unit | None
-) -> tuple[dict[_Cell, Reading], Unit | None]:
+    attribute: Attribute, found: dict[str, Reading], habit: Unit | None
+) -> tuple[dict[str, Reading], Unit | None]:
     """Bare numbers take the one unit that their column allows. With no unit anywhere they stay plain."""
     bare = {cell: reading for cell, reading in found.items() if reading.written is None}
     if not bare:
@@ -201,7 +199,7 @@ def _give_units(
     return stated, habit or max(units.values(), key=lambda unit: -unit.size)
 
 
-def _rating_scales(bare: Mapping[_Cell, Reading]) -> dict[_Cell, Unit]:
+def _rating_scales(bare: Mapping[str, Reading]) -> dict[str, Unit]:
     """The smallest scale that holds them all, unless 4.5 stands beside 88."""
 
     def scale(value: float) -> Unit:
@@ -215,8 +213,8 @@ def _rating_scales(bare: Mapping[_Cell, Reading]) -> dict[_Cell, Unit]:
 
 
 def _units_of_neighbours(
-    attribute: Attribute, bare: Mapping[_Cell, Reading], stated: Iterable[Reading]
-) -> dict[_Cell, Unit]:
+    attribute: Attribute, bare: Mapping[str, Reading], stated: Iterable[Reading]
+) -> dict[str, Unit]:
     """For each bare number, the one unit in the column that would make it of a size with the rest."""
     sized = [reading for reading in stated if reading.value > 0 and not reading.words]
     if not sized:

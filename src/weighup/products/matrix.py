@@ -1,5 +1,6 @@
 """Products by attributes: named columns of text become one column of values per attribute."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -121,7 +122,7 @@ def _read_source(
     if meaning and (meaning.needs_unit or header.match is Match.PARTIAL):
         candidates = [one for one in candidates if _states_units(one)]
     chosen = _fitting(candidates)[: 1 if header.match is Match.PARTIAL else None]
-    filled = sum(not is_blank(text) for text in texts)
+    filled = sum(times for text, times in Counter(texts).items() if not is_blank(text))
     # A column that yields under a third of its cells is something else under a familiar name.
     if (
         chosen

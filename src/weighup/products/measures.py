@@ -3,6 +3,7 @@
 import math
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from weighup import data
@@ -11,14 +12,18 @@ from weighup.values.numbers import DATE, DecimalMark, settle
 from weighup.values.prices import Price
 from weighup.values.quantities import Quantity, scan, with_numerals
 from weighup.values.text import any_phrase
-from weighup.values.units import Unit
+from weighup.values.units import Unit, unit_named, unit_words
 
 _HEDGES = frozenset(data.words("hedges"))
+_SPELT_OUT = ("period", "time")  # "two years"
+_SIMPLE = re.compile(r"([a-z][a-z -]* )?(\d{1,9}(?:[.,]\d\d?)?) ?([^\W\d]+)(?: ([a-z ]+))?")
 _REMARK = re.compile(r"\([^()]*\)?")
 _WORD = re.compile(r"[^\W\d_]+|[^\w\s.,'/×*+~<>=≈≤≥-]")
 _AXIS_LETTER = re.compile(r"(?<=[\d\"]) ?\(?[whdl]\)?(?![a-z])")
-_NETWORK = re.compile(r"(?<![\w.,])[2-5]g\b")
+_NETWORK = re.compile(r"[2-5]g\b(?<![\w.,]..)")
 _BREAK = re.compile(r"[,;/+|)\]]")
+_OR = re.compile(r"/|\bor\b")
+_TWO_DRIVES = ({"ssd", "hdd"}, {"nvme", "hdd"})  # listed together, these add up even without a plus
 _LEADS_ON = re.compile(r"(?::|up to|до|bis zu|jusqu'à) ?$")
 
 
@@ -39,13 +44,13 @@ def read_measure(
 ) -> Reading | None:
     assert attribute.unit
     dimension = attribute.unit.dimension
-    if dimension in ("period", "time") and (not text[0].isdigit() or not text.isascii()):
+    if not labelled_only and (reading := _read_simple(attribute, attribute.unit, text)):
+        return reading
+    if dimension in _SPELT_OUT and (not text[0].isdigit() or not text.isascii()):
         text = with_numerals(text)
-    elif dimension in ("mass", "data") and "g" in text and len(text) > 6:
-        # "(3G) 115 g" weighs 115 g.
-        without = _NETWORK.sub("", text)
-        if without != text and _own(scan(without, dimension), dimension) and "+" not in text:
-            text = without
+    elif dimension in ("mass", "data") and _NETWORK.search(text) and "+" not in text:
+        without = _NETWORK.sub("", text)  # "(3G) 115 g" weighs 115 g
+        text = without if _own(scan(without, dimension), dimension) else text
     found = scan(text, dimension, mark, default if default and is_bare(text) else None)
     own = _own(found, dimension)
     if not own:
@@ -53,14 +58,32 @@ def read_measure(
             return None
         return _from_voltage(attribute.unit, found) or read_bare(text, found, attribute.adds)
 
-    if len(own) == 1 and not (attribute.prefer or attribute.avoid):
-        chosen = own
+    if not (attribute.prefer or attribute.avoid or attribute.adds):
+        twin = _metric_twin(text, own[0], own[1]) if own[1:] else own[0]
+        chosen = [twin] if twin else []
     else:
         chosen = _choose(attribute, text, own, labelled_only)
-    if not chosen or any(part.upper is not None and part.upper > 2 * part.amount for part in chosen):
-        return None  # neither end of 20-16000 Hz stands for the whole
-    value = sum(_in_unit(part, part.amount, attribute.unit) for part in chosen)
-    return Reading(settle(value), chosen[0].unit, doubtful=chosen[0].doubtful)
+    value = 0.0
+    for part in chosen:
+        if part.upper is not None and part.upper > 2 * part.amount:
+            return None  # neither end of 20-16000 Hz stands for the whole
+        value += _in_unit(part, part.amount, attribute.unit)
+    return Reading(settle(value), chosen[0].unit, doubtful=chosen[0].doubtful) if chosen else None
+
+
+def _read_simple(attribute: Attribute, base: Unit, text: str) -> Reading | None:
+    """Most cells hold one plain figure and its unit, and need no scan."""
+    if not (found := _SIMPLE.fullmatch(text)):
+        return None
+    before, digits, word, after = found.groups()
+    unit = unit_words(base.dimension).get(word) if after else unit_named(word, base.dimension)
+    if unit is None or unit.dimension != base.dimension or unit.symbol == "days":
+        return None
+    if before and (attribute.avoid or (base.dimension in _SPELT_OUT and before != "up to ")):
+        return None
+    if after and attribute.avoid and after not in attribute.prefer:
+        return None
+    return Reading(settle(float(digits.replace(",", ".")) * unit.size / base.size), unit)
 
 
 def read_box(
@@ -68,17 +91,20 @@ def read_box(
 ) -> Reading | None:
     """Its sides in the order written, and as its value the litres that it fills, if it has three."""
     assert attribute.unit
-    text = _AXIS_LETTER.sub("", text)
-    bare = is_bare(text)
-    found = scan(text, "length", mark, default if bare else None)
-    boxes = [box for box in found if box.sides and (box.unit.dimension == "length" if box.unit else bare)]
+    if "w" in text or "h" in text or "l" in text:
+        text = _AXIS_LETTER.sub("", text)
+    found = scan(text, "length", mark, default if default and is_bare(text) else None)
+    boxes = [
+        box for box in found if box.sides and (box.unit.dimension == "length" if box.unit else is_bare(text))
+    ]
     # Two sides and a stray figure are three sides mistyped, or with a range among them.
     if not boxes or (len(boxes[0].sides) == 2 and any(one.link in ("range", "beside") for one in found)):
         return None
     box = _metric_twin(text, boxes[0], boxes[1]) if len(boxes) > 1 else boxes[0]
     if box is None or len(box.sides) > 3 or min(box.sides) <= 0:
         return None
-    sides = tuple(settle(_in_unit(box, side, attribute.unit)) for side in box.sides)
+    factor = _in_unit(box, 1, attribute.unit)
+    sides = box.sides if factor == 1 else tuple([settle(side * factor) for side in box.sides])
     return Reading(litres(sides, attribute.unit), box.unit, sides, doubtful=box.doubtful)
 
 
@@ -132,25 +158,22 @@ def label_pattern(attribute: Attribute) -> re.Pattern[str]:
     return any_phrase(attribute.prefer + attribute.avoid)
 
 
-def _labels(attribute: Attribute, text: str, own: list[Quantity]) -> list[str | None]:
+def _labels(attribute: Attribute, text: str, own: list[Quantity], gaps: list[str]) -> list[str | None]:
     """The word that marks each quantity, whether sheets write "8GB RAM" or "RAM 8GB"."""
-    if not (attribute.prefer or attribute.avoid) or not (pattern := label_pattern(attribute)).search(text):
-        return [None] * len(own)
+    find = label_pattern(attribute).findall
     labels: list[str | None] = []
-    leading = _BREAK.split(text[: own[0].start])[-1]
+    leading = _BREAK.split(text[: own[0].start])[-1] if own[0].start else ""
     # With no word of its own to go by, "Charging 15W wireless 9W" shows its style by opening with one.
     words_lead = not attribute.prefer and not is_bare(leading)
-    for index, quantity in enumerate(own):
-        before = pattern.findall(leading)
-        is_last = index + 1 == len(own)
-        trailing, *later = _BREAK.split(text[quantity.end : None if is_last else own[index + 1].start])
+    for index, gap in enumerate([*gaps, text[own[-1].end :]]):
+        before = find(leading) if len(leading) > 1 else ()
+        trailing, *later = _BREAK.split(gap)
         leading = later[-1] if later else ""
-        is_remark = trailing.lstrip().startswith("(")
-        if words_lead and not is_remark:
+        if words_lead and not trailing.lstrip().startswith("("):
             leading, trailing = f"{trailing} {leading}", ""
-        elif not later and not is_last and (before or _LEADS_ON.search(trailing)):
+        elif not later and index < len(gaps) and (before or _LEADS_ON.search(trailing)):
             leading, trailing = trailing, ""
-        after = pattern.findall(trailing)
+        after = find(trailing) if trailing else ()
         labels.append(after[0] if after else before[-1] if before else None)
     return labels
 
@@ -158,36 +181,32 @@ def _labels(attribute: Attribute, text: str, own: list[Quantity]) -> list[str | 
 def _choose(attribute: Attribute, text: str, own: list[Quantity], labelled_only: bool) -> list[Quantity]:
     """The first of several alternatives, with whatever adds to it."""
 
-    def gap(index: int) -> str:
-        return text[own[index].end : own[index + 1].start]
-
-    labels = _labels(attribute, text, own)
+    gaps = [text[one.end : following.start] for one, following in pairwise(own)]
+    labels = _labels(attribute, text, own, gaps)
     is_storage = attribute.name == "storage_capacity"
-    if len(own) == 2 and not labels[0] and _is_ram_and_storage(own[0], own[1], gap(0)):
+    if len(own) == 2 and not labels[0] and _is_ram_and_storage(own[0], own[1], gaps[0]):
         return [] if labelled_only else [own[is_storage]]
-    for index in reversed(range(len(own) - 1)):
-        if gap(index) == "/" and text[own[index].end - 1].isdigit():  # 64/128MB RAM
+    for index in reversed(range(len(gaps))):
+        if gaps[index] == "/" and text[own[index].end - 1].isdigit():  # 64/128MB RAM
             labels[index] = labels[index] or labels[index + 1]
-        elif gap(index).endswith("(") and labels[index] in attribute.avoid:  # 270MB RAM (160MB free)
+        elif labels[index] in attribute.avoid and gaps[index].endswith("("):  # 270MB RAM (160MB free)
             labels[index + 1] = labels[index + 1] or labels[index]
     usable = [
         index
         for index, label in enumerate(labels)
-        if label not in attribute.avoid and (label or not labelled_only)
+        if (label not in attribute.avoid if label else not labelled_only)
     ]
     if len(usable) < 2:
-        return [own[index] for index in usable]
+        return [own[usable[0]]] if usable else []
     # In "8GB 1GB RAM" and its like, the figure without a label is the storage.
     first = usable[0] if is_storage else next((index for index in usable if labels[index]), usable[0])
-    while first - 1 in usable and re.search(r"[/+]|\bor\b", gap(first - 1)):
+    while first - 1 in usable and ("+" in gaps[first - 1] or _OR.search(gaps[first - 1])):
         first -= 1
     last = first
     while attribute.adds and last + 1 in usable:
-        drives = {labels[last], labels[last + 1]}
-        is_another_drive = (
-            "hdd" in drives and drives & {"ssd", "nvme"} and not re.search(r"/|\bor\b", gap(last))
-        )
-        if "+" not in gap(last) and not is_another_drive:
+        if "+" not in gaps[last] and (
+            _OR.search(gaps[last]) or {*labels[last : last + 2]} not in _TWO_DRIVES
+        ):
             break
         last += 1
     if last > first or first + 1 not in usable:
@@ -208,10 +227,8 @@ def _metric_twin(text: str, first: Quantity, second: Quantity) -> Quantity | Non
     """Of one value in two systems, the metric one; None if the two flatly contradict each other."""
     if not (first.unit and second.unit) or first.unit.imperial == second.unit.imperial:
         return first
-    one, other = (
-        max(both.sides or (both.amount,)) * unit.size
-        for both, unit in ((first, first.unit), (second, second.unit))
-    )
+    one = (max(first.sides) if first.sides else first.amount) * first.unit.size
+    other = (max(second.sides) if second.sides else second.amount) * second.unit.size
     metric = second if first.unit.imperial else first
     if math.isclose(one, other, rel_tol=0.05):
         return metric

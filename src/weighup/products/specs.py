@@ -55,9 +55,10 @@ def parse_spec(name: str, text: str) -> Spec | None:
         reading = read_cell(attribute, header, text)
         if reading and reading.doubtful and header.meaning and header.meaning.decimal_comma:
             reading = read_cell(attribute, header, text, mark=",")
-        if reading and reading.written is None and attribute.name == "rating" and 0 < reading.value <= 5:
-            reading = reading._replace(written=attribute.unit)
-        if reading and (reading.written or attribute.unit is None):
+        # With no column to go by, the only unit assumed is that 4.5 is a rating out of five.
+        if reading and (
+            reading.written or not attribute.unit or (attribute.name == "rating" and reading.value <= 5)
+        ):
             return Spec(
                 reading.sides or reading.value, attribute.unit.symbol if attribute.unit else None, text
             )
@@ -133,12 +134,13 @@ def read_cell(
         return None
     if isinstance(text, Exact):
         mark = "."
-    dimension = attribute.unit.dimension if attribute.unit else None
-    unit = header.unit_for(dimension)
-    if unit and unit.dimension != dimension and is_bare(folded) and attribute.kind in ("measure", "box"):
-        folded, unit = f"{folded} {header.unit}", None  # the number is some other attribute's
-    elif unit and unit.dimension != dimension:
-        unit = None
+    unit = None
+    if header.unit and attribute.unit:
+        unit = header.unit_for(attribute.unit.dimension)
+        if unit is None or unit.dimension != attribute.unit.dimension:
+            # Under "Battery (Wh)" a bare number is no figure in mAh.
+            is_anothers = attribute.kind in ("measure", "box") and is_bare(folded)
+            folded, unit = f"{folded} {header.unit}" if is_anothers else folded, None
     match attribute.kind:
         case "measure":
             reading = read_measure(attribute, folded, unit, mark, labelled_only) or _phrase(attribute, folded)

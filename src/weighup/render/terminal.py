@@ -30,7 +30,7 @@ def to_terminal(document: Document, width: int = 80, colour: bool = False) -> st
     )
     spaced = False
     for block in document.blocks:
-        for part in _parts(block, width):
+        for part in _parts(block, console):
             is_caption = isinstance(block, Lines) and block.lines[0].tone == "quiet" and len(block.lines) == 1
             if spaced and not is_caption:
                 console.line()
@@ -43,15 +43,15 @@ def _text(text: str, tone: str = "plain") -> Text:
     return Text(printable(text), _STYLES[tone], overflow="fold")
 
 
-def _parts(block: Block, width: int) -> Iterator[RenderableType]:
+def _parts(block: Block, console: Console) -> Iterator[RenderableType]:
     match block:
         case Heading():
             yield _text(block.text, "strong")
         case Lines():
-            lines = Grid.grid()
-            for line in block.lines:
-                lines.add_row(_marked(line, "  ") if line.mark else _text(line.text, line.tone))
-            yield lines
+            yield Text("\n").join(
+                _marked(line, console, console.width, "  ") if line.mark else _text(line.text, line.tone)
+                for line in block.lines
+            )
         case Table():
             table = _grid()
             for index, header in enumerate(block.headers):
@@ -64,19 +64,15 @@ def _parts(block: Block, width: int) -> Iterator[RenderableType]:
                 table.add_row(*map(_text, row))
             yield table
         case Matrix():
-            yield from _matrix(block, width)
+            yield from _matrix(block, console)
 
 
-def _marked(line: Line, indent: str = "") -> Grid:
+def _marked(line: Line, console: Console, width: int, indent: str = "") -> Text:
     """The mark hangs in the margin of a line that wraps."""
-    hanging = Grid.grid()
-    hanging.add_column(width=len(indent) + 2, no_wrap=True)
-    hanging.add_column(overflow="fold")
-    hanging.add_row(
-        Text(indent + line.mark, _STYLES[line.tone]),
-        _text(line.text, "quiet" if line.tone == "quiet" else "plain"),
-    )
-    return hanging
+    margin = f"{indent}{line.mark or ' '} "
+    text = _text(line.text, "quiet" if line.tone == "quiet" else "plain")
+    wrapped = text.wrap(console, max(1, width - len(margin)), overflow="fold")
+    return Text.assemble((margin, _STYLES[line.tone]), Text("\n" + " " * len(margin)).join(wrapped))
 
 
 def _grid() -> Grid:
@@ -91,12 +87,12 @@ def _words(texts: Iterable[str]) -> list[str]:
     return [word for text in texts for word in text.split()]
 
 
-def _matrix(matrix: Matrix, width: int) -> Iterator[Grid]:
+def _matrix(matrix: Matrix, console: Console) -> Iterator[Grid]:
     """As many products across as leave each room for its longest figure, unbroken."""
     names = [row.label for row in matrix.rows]
-    labels = max(1, min(_widest(names), max(_WIDEST_LABEL, width // 5)))
+    labels = max(1, min(_widest(names), max(_WIDEST_LABEL, console.width // 5)))
     weights = _widest([matrix.corner[1], *(row.weight for row in matrix.rows)])
-    room = width - labels - weights - 2
+    room = console.width - labels - weights - 2
     figures = [
         word
         for word in _words(cell.text for row in matrix.rows for cell in row.cells[:8] if cell.mark)
@@ -107,11 +103,17 @@ def _matrix(matrix: Matrix, width: int) -> Iterator[Grid]:
         table = _grid()
         table.add_column(_text(page.corner[0]), width=labels, overflow="fold")
         table.add_column(_text(page.corner[1]), width=weights, justify="right")
-        for index, head in enumerate(page.heads):
-            needed = max(_widest([head]), _widest(row.cells[index].text for row in page.rows) + 2)
-            table.add_column(_text(head), width=min(needed, room // len(page.heads) - 2), overflow="fold")
+        widths = [
+            min(
+                max(_widest([head]), _widest(row.cells[index].text for row in page.rows) + 2),
+                room // len(page.heads) - 2,
+            )
+            for index, head in enumerate(page.heads)
+        ]
+        for head, width in zip(page.heads, widths, strict=True):
+            table.add_column(_text(head), width=width, overflow="fold")
         for row in page.rows:
-            cells = [_marked(cell) for cell in row.cells]
+            cells = [_marked(cell, console, width) for cell, width in zip(row.cells, widths, strict=True)]
             table.add_row(
                 _text(row.label, row.tone),
                 _text(row.weight, "quiet"),

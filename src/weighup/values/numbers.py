@@ -16,6 +16,7 @@ DATE = re.compile(r"(?<![\d.,])(?:\d\d?([./-])\d\d?\1(?:\d{4}|\d\d)|\d{4}-\d\d-\
 
 _LONGEST = 40
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_THREE_DECIMALS = re.compile(r"\.\d{3}(?!\d)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3})")
 _PUNCTUATED = re.compile(r"(?<![\d.,])\d{1,12}(?:[.,]\d{1,12}){1,4}(?![.,]?\d)")
 
@@ -37,7 +38,7 @@ def ungroup(digits: str, mark: DecimalMark | None = None) -> str | None:
         return None
     if digits.isdecimal():
         return digits
-    if is_ambiguous(digits):
+    if digits[-4:-3] in ".," and is_ambiguous(digits):
         return digits[:-4] + ("." if digits[-4] == mark else "") + digits[-3:]
     digits = digits.replace(" ", "").replace("'", "")
     last = max(digits.rfind("."), digits.rfind(","))
@@ -49,6 +50,11 @@ def ungroup(digits: str, mark: DecimalMark | None = None) -> str | None:
     if digits[last] in whole:
         return digits.replace(digits[last], "") if _GROUPED.fullmatch(digits) else None
     return f"{whole.replace('.', '').replace(',', '')}.{decimals}" if _GROUPED.fullmatch(whole) else None
+
+
+def unambiguous(number: Exact) -> Exact:
+    """The stored number 1.349 as 1.3490, so that it is never taken for the typed text 1.349."""
+    return Exact(_THREE_DECIMALS.sub(r"\g<0>0", number)) if "." in number else number
 
 
 def other_mark(mark: str) -> DecimalMark:

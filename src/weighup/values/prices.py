@@ -15,6 +15,7 @@ from weighup.values.units import unit_at
 
 _LONGEST = 1000
 _REACH = 40  # how far from a figure a word still describes it
+_SIMPLE = re.compile(r"([$€£]?)([0-9]{1,15}(?:\.[0-9][0-9]?)?|[1-9][0-9]{0,2},[0-9]{3}\.[0-9][0-9])")
 _FIGURE = re.compile(rf"{NUMBER}|(?<![\w.,)]),\d\d(?!\d)|(?<=[^\w\s])\.\d+(?![.,]?\d)")
 # Shops style cents apart, so that they arrive as "119. 95", "19€99" or "$19 99".
 _SPLIT_CENTS = re.compile(r"(?<=\d[.,]) (?=\d\d(?![\d%]|[.,]\d))")
@@ -72,6 +73,10 @@ def read_prices(
         return []
     if isinstance(text, Exact):
         mark = "."
+    # Nearly every cell of a price column is this plain.
+    if simple := _SIMPLE.fullmatch(text):
+        currency, sign = _currency([_sign(simple[1]) or ""], hints) if simple[1] else (default, None)
+        return [Price(Decimal(simple[2].replace(",", "")), currency, sign)]
     text = _tidy(text)
     mentions = _mentions(text, hints, mark, default)
     if not mentions:

@@ -10,9 +10,10 @@ from functools import cache
 from weighup import data
 from weighup.values.numbers import NUMBER, DecimalMark, is_ambiguous, ungroup
 from weighup.values.text import any_phrase, is_letter
-from weighup.values.units import UNITS, Unit, unit_at
+from weighup.values.units import UNITS, Unit, unit_at, unit_words
 
-_NUMBER = re.compile(NUMBER)
+# The word after a figure is taken along where it plainly ends, which settles most units in one look-up.
+_FIGURE = re.compile(rf"({NUMBER})(?: ?([a-zа-я]+)(?![^ ,;)+]))?")
 _AXIS = r"(?:\(?(?:[whdlbtшвгд]|width|height|depth|length|wide|high|deep|long|tall|[长宽高厚深])\)?:?)?"
 _TIMES = re.compile(rf"\.? ?{_AXIS} ?(?:[x×х*✕]|by) ?{_AXIS} ?")
 _LINKS = (
@@ -84,24 +85,26 @@ def _numerals() -> tuple[re.Pattern[str], dict[str, str]]:
 def _figures(text: str, dimension: str | None) -> list[Quantity]:
     found: list[Quantity] = []
     done = at = 0
-    while number := _NUMBER.search(text, at):
-        start, at = number.span()
+    words = unit_words(dimension)
+    while figure := _FIGURE.search(text, at):
+        digits, word = figure.groups()
+        start, at = figure.span(1)
         link = None
         if found:
             gap = text[done:start]
             link = _LINKS.get(gap.strip()) or ("times" if _TIMES.fullmatch(gap) else None)
-        before = text[start - 1] if start else " "
-        if not link and is_letter(before) and not (before in "xх" and text[start - 2 : start - 1] in " "):
-            at = start + len(number[0].partition(" ")[0])  # the 310 of PXA310 is a name
-            continue
-        digits = number[0]
-        if before == "-" and not link and text[start - 2 : start - 1] in " (":
-            digits = "-" + digits
-        unit, end = unit_at(text, at + 1 if text[at : at + 1] in (" ", "-") else at, dimension)
-        if unit and not _is_a_word(text, at, end, unit):
-            at = end
-        else:
-            unit = None
+        if start and not link and (before := text[start - 1]) != " ":
+            opens_word = text[start - 2 : start - 1] in " ("
+            if before == "-" and opens_word:
+                digits = "-" + digits
+            elif is_letter(before) and not (before in "xх" and opens_word):
+                at = start + len(digits.partition(" ")[0])  # the 310 of PXA310 is a name
+                continue
+        if unit := words.get(word):
+            at = figure.end()
+        elif word != "x" and at < len(text):
+            unit, end = unit_at(text, at + 1 if text[at : at + 1] in (" ", "-") else at, dimension)
+            unit, at = (unit, end) if unit and not _is_a_word(text, at, end, unit) else (None, at)
         found.append(Quantity(digits, unit, start, at, link))
         done = at
     return found
@@ -166,7 +169,11 @@ def _share_units(figures: list[Quantity]) -> None:
 
 
 def _read_amount(figure: Quantity, mark: DecimalMark | None) -> bool:
-    digits = figure.digits.lstrip("-")
+    digits = figure.digits
+    if len(digits) < 16 and digits[-4:-3] != "." and digits.replace(".", "", 1).isdecimal():
+        figure.amount = float(digits)
+        return True
+    digits = digits.lstrip("-")
     if mark is None and len(digits) > 4 and is_ambiguous(digits):
         mark, figure.doubtful = _likelier_mark(digits, figure.unit)
     number = ungroup(digits, mark)

@@ -19,6 +19,7 @@ _PLAIN = str.maketrans(
     | {"，": ", ", "、": ", ", "⁄": "/", "٫": ".", "٬": ",", "ё": "е", "Ё": "Е"}
     | {sign: " " + unicodedata.normalize("NFKC", sign).replace("⁄", "/") for sign in "½⅓⅔¼¾⅕⅛⅜⅝⅞"}
 )
+_UNUSUAL = re.compile("[^ -~А-я]")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z]{2})")
 _WORD = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]")
@@ -41,7 +42,7 @@ def plain(text: str) -> str:
 
         # A reference with thousands of digits would overflow int().
         text = re.sub(r"&#?\w{1,8};", lambda found: unescape(found[0]), text)
-    if not text.isascii():
+    if not text.isascii() and _UNUSUAL.search(text):
         text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
     return " ".join(text.strip().replace("\n", "; ").replace("''", '"').split())
 
@@ -52,7 +53,7 @@ def fold(text: str) -> str:
 
 def is_blank(text: str) -> bool:
     """Empty, or one of the ways people write "unknown"."""
-    return not text or (len(text) <= _LONGEST_BLANK and fold(text) in _BLANKS)
+    return not text or (len(text) <= _LONGEST_BLANK and not text[0].isdigit() and fold(text) in _BLANKS)
 
 
 def name_words(name: str) -> list[str]:
@@ -69,7 +70,9 @@ def name_words(name: str) -> list[str]:
 
 def name_key(name: str) -> str:
     """Equal for every spelling of one name: "Wi-Fi", "wifi" and "WI_FI"."""
-    return "".join(name_words(name))
+    squeezed = name.replace(" ", "")
+    is_plain = squeezed.isascii() and squeezed.isalnum()
+    return squeezed.lower() if is_plain else "".join(name_words(name))
 
 
 def snake_case(name: str) -> str:

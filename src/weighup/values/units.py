@@ -1,6 +1,8 @@
 """The unit table of `data/units.toml`, and how a unit is found in text and printed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from weighup import data
 from weighup.values.numbers import show_number
@@ -44,6 +46,15 @@ for _start, _names in _BY_START.items():
 def unit_named(spelling: str, dimension: str | None = None) -> Unit | None:
     """`dimension` is what the attribute calls for: it makes the "m" of "7h 30m" minutes."""
     return _LOOSE.get((spelling, dimension)) or _SPELLINGS.get(spelling)
+
+
+@cache
+def unit_words(dimension: str | None) -> Mapping[str, Unit]:
+    """The spellings that are a unit wherever they stand as a whole word after a figure."""
+    opening = {name.partition(" ")[0] for name in _SPELLINGS if " " in name}  # "cm" may open "cm 2"
+    doubtful = opening | {"in", "to"}
+    loose = {name: unit for (name, wanted), unit in _LOOSE.items() if wanted == dimension}
+    return {name: unit for name, unit in (_SPELLINGS | loose).items() if name not in doubtful}
 
 
 def is_spelling(word: str) -> bool:

@@ -96,13 +96,15 @@ def cautions(ranking: Ranking) -> Iterator[Message]:
 def _doubts(criteria: Sequence[Criterion], candidates: Candidates) -> Iterator[Message]:
     for criterion in criteria:
         column = criterion.column
-        readings = list(enumerate(column.readings))
-        guessed = {row: one.written for row, one in readings if one and one.assumed}
+        readings = [
+            (row, one) for row, one in enumerate(column.readings) if one and (one.assumed or one.doubtful)
+        ]
+        guessed = {row: one.written for row, one in readings if one.assumed}
         # One unit assumed for a whole column changes no rank, and the report on columns gives it.
         is_harmless = len(guessed) == column.known and len(set(guessed.values())) == 1
         groups = {
             "unread_value": column.unread(),
-            "ambiguous_number": [row for row, one in readings if one and one.doubtful],
+            "ambiguous_number": [row for row, one in readings if one.doubtful],
             "unit_assumed": [] if is_harmless else list(guessed),
         }
         for key, rows in groups.items():
