@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 from collections.abc import Callable
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
 from weighup.errors import BadInput, WeighupError
@@ -42,7 +42,7 @@ _ASCII_MARKS = {
 
 
 def read_input(path: str) -> tuple[str, bytes]:
-    """The name to use in messages, and the content."""
+    """The file's name, without the folders that a shared report should not give away, and its content."""
     if path == STDIN:
         name, content = "stdin", sys.stdin.buffer.read(limits.FILE_BYTES + 1)
         if not content:
@@ -53,7 +53,7 @@ def read_input(path: str) -> tuple[str, bytes]:
         with Path(path).expanduser().open("rb") as file:
             if os.fstat(file.fileno()).st_size > limits.FILE_BYTES:
                 raise BadInput("too_large.file", file=name, limit=limits.FILE_BYTES // limits.MEGABYTE)
-            return name, file.read(limits.FILE_BYTES + 1)
+            return PurePath(name).name, file.read(limits.FILE_BYTES + 1)
     except OSError as error:
         raise BadInput("unreadable_file", file=name, reason=error.strerror) from None
 

@@ -35,9 +35,9 @@ def decode(content: bytes, file: str, encoding: str | None = None) -> tuple[str,
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise BadInput("bad_encoding", file=file, line=line, encoding=encoding) from None
     text = text.rstrip("\x00\x1a")
-    if "\x00" in text[:_SAMPLE]:
+    if len(re.findall("[\x00-\x08\x0e-\x1a]", text[:_SAMPLE])) > 2 + min(len(text), _SAMPLE) / 100:
         raise BadInput("not_a_table.binary", file=file)
-    return text.replace("\ufeff", ""), encoding
+    return text.replace("\ufeff", "").replace("\x00", ""), encoding
 
 
 def _detect(content: bytes) -> str:

@@ -90,9 +90,12 @@ def _from_text(
         raise BadInput(f"not_a_table.{kind}", file=file)
     else:
         text, encoding = decode(content, file, encoding)
+    if "```" in text[:20]:  # pasted from a chat
+        text = re.sub(r"(?m)^```\w*[ \t]*(?=\r?$)", "", text)
     if _MARKUP.match(text):
         raise BadInput("not_a_table.markup", file=file)
-    if _JSON.match(text) or (file.lower().endswith((".json", ".jsonl")) and text.lstrip()[:1] in ("{", "[")):
+    is_named_json = file.lower().endswith((".json", ".jsonl"))
+    if _JSON.match(text) or (is_named_json and text.lstrip()[:1] in ("{", "[", "/")):
         return replace(_from_json(text, file, layout, is_known), encoding=encoding)
     grid = read_delimited(text, file, is_known)
     return replace(

@@ -12,7 +12,7 @@ from weighup import data
 from weighup.products.attributes import Attribute, Vocabulary, built_in
 from weighup.products.headers import Header, Match, read_header
 from weighup.products.measures import Reading, is_bare, read_bare, read_box, read_measure
-from weighup.values.numbers import DecimalMark, settle, ungroup
+from weighup.values.numbers import DecimalMark, settle, ungroup, without_exponents
 from weighup.values.quantities import scan
 from weighup.values.text import Exact, any_phrase, fold, is_blank, snake_case
 from weighup.values.units import UNITS, base_unit
@@ -101,6 +101,7 @@ def infer(header: Header, text: str) -> Iterator[Attribute]:
     if len(text) > _LONGEST or not (folded := fold(text)):
         return
     unknown = own_attribute(header)
+    folded = without_exponents(folded)
     found = scan(folded, None, default=header.unit_for(None) if is_bare(folded) else None)
     if not found:
         yield replace(unknown, kind="flag")
@@ -134,7 +135,7 @@ def read_cell(
         return None
     if isinstance(text, Exact):
         mark = "."
-    unit = None
+    folded, unit = without_exponents(folded), None
     if header.unit and attribute.unit:
         unit = header.unit_for(attribute.unit.dimension)
         if unit is None or unit.dimension != attribute.unit.dimension:

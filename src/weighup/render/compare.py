@@ -35,7 +35,7 @@ SYMBOLS = {"best": "★", "good": "●", "average": "○", "below_average": "△
 _TONES: dict[str | None, Tone] = {"best": "good", "worst": "bad", None: "quiet"}
 _MOST_UNSCORED = 4
 _MOST_SIDE_BY_SIDE = 20
-_MOST_SERIES = 8
+_MOST_SERIES = 10
 _MOST_PICKS = 5
 
 
@@ -47,9 +47,9 @@ def compare_document(result: CompareResult, language: str = "en", *, explain: bo
     blocks: list[Block] = [Lines(list(_verdict(result, speak)))]
     if matrix.products:
         blocks += _side_by_side(result, speak, explain)
-    blocks += _other_picks(result, speak, explain)
     if result.winner and result.winner.score is not None:
         blocks.append(_chart(matrix, speak))
+    blocks += _other_picks(result, speak, explain)
     blocks.append(
         Lines([Line(one.message, "caution", "!") for one in result.warnings if not _is_in_verdict(one.code)])
     )
@@ -178,7 +178,10 @@ def _other_picks(result: CompareResult, speak: Speak, explain: bool) -> Iterator
         pick, title = picks[0], speak("titles", titles=titles)
         rows.append([title, pick.product_label, _money(matrix, pick.price), f"{pick.score:.1f}"])
         if explain and pick.product_id != result.recommendations[0].product_id:
-            reasons += [Line(speak("pick", titles=title, product=pick.product_label)), *_reasons(pick, 2)]
+            reasons += [
+                Line(speak("pick", titles=title, product=pick.product_label), "strong"),
+                *_reasons(pick, 2),
+            ]
     for tier in result.price_tiers if any(tier.count > 1 for tier in result.price_tiers) else ():
         title = speak(
             "tier" if tier.count > 1 else "tier_single",

@@ -8,8 +8,10 @@ from weighup.render.blocks import Block, Document, Heading, Line, Lines, Matrix,
 from weighup.values.text import printable
 
 _ACROSS = 6
+_MARKS = {"•": "", "+": "＋", "-": "−"}  # the plain signs would open a nested list
 # $ opens mathematics on GitHub, and "www." or "://" a link.
-_ACTIVE = re.compile(r"[\\`*_\[\]|~$#]|(?<=www)\.|:(?=//)|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_ACTIVE = re.compile(r"[\\`*_\[\]|~$#]|(?<=www)\.|:(?=//)")
+_OPENS_BLOCK = re.compile(r"^(\d*)([-+=.)])(?= |$|--)")
 
 
 def to_markdown(document: Document) -> str:
@@ -23,7 +25,7 @@ def _escape(text: str) -> str:
 
 
 def _line(line: Line) -> str:
-    text = _escape(f"{line.mark.strip('•')} {line.text}")
+    text = _OPENS_BLOCK.sub(r"\1\\\2", _escape(f"{_MARKS.get(line.mark, line.mark)} {line.text}"))
     return f"**{text}**" if line.tone == "strong" else text
 
 

@@ -10,7 +10,7 @@ from weighup.render.blocks import Chart, Document, Heading, Lines, Matrix, Table
 from weighup.values.text import printable
 
 _ACROSS = 6
-_WIDTHS = (24, 22, *[22] * _ACROSS)
+_WIDTHS = (34, 24, *[22] * _ACROSS)
 _FONTS: dict[str, dict[str, Any]] = {
     "strong": {"bold": True},
     "quiet": {"font_color": "#5C6570"},
@@ -72,6 +72,10 @@ def _report(workbook: Any, document: Document) -> None:
         nonlocal row
         for column, (text, properties) in enumerate(entries):
             sheet.write_string(row, column, printable(text), style(**properties))
+        lines = (
+            math.ceil(1.15 * len(text) / width) for (text, _), width in zip(entries, _WIDTHS, strict=False)
+        )
+        sheet.set_row(row, 15.5 * max(1, *lines))
         row += 1
 
     sentence(document.title, bold=True, font_size=14)

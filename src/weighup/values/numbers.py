@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Literal
 
 from weighup.values.text import Exact
@@ -17,6 +18,7 @@ DATE = re.compile(r"(?<![\d.,])(?:\d\d?([./-])\d\d?\1(?:\d{4}|\d\d)|\d{4}-\d\d-\
 _LONGEST = 40
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _THREE_DECIMALS = re.compile(r"\.\d{3}(?!\d)")
+_SCIENTIFIC = re.compile(r"\d(?<![\w.,]\d)(?:[.,]\d{1,20})?[eE](?:[-+]\d\d?(?![\d.,])|\d\d?$)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3})")
 _PUNCTUATED = re.compile(r"(?<![\d.,])\d{1,12}(?:[.,]\d{1,12}){1,4}(?![.,]?\d)")
 
@@ -55,6 +57,19 @@ def ungroup(digits: str, mark: DecimalMark | None = None) -> str | None:
 def unambiguous(number: Exact) -> Exact:
     """The stored number 1.349 as 1.3490, so that it is never taken for the typed text 1.349."""
     return Exact(_THREE_DECIMALS.sub(r"\g<0>0", number)) if "." in number else number
+
+
+def without_exponents(text: str) -> str:
+    """Writes out the 2.15E+03 of a spreadsheet's narrow column.
+
+    >>> without_exponents("2.15E+03 g"), without_exponents("1,234e+00")
+    ('2150 g', '1.2340')
+    """
+
+    def written_out(found: re.Match[str]) -> str:
+        return unambiguous(Exact(f"{Decimal(found[0].replace(',', '.')):f}"))
+
+    return _SCIENTIFIC.sub(written_out, text) if "e" in text or "E" in text else text
 
 
 def other_mark(mark: str) -> DecimalMark:

@@ -9,7 +9,7 @@ from functools import cache
 from weighup import data
 from weighup.values import money
 from weighup.values.money import Money
-from weighup.values.numbers import DATE, NUMBER, DecimalMark, is_ambiguous, ungroup
+from weighup.values.numbers import DATE, NUMBER, DecimalMark, is_ambiguous, ungroup, without_exponents
 from weighup.values.text import Exact, any_phrase, is_letter, plain
 from weighup.values.units import unit_at
 
@@ -92,7 +92,7 @@ def read_prices(
 def _tidy(text: str) -> str:
     if not text.isascii():
         text = _SUPERSCRIPT.sub(".", text)
-    text = _SPLIT_CENTS.sub("", DATE.sub(" ", plain(text)))
+    text = _SPLIT_CENTS.sub("", DATE.sub(" ", without_exponents(plain(text))))
     return _CENTS_AFTER_SPACE.sub(r"\1.\2", _CENTS_AFTER_SIGN.sub(r",\1 €", text))
 
 

@@ -23,7 +23,9 @@ _UNUSUAL = re.compile("[^ -~А-я]")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z]{2})")
 _WORD = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]")
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+_UNPRINTABLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]"
+)
 
 
 class Exact(str):
