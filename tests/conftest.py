@@ -1,0 +1,112 @@
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from weighup.cli.app import app
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test runs in an empty folder, with an empty data folder of its own."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("WEIGHUP_HOME", str(folder))
+    monkeypatch.setenv("COLUMNS", "80")
+    for name in ("WEIGHUP_CURRENCY", "WEIGHUP_REGION", "WEIGHUP_OFFLINE"):
+        monkeypatch.delenv(name, raising=False)
+    return folder
+
+
+@pytest.fixture
+def root():
+    return ROOT
+
+
+@pytest.fixture
+def corpus():
+    folder = ROOT.parent / "shared" / "corpus"
+    if not folder.is_dir():
+        pytest.skip("the corpus of real files is not beside the checkout")
+    return folder
+
+
+@pytest.fixture
+def run():
+    """Runs `weighup compare` on a sheet, given as its content or its path."""
+
+    def run(sheet, *options, name="sheet.csv"):
+        if not isinstance(sheet, Path):
+            Path(name).write_bytes(sheet.encode() if isinstance(sheet, str) else sheet)
+            sheet = name
+        return CliRunner().invoke(app, ["compare", "--from", str(sheet), *options], catch_exceptions=False)
+
+    return run
+
+
+class Reply(dict):
+    """The JSON reply, with short ways to its parts. Products are known by name."""
+
+    def of_products(self, field):
+        return [product[field] for product in self["comparison_matrix"]["products"]]
+
+    @property
+    def criteria(self):
+        return {criterion["name"]: criterion for criterion in self["comparison_matrix"]["criteria"]}
+
+    @property
+    def weights(self):
+        return {name: round(one["weight"], 4) for name, one in self.criteria.items() if one["scored"]}
+
+    @property
+    def totals(self):
+        return dict(zip(self.of_products("name"), self.of_products("total_score"), strict=True))
+
+    def column(self, criterion, field="normalized_value"):
+        index = list(self.criteria).index(criterion)
+        cells = [row[index][field] for row in self["comparison_matrix"]["cells"]]
+        return dict(zip(self.of_products("name"), cells, strict=True))
+
+    def values(self, criterion, field="normalized_value"):
+        return [value for _, value in sorted(self.column(criterion, field).items())]
+
+    @property
+    def warnings(self):
+        return {warning["code"]: warning["message"] for warning in self["warnings"]}
+
+    @property
+    def picks(self):
+        return {pick["label"]: pick["product_name"] for pick in self["recommendations"]}
+
+
+@pytest.fixture
+def compare(run):
+    def compare(sheet, *options, **named):
+        done = run(sheet, *options, "--format", "json", **named)
+        assert done.exit_code == 0, done.stderr
+        return Reply(json.loads(done.stdout))
+
+    return compare
+
+
+@pytest.fixture
+def refusal(run):
+    """The one line that bad input earns."""
+
+    def refusal(sheet, *options, **named):
+        done = run(sheet, *options, **named)
+        assert (done.exit_code, done.stdout) == (2, "")
+        assert done.stderr.count("\n") == 1
+        return done.stderr
+
+    return refusal

@@ -1,0 +1,74 @@
+"""The data, the messages and the docs stay in step with the code."""
+
+import re
+import shlex
+from collections import Counter
+
+from click.testing import CliRunner
+
+import weighup
+from weighup import data
+from weighup.cli.app import app
+from weighup.messages import catalogue
+from weighup.products.attributes import built_in
+from weighup.values.text import name_key
+
+
+def test_every_public_name_loads():
+    assert all(getattr(weighup, name) for name in weighup.__all__)
+
+
+def test_no_name_means_two_things():
+    table = data.load("attributes")
+    lists = [
+        ", ".join([name, *(row.get(key, "") for key in ("en", "de", "fr", "ru", "zh", "foremost"))])
+        for name, row in table["attributes"].items()
+    ]
+    lists += [*table["fields"].values(), *(row["names"] for row in table["vague"])]
+    claims = Counter(key for listed in lists for key in set(map(name_key, data.items(listed))))
+    assert [key for key, count in claims.items() if count > 1] == []
+
+
+def test_attributes_refer_only_to_attributes():
+    known = built_in().attributes
+    assert {name for one in known.values() for name in (*one.also, *one.holds, *one.within)} <= known.keys()
+    assert {
+        name for one in built_in().meanings.values() for name in (*one.options, *one.beside)
+    } <= known.keys()
+
+
+def test_every_message_that_the_code_names_exists(root):
+    source = "".join(path.read_text(encoding="utf-8") for path in (root / "src").rglob("*.py"))
+    keys = set(re.findall(r'\b(?:message|say|BadInput|WeighupError)\(\s*"([\w.]+)"', source))
+    keys |= {f"view.{key}" for key in re.findall(r'\bspeak\(\s*"(\w+)"', source)}
+    assert len(keys) > 100
+    assert keys - catalogue().keys() == set()
+
+
+def test_every_option_is_in_the_docs(root):
+    docs = "".join(path.read_text(encoding="utf-8") for path in (root / "docs").glob("*.md"))
+    flags = [option.opts[-1] for command in app.commands.values() for option in command.params]
+    assert [flag for flag in flags if flag.startswith("--") and f"`{flag}" not in docs] == []
+
+
+def test_the_commands_in_the_docs_run(root):
+    pages = [root / "README.md", *(root / "docs").glob("*.md")]
+    commands = [
+        line
+        for page in pages
+        for line in re.findall(r"(?m)^weighup (.*examples/.*)", page.read_text(encoding="utf-8"))
+    ]
+    assert len(commands) > 3
+    for command in commands:
+        words = [
+            str(root / word) if word.startswith("examples/") else word
+            for word in shlex.split(command, comments=True)
+        ]
+        assert CliRunner().invoke(app, words).exit_code == 0, command
+
+
+def test_the_readme_shows_what_the_demo_prints(root, run):
+    shown = re.search(r"```text\n(.*?)\n…\n```", (root / "README.md").read_text(encoding="utf-8"), re.DOTALL)[
+        1
+    ]
+    assert run(root / "examples/laptops.csv").stdout.startswith(shown)

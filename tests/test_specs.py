@@ -1,0 +1,122 @@
+import pytest
+
+from weighup import parse_spec
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "value", "unit"),
+    [
+        ("Weight", "2,400 g", 2400, "g"),
+        ("Weight", "1,250 kg", 1250, "g"),
+        ("Gewicht", "1.255 g", 1255, "g"),
+        ("Weight", "3 lb 8 oz", 1587.57, "g"),
+        ("Weight", "1½ lb", 680.39, "g"),
+        ("Weight", "10 lbs (4.6 kg)", 4600, "g"),
+        ("Weight", "(4G) 140 g", 140, "g"),
+        ("Weight", "1.2E+03 g", 1200, "g"),
+        ("Poids net", "0,8 kg", 800, "g"),
+        ("weight_kg", "2", 2000, "g"),
+        ("Вес, кг", "2,5", 2500, "g"),
+        ("净重", "3斤", 1500, "g"),
+        ("Kabellänge", "1,8 m", 1800, "mm"),
+        ("Width", "12 3/4 in", 323.85, "mm"),
+        ("Depth", '5/8"', 15.875, "mm"),
+        ("Height", "6'1\"", 1854.2, "mm"),
+        ("Dimensions", "20x10x5cm", (200, 100, 50), "mm"),
+        ("Dimensions", "1 m x 50 cm x 20 mm", (1000, 500, 20), "mm"),
+        ("Dimensions", "10W x 20H x 2D in", (254, 508, 50.8), "mm"),
+        ("Dimensions (cm)", "30 x 20 x 1,5", (300, 200, 15), "mm"),
+        ("Dimensions", '10" x 5" x 1" (255 x 127 x 25 mm)', (255, 127, 25), "mm"),
+        ("Storage", "512GB SSD, 2TB HDD", 2512, "GB"),
+        ("Storage", "256GB SSD or 1TB HDD", 256, "GB"),
+        ("Storage", "64/128/256 GB", 64, "GB"),
+        ("Storage", "64GB expandable up to 1TB", 64, "GB"),
+        ("Storage", "64 GB + microSD up to 512 GB", 64, "GB"),
+        ("Storage", "RAM 8GB SSD 256GB", 256, "GB"),
+        ("Storage", "32/64MB RAM, 128/256MB ROM", 0.128, "GB"),
+        ("Storage", "12GB+512GB", 512, "GB"),
+        ("RAM", "12GB+512GB", 12, "GB"),
+        ("RAM", "128GB 6GB RAM", 6, "GB"),
+        ("RAM", "8G", 8, "GB"),
+        ("RAM", "32 Go", 32, "GB"),
+        ("Battery", "74 Wh at 14.8 V", 5000, "mAh"),
+        ("Battery (Wh)", "52.6", 52.6, "Wh"),
+        ("Battery", "2 x 2,000 mAh", 4000, "mAh"),
+        ("Akkulaufzeit", "bis zu 9,5 Std.", 9.5, "h"),
+        ("Autonomie", "8h45", 8.75, "h"),
+        ("Battery life", "10-12 hours", 10, "h"),
+        ("Battery life", "3 days", 72, "h"),
+        ("Warranty", "90 days", 3, "month"),
+        ("Warranty", "365 days", 12, "month"),
+        ("Warranty", "Limited one-year warranty", 12, "month"),
+        ("Warranty", "twenty-four months", 24, "month"),
+        ("Warranty", "No warranty", 0, "month"),
+        ("保修期", "一年半", 18, "month"),
+        ("CPU", "Octa-core (4x2.4 GHz & 4x1.8 GHz)", 2.4, "GHz"),
+        ("CPU", "Marvell PXA320 806 MHz", 0.806, "GHz"),
+        ("Refresh rate", "144Hz", 144, "Hz"),
+        ("Response time", "0.5 ms", 0.5, "ms"),
+        ("Output power", "2 x 10W + 20W", 40, "W"),
+        ("Power consumption", "Standby: 0.5 W, On: 80 W", 80, "W"),
+        ("Charging", "Fast charging 25W Fast wireless charging 15W", 25, "W"),
+        ("Volume", "16 oz", 0.47318, "L"),
+        ("Volume", "6 x 33 cl", 1.98, "L"),
+        ("Resolution", "2.560 x 1.440", 3686400, "px"),
+        ("Resolution", "HD 1080p", 2073600, "px"),
+        ("Rating", "8.6/10", 4.3, "/5"),
+        ("Rating", "90%", 4.5, "/5"),
+        ("Rating", "4.4 out of 5 stars (1,200)", 4.4, "/5"),
+        ("Rating (out of 10)", "7", 3.5, "/5"),
+        ("Rating", "★★★★☆", 4, "/5"),
+        ("Рейтинг", "4,8", 4.8, "/5"),
+        ("Review count", "1.2k", 1200, None),
+        ("NFC", "Ja", 1, None),
+        ("Wi-Fi", "802.11ax", 1, None),
+        ("Availability", "Нет в наличии", 0, None),
+        ("Availability", "Not in stock", 0, None),
+        ("Anything else", "250 ml", 0.25, "L"),
+    ],
+)
+def test_reads_the_value_in_its_base_unit(name, text, value, unit):
+    spec = parse_spec(name, text)
+    assert (spec.value, spec.unit, spec.raw) == (pytest.approx(value, rel=1e-4), unit, text)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Weight", "180"),
+        ("Weight", "-2 kg"),
+        ("Weight", "80 g/m2"),
+        ("Weight", "5 g (4 oz)"),
+        ("Weight", "1,2,3 kg"),
+        ("Weight (kg)", "12/05/2020"),
+        ("Width", "30 x 20 cm"),
+        ("Dimensions", "140 x 50-58 x 23-27 mm"),
+        ("Screen size", "2 in 1"),
+        ("Screen size", '1/2.3"'),
+        ("Storage", "550 MB/s"),
+        ("Storage", "2GB RAM"),
+        ("Storage", "300MB RAM (150MB free)"),
+        ("Battery capacity", "2 AA"),
+        ("Power consumption", "0.3W Standby"),
+        ("Power consumption", "120 kWh"),
+        ("Frequency", "20 - 20000 Hz"),
+        ("CPU", "ARM 11 369 MHz"),
+        ("Warranty", "forty-eight months"),
+        ("Warranty", "Lifetime"),
+        ("Resolution", "FHD+"),
+        ("Rating", "7/5"),
+        ("Rating", "0"),
+        ("NFC", "Yes (market dependent)"),
+        ("Availability", "Available from March"),
+        ("USB ports", "2 x USB-A, 1 x USB-C"),
+    ],
+)
+def test_leaves_as_text_what_it_might_misread(name, text):
+    assert parse_spec(name, text) is None
+
+
+def test_ranks_the_words_for_panels():
+    lcd, ips, oled = (parse_spec("Panel type", text).value for text in ("TFT LCD", "IPS LCD", "Super AMOLED"))
+    assert lcd < ips < oled
