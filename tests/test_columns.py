@@ -29,10 +29,18 @@ def sheet(header, *cells):
         ("Reviews", ["4.5", "4"], "rating", [4.5, 4]),
         ("Reviews", ["1,204", "87"], "reviews_count", [1204, 87]),
         ("Rating", ["9", "4.4"], "rating", [4.5, 2.2]),
-        ("Rating", ["4.5", "88", "0"], "rating", [4.5, 4.4, None]),
+        ("Rating", ["95", "80", "5", "0"], "rating", [4.75, 4, None, None]),
         ("Screen size", ["6.1", "5"], "screen_size", [154.94, 127]),
         ("Build quality", ["Excellent", "fair"], "build", [5, 2]),
         ("Dimensions", ["10 x 10 x 10 cm", "200x100x100 mm"], "dimensions", [1, 2]),
+        ("price", ["$10/month", "$100/year", "$12/mo"], "price", [10, None, 12]),
+        ("price", ["http://x", "$5", "$6"], "price", [None, 5, 6]),
+        ("Память", ["8/256", "12/512"], "storage_capacity", [256, 512]),
+        ("Capacity", ["9 kg", "7 kg"], "load_capacity", [9000, 7000]),
+        ("Wi-Fi", ["Wi-Fi 7", "802.11ac", "No"], "wifi_generation", [7, 5, 0]),
+        ("Wi-Fi", ["Wi-Fi 7", "Yes", "No"], "wifi", [1, 1, 0]),
+        ("续航(km)", ["500", "620"], "range", [500, 620]),
+        ("Seat height (cm)", ["45", "50"], "seat_height", [450, 500]),
         ("Reach", ["2 m", "30 cm"], "reach", [2000, 300]),
     ],
 )
@@ -77,6 +85,16 @@ def test_names_for_one_attribute_merge(compare):
     assert (reply.values("weight"), reply.values("price")) == ([1000, 2000], [8, 12])
 
 
+def test_a_list_price_serves_where_there_is_no_sale(compare):
+    assert compare("name,MSRP,Sale price\nA,10,8\nB,12,\n").values("price") == [8, 12]
+
+
+def test_columns_that_disagree_are_both_kept_and_the_choice_is_told(compare):
+    reply = compare("name,Price (North),Price (South)\nA,10,5\nB,8,9\n")
+    assert (reply.values("price"), reply.values("price_south")) == ([10, 8], [5, 9])
+    assert "'Price (North)'" in reply.warnings["columns_differ"]
+
+
 def test_a_name_that_only_contains_a_known_one_is_not_that_attribute(compare):
     reply = compare("name,price,Max user weight,Price per kg\nA,1,100 kg,$3\nB,2,120 kg,$2\n")
     assert reply.weights == {"price": 1}
@@ -105,8 +123,8 @@ def test_the_reply_says_how_columns_were_read_and_map_corrects_it(compare, refus
 def test_settings_add_and_override_attributes(compare, home):
     (home / "settings.toml").write_text(
         """
-        [attributes.range]
-        names = ["Reichweite"]
+        [attributes.reach]
+        names = ["Radius"]
         unit = "km"
         better = "higher"
         group = "performance"
@@ -116,10 +134,10 @@ def test_settings_add_and_override_attributes(compare, home):
         order = ["carbon", "aluminium = alloy", "steel"]
         """
     )
-    reply = compare("name,Reichweite,weight,frame\nA,50 mi,20 kg,Alloy\nB,60,18 kg,steel\n")
-    assert reply.values("range") == [pytest.approx(80.4672), pytest.approx(96.56064)]
+    reply = compare("name,Radius,weight,frame\nA,50 mi,20 kg,Alloy\nB,60,18 kg,steel\n")
+    assert reply.values("reach") == [pytest.approx(80.4672), pytest.approx(96.56064)]
     assert reply.values("weight", "score") == reply.values("frame", "score") == [100, 0]
-    assert reply.criteria["range"]["group"] == "performance"
+    assert reply.criteria["reach"]["group"] == "performance"
 
 
 @pytest.mark.parametrize(

@@ -34,11 +34,26 @@ def test_groups_share_the_default_weights_and_absent_ones_drop_out(compare):
             {"price": 0.5, "ram": 0.25, "weight": 0.25},
         ),
         (["--criteria", "price,ram", "--weights", "price=1,ram=0"], {"price": 1}),
-        (["--criteria", "price,color"], {"price": 1}),
+        (["--criteria", "price,color,brand"], {"price": 1}),
+        (
+            ["--criteria", "price,ram,weight", "--weights", "price=60,ram=40"],
+            {"price": 0.5, "ram": 0.3333, "weight": 0.1667},
+        ),
+        (
+            ["--criteria", "price,ram,rating", "--preset", "balanced", "--weights", "price=40%"],
+            {"price": 0.4, "ram": 0.4, "rating": 0.2},
+        ),
     ],
 )
 def test_weights_are_relative(compare, options, weights):
     assert compare(SHEET, *options).weights == weights
+
+
+def test_one_weight_alone_is_a_share_and_the_rest_keep_their_proportions(compare):
+    weights = compare(SHEET, "--weights", "price=45%").weights
+    assert (weights["price"], weights["weight"], weights["ram"]) == (0.45, 0.15, 0.1)
+    assert "price" not in compare(SHEET, "--weights", "price=0").weights
+    assert "not weight" in compare(SHEET, "--weights", "price=2").warnings["only_weighted"]
 
 
 def test_presets_move_the_winner_and_can_be_edited(compare, home):
@@ -131,8 +146,45 @@ def test_an_absurd_value_does_not_flatten_a_long_sheet(compare):
     rows = [f"P{n:02},{1 + n / 20} kg" for n in range(21)]
     reply = compare("\n".join(["name,weight", *rows, "Typo,1500 kg", "Speck,1.5 g"]), "--top", "0")
     assert (reply.totals["P00"], reply.totals["P10"], reply.totals["P20"]) == (100, 50, 0)
-    assert "Speck" in reply.warnings["outlier"]
+    assert "Typo has weight 1500 kg (and 1 more" in reply.warnings["outlier"]
     assert reply.picks["Best for weight"] == "P00"
+
+
+CROWD = "name,price,storage\n" + "".join(f"P{n},{500 + 10 * n},{256 * (1 + n % 2)} GB\n" for n in range(11))
+
+
+def test_a_product_in_another_class_is_warned_of_but_keeps_its_lead(compare):
+    reply = compare(CROWD + "Big,515,2 TB\n")
+    assert (reply["winner"]["name"], "outlier" in reply.warnings) == ("Big", True)
+
+
+def test_two_absurd_values_do_not_hide_each_other(compare):
+    assert compare(CROWD + "X,99999,256 GB\nY,88888,256 GB\n").column("price", "score")["P5"] == 50
+
+
+def test_a_mistyped_price_is_no_bargain(compare):
+    reply = compare(CROWD + "Typo,5,512 GB\n", "--budget", "550")
+    assert reply.picks["Best Value"] == reply.picks["Budget-Friendly Option"] == "P1"
+    assert [one["code"] for one in reply["winner"]["caveats"]] == ["outlier"]
+
+
+@pytest.mark.parametrize(
+    ("content", "code"),
+    [
+        ("name,price,status\nA,1,Discontinued\nB,2,In stock\n", "not_available"),
+        ("name,price,ram,weight\nA,Call us,16 GB,1 kg\nB,2,8 GB,2 kg\nC,3,8 GB,2 kg\n", "score_incomplete"),
+    ],
+)
+def test_what_is_wrong_with_the_winner_stands_beside_it(compare, content, code):
+    winner = compare(content)["winner"]
+    assert (winner["name"], [one["code"] for one in winner["caveats"]]) == ("A", [code])
+
+
+def test_a_condition_changes_no_currency(compare):
+    content = "name,price,list price\nA,€100,€150\nB,£120,£170\nC,£100,£110\n"
+    reply = compare(content, "--rate", "GBP=1.15", "--where", "name != A")
+    assert (reply["comparison_matrix"]["metadata"]["currency"], reply.values("price")) == ("EUR", [138, 115])
+    assert compare(content, "--rate", "GBP=1.15", "--where", "list price < 180").values("price") == [100, 115]
 
 
 def test_an_absurd_value_in_a_short_sheet_is_warned_of(compare):
@@ -157,6 +209,8 @@ def test_a_long_sheet_returns_its_best_few_and_counts_the_rest(compare):
         ("brand = acme", "ac"),
         ("color != red or price < 600", "bc"),
         ("name contains to", "ac"),
+        ("600 < price <= 900", "a"),
+        ("price under 1000, color = red,green", "ac"),
         ("price < 1", ""),
     ],
 )
@@ -223,17 +277,20 @@ def test_a_flag_outranks_the_environment_which_outranks_settings(compare, home, 
         (["--criteria", "prise"], "Did you mean 'price'"),
         (["--weights", "price=lots"], "not a number"),
         (["--weights", "price"], "price=2,weight=1"),
-        (["--weights", "price=0"], "Every weight is 0"),
+        (["--weights", "price=0,ram=0"], "Every weight is 0"),
         (["--criteria", "price", "--weights", "ram=1"], "not among --criteria"),
         (["--preset", "trvel"], "Did you mean 'travel'"),
-        (["--where", "light"], "cannot read 'light'"),
+        (["--where", "very light"], "cannot read 'very light'"),
+        (["--where", "ram > 8 and price < 900 or color = red"], "two ways"),
+        (["--order", "price=low>high"], "is money"),
+        (["-o", "out.pdf"], "Use .html"),
         (["--where", "weight < 3"], "needs a unit"),
         (["--where", "weight < 3 GB"], "like '1.1 kg'"),
         (["--where", "color > red"], "is text"),
         (["--budget", "cheap"], "not an amount"),
         (["--budget", "500 EUR"], "--rate EUR="),
         (["--bounds", "price=5..5"], "no width"),
-        (["--direction", "price=up"], "'higher' or 'lower'"),
+        (["--direction", "price=up"], "price=higher or price=lower"),
         (["--order", "color=green>pink"], "no product has any of those words"),
         (["--rate", "EUR=0"], "greater than 0"),
         (["--currency", "XYZ"], "not a currency"),

@@ -73,7 +73,7 @@ def test_every_rank_reversal_is_found_and_no_other(compare, seed):
 def test_the_suggested_bounds_cure_a_reversal(compare):
     content = "id,price,battery life\na,400,6 h\nb,450,11 h\nc,900,6 h\n"
     reply = compare(content)
-    bounds = reply["confidence"]["fixed_bounds"]
+    bounds = ",".join(reply["confidence"]["fixed_bounds"])
     assert (reply["winner"]["id"], compare(content, "a", "b")["winner"]["id"]) == ("b", "a")
     whole, pair = compare(content, "--bounds", bounds), compare(content, "a", "b", "--bounds", bounds)
     assert whole.totals == reply.totals == {**pair.totals, "c": 0}
@@ -106,6 +106,20 @@ def test_a_blank_that_could_decide_it_is_named_and_beats_nothing(compare):
 def test_a_blank_that_could_not_decide_it_is_no_worry(compare):
     sure = compare("id,price,ram,weight\na,500,16 GB,1 kg\nb,900,,2 kg\nc,900,8 GB,2 kg\n")["confidence"]
     assert (sure["level"], sure["deciding_blanks"]) == ("clear", [])
+
+
+def test_a_win_on_a_trifle_is_a_close_call(compare):
+    sure = compare("id,price,weight\na,$500,2 kg\nb,$501,1 kg\n")["confidence"]
+    assert (sure["level"], "difference in price of under 2%" in sure["message"]) == ("close", True)
+
+
+def test_fixed_bounds_do_not_make_a_real_advantage_vanish(compare):
+    assert (
+        compare("id,price,weight\na,100,1 kg\nb,200,500 g\n", "--bounds", "price=500..900")["confidence"][
+            "dominated"
+        ]
+        == []
+    )
 
 
 def test_a_tie_is_called_a_tie(compare):

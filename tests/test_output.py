@@ -117,6 +117,15 @@ def test_no_match_and_one_match_are_answers_in_every_format(run, output_format, 
     assert done.stdout_bytes
 
 
+def test_a_lone_match_is_shown_with_its_specs(run):
+    assert "8 GB" in run("name,price,ram\nA,1,8 GB\nB,2,4 GB\n", "--where", "price<2").stdout
+
+
+def test_a_spreadsheet_holds_every_product(run):
+    content = "name,price\n" + "".join(f"P{n},{100 + n}\n" for n in range(30))
+    assert run(content, "--format", "csv").stdout.count("\n") == 31
+
+
 def test_a_refused_run_leaves_an_earlier_output_alone(refusal):
     Path("out.html").write_text("earlier")
     refusal("name,price\n", "-o", "out.html")

@@ -34,6 +34,11 @@ from weighup import BadInput, parse_price
         ("$30/month or $699", "699", None),
         ("$25 + $5 shipping", "25", None),
         ("2 for £10", "10", "GBP"),
+        ("1万2千元", "12000", "CNY"),
+        ("$1.2M", "1200000", None),
+        ("99p", "0.99", "GBP"),
+        ("10 руб. 50 коп.", "10.50", "RUB"),
+        ("$719 or 24 x $29.99", "719", None),
         ("Free", "0", None),
     ],
 )
@@ -56,6 +61,7 @@ def test_reads_the_price(text, amount, currency):
         "Save $20",
         "-$5.00",
         "1,2,3",
+        "24 x $29.99",
     ],
 )
 def test_finds_no_price_where_there_is_none(text):

@@ -72,3 +72,9 @@ def test_the_readme_shows_what_the_demo_prints(root, run):
         1
     ]
     assert run(root / "examples/laptops.csv").stdout.startswith(shown)
+
+
+def test_the_example_settings_work(root, home, compare):
+    (home / "settings.toml").write_bytes((root / "examples/settings.toml").read_bytes())
+    reply = compare(root / "examples/laptops.csv", "--preset", "student")
+    assert ("processor" in reply.weights, reply.criteria["price"]["unit"]) == (True, "USD")

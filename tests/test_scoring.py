@@ -63,7 +63,7 @@ def test_published_normalisation(cases):
 def test_published_weight_stability(cases):
     for given, higher, expected, tolerance in cases("weight_stability"):
         assert expected["winner"] == 1
-        contest = Contest(given["matrix"], higher, given["weights"], given["bounds"], np.ones(4, bool))
+        contest = Contest(given["matrix"], higher, given["weights"], given["bounds"])
         for found, interval in zip(weight_stability(contest), expected["intervals"], strict=True):
             assert (found.low, found.high) == near(interval["winner_holds_for_weight"], tolerance)
             assert [row and row + 1 for row in (found.winner_below, found.winner_above)] == [
@@ -109,7 +109,7 @@ def test_weight_stability_agrees_with_a_scan_even_with_blanks(seed):
     values, weights, higher = rng.random((6, 4)), rng.dirichlet(np.ones(4)), np.ones(4, bool)
     values[range(4), rng.permutation(4)] = np.nan
     values = values[np.argsort(-score(values, weights, higher))]
-    contest = Contest(values, higher, weights, np.full((4, 2), np.nan), np.ones(6, bool))
+    contest = Contest(values, higher, weights, np.full((4, 2), np.nan))
     for criterion, holds in enumerate(weight_stability(contest)):
 
         def winner(weight, criterion=criterion):

@@ -43,13 +43,20 @@ SAME = {
     "declared separator": "sep=;\n" + CLEAN.replace(",", ";"),
     "titles, gaps and footers": "Our list\nExported:,today\n,,,\n"
     + CLEAN.replace("\n7", "\n\n7")
-    + "Total,,1417.5,\nSource: us\n",
+    + "Total,,1417.5,\nSource: us\nPrices as of May,,,\n",
+    "a column of units": "id,name,price_cents,weight,weight_unit\n"
+    "007,Größe,134950,1.25,kg\n7,Café,6800,950,g\n",
+    "exponents": CLEAN.replace("1349.5", "1.3495E+03"),
+    "json specs named like fields": json.dumps(
+        [{**one, "specs": {"name": "X", "price": 1}} for one in RECORDS]
+    ),
     "repeated header": CLEAN.replace("\n7", "\nid,name,price,weight\n7"),
     "units row": "id,name,price,weight\n,,,kg\n007,Größe,1349.5,1.25\n7,Café,68,0.95\n",
     "two-row header": "id,name,Facts,\n,,price,weight\n" + CLEAN.partition("\n")[2],
     "margin and padding": "".join(f", {line.replace(',', ' , ')} ,\n" for line in CLEAN.splitlines()),
     "guarded zeros": CLEAN.replace("007", '"=""007"""'),
-    "markdown": "| id | name | price | weight |\n|--|--|--:|--|\n| 007 | Größe | 1349.5 | 1.25 kg |\n| 7 | Café | 68 | 950 g |\n",
+    "markdown": "| id | name | price | weight |\n|--|--|--:|--|\n"
+    "| 007 | Größe | 1349.5 | 1.25 kg |\n| 7 | Café | 68 | 950 g |\n",
     "columns": "Spec,Größe,Café\nSKU,007,7\nPhysical,,\nWeight,1.25 kg,950 g\nPrice,1349.5,68\n",
     "json": json.dumps(RECORDS),
     "json in a fence": f"```json\n{json.dumps(RECORDS)}\n```\n",
@@ -64,7 +71,8 @@ SAME = {
             {**RECORDS[1], "weight": {"value": 950, "unit": "g"}},
         ]
     ),
-    "specs in a cell": 'id,name,price,specs\n007,Größe,1349.5,"[(\'Вес\', \'1.25 кг\')]"\n7,Café,68,"{""Weight"": ""950 g""}"\n',
+    "specs in a cell": "id;name;price;specs\n007;Größe;1349.5;[('Вес', '1.25 кг')]\n"
+    '7;Café;68;{"Weight": "950 g"}\n',
     "xlsx": workbook(("Sheet1", ROWS)),
     "xlsx with a cover": workbook(("Read me", [["Our list"], ["See the next sheet"]]), ("Data", [[], *ROWS])),
 }
@@ -181,6 +189,9 @@ BAD = {
     "no specs or prices": "name,motto\nA,go on\nB,be well\n",
     "5,000 columns": workbook(("S", ROWS), dress=lambda _, sheet: sheet.write("XFD1048576", 1)),
     "line 2: a cell is over the limit": "name,price\n" + "x" * 1_000_001 + ",1\n",
+    "nearly all empty": workbook(("S", ROWS), dress=lambda _, sheet: sheet.write("AU1048576", 1)),
+    "has a header but": '[{"a": {}}, {"a": {}}]',
+    "2,000,000 rows": "name,price" + "\n" * 2_000_002,
     "32 levels": "[" * 100_000,
     "nested beyond": '[{"name": "A", "a": ' + '{"b": ' * 40 + "1" + "}" * 41 + "]",
 }

@@ -21,13 +21,15 @@ class BadInput(WeighupError, ValueError):
     """The file or the request is at fault. The message names the cause and the fix."""
 
 
-def suggest(typed: str, choices: Iterable[str], offered: Iterable[str] | None = None) -> Message:
+def suggest(
+    typed: str, choices: Iterable[str], offered: Iterable[str] | None = None, likeness: float = 0.72
+) -> Message:
     """The nearest choice to a mistyped name, or else a few of those on offer."""
     from difflib import get_close_matches
 
     choices = list(dict.fromkeys(choices))
     by_folded = {choice.casefold(): choice for choice in reversed(choices)}
-    if near := get_close_matches(typed.casefold()[:80], by_folded, n=1, cutoff=0.72):
+    if near := get_close_matches(typed.casefold()[:80], by_folded, n=1, cutoff=likeness):
         return message("hint.nearest", name=by_folded[near[0]])
     names = choices if offered is None else list(dict.fromkeys(offered))
     return message("hint.choices", names=[*names[:12], "…"] if len(names) > 12 else names)

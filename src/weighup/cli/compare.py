@@ -1,18 +1,20 @@
 """`weighup compare`."""
 
 import re
-import sys
 from collections.abc import Iterable
 from typing import Any
 
 import click
 
 from weighup.cli import files, options
+from weighup.cli.output import choose_format, write_result
 from weighup.errors import BadInput
+from weighup.values.text import valid
 
-_DIRECTIONS = dict.fromkeys(("higher", "high", "more", "max"), "higher") | dict.fromkeys(
-    ("lower", "low", "less", "min"), "lower"
-)
+_DIRECTIONS = {
+    "higher": ("higher", "high", "more", "max", "larger", "bigger", "longer"),
+    "lower": ("lower", "low", "less", "min", "smaller", "shorter", "fewer"),
+}
 _TABLE_FILES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
 
 
@@ -26,7 +28,10 @@ _TABLE_FILES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
 )
 @click.option("--criteria", multiple=True, metavar="NAMES", help="Score only these: price,weight,storage.")
 @click.option(
-    "--weights", multiple=True, metavar="NAME=N", help="How much each counts, relatively: price=2,weight=1."
+    "--weights",
+    multiple=True,
+    metavar="NAME=N",
+    help="Score these, relatively: price=2,weight=1. One alone is a share: price=40%.",
 )
 @click.option(
     "--preset", metavar="NAME", help="Ready weights: balanced (default), budget, travel or performance."
@@ -34,7 +39,7 @@ _TABLE_FILES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
 @click.option(
     "--where", multiple=True, metavar="CONDITION", help="Keep only products with, say, 'weight < 3 lb'."
 )
-@click.option("--budget", metavar="AMOUNT", help="Also name the best product at or under this price.")
+@click.option("--budget", metavar="AMOUNT", help="Also pick the best within it, if that scores 60 or more.")
 @click.option("--top", type=click.IntRange(min=0), metavar="N", help="Show the best N; 0 for all.")
 @click.option("--explain", is_flag=True, help="Show the workings, and what would change the winner.")
 @click.option("--direction", multiple=True, metavar="NAME=WAY", help="Which is better: screen_size=lower.")
@@ -67,11 +72,13 @@ def compare(
     """
     if source is None and products and products[0].lower().endswith(_TABLE_FILES):
         source, products = products[0], products[1:]
-    if source is None and sys.stdin.isatty():
+    if source is None and not files.is_piped():
         raise BadInput("no_input")
     source = source or files.STDIN
-    output_format = files.choose_format(output_format, output, source)
-    fields = _request(products, given)
+    output_format = choose_format(output_format, output, source)
+    if given["top"] is None and output_format in ("csv", "xlsx"):
+        given["top"] = 0  # a spreadsheet that held only the best few would not say so
+    fields = _request(map(valid, products), {key: _valid(value) for key, value in given.items()})
     name, content = files.read_input(source)
 
     from weighup.jobs.compare import compare as job
@@ -82,8 +89,18 @@ def compare(
     fields["source"] |= {"name": name, "content": content}
     context = options.job_context()
     result = job(validate(CompareRequest, fields, "compare"), context)
-    files.write_result(
+    write_result(
         result, lambda: compare_document(result, context.language, explain=explain), output_format, output
+    )
+
+
+def _valid(value: Any) -> Any:
+    return (
+        tuple(map(valid, value))
+        if isinstance(value, tuple)
+        else valid(value)
+        if isinstance(value, str)
+        else value
     )
 
 
@@ -99,15 +116,24 @@ def _request(products: Iterable[str], given: dict[str, Any]) -> dict[str, Any]:
         "criteria": options.names(given["criteria"]),
         "weights": {name: float(options.number("--weights", name, text)) for name, text in weights.items()},
         "rates": {code: options.number("--rate", code, text) for code, text in rates.items()},
-        "directions": {name: _DIRECTIONS.get(way.lower(), way) for name, way in directions.items()},
+        "directions": {name: _direction(name, way) for name, way in directions.items()},
         "bounds": {name: _ends(name, text) for name, text in bounds.items()},
         "attributes": dict(map(_order, given["order"])),
         "where": list(given["where"]),
     } | {key: given[key] for key in ("preset", "top", "budget", "currency", "region")}
 
 
+def _direction(name: str, typed: str) -> str:
+    for way, words in _DIRECTIONS.items():
+        if typed.lower() in words:
+            return way
+    raise BadInput(
+        "bad_option", flag="--direction", text=f"{name}={typed}", example=f"{name}=higher or {name}=lower"
+    )
+
+
 def _ends(name: str, text: str) -> list[str]:
-    ends = [end.strip() for end in re.split(r"\.{2,3}|:", text)]
+    ends = [end.strip() for end in re.split(r"\.{2,3}|:|(?<=\w)-(?=\W?\d)", text)]
     if len(ends) != 2 or not all(ends):
         raise BadInput("bad_option", flag="--bounds", text=f"{name}={text}", example="price=400..1200")
     return ends

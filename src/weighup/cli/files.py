@@ -1,143 +1,35 @@
-"""Reads the file that a command was given, and writes its result."""
+"""Opens the file that a command was given."""
 
 import os
-import re
-import shutil
 import sys
-from collections.abc import Callable
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING
 
-from weighup.errors import BadInput, WeighupError
+from weighup.errors import BadInput
 from weighup.formats import limits
 
-if TYPE_CHECKING:
-    from pydantic import BaseModel
-
-    from weighup.render.blocks import Document
-
 STDIN = "-"
-_BY_EXTENSION = {
-    ".json": "json",
-    ".md": "markdown",
-    ".csv": "csv",
-    ".xlsx": "xlsx",
-    ".html": "html",
-    ".htm": "html",
-}
-# For a console that cannot show the symbols.
-_ASCII_MARKS = {
-    "★": "*",
-    "●": "+",
-    "○": "o",
-    "△": "^",
-    "▽": "v",
-    "─": "-",
-    "–": "-",
-    "→": ">",
-    "…": "~",
-    "×": "x",
-    "•": "*",
-}
+
+
+def user_path(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on Excel's ~$laptops.xlsx)
+
+
+def is_piped() -> bool:
+    return sys.stdin is not None and not sys.stdin.isatty()
 
 
 def read_input(path: str) -> tuple[str, bytes]:
     """The file's name, without the folders that a shared report should not give away, and its content."""
     if path == STDIN:
-        name, content = "stdin", sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+        name, content = "stdin", sys.stdin and sys.stdin.buffer.read(limits.FILE_BYTES + 1)
         if not content:
             raise BadInput("no_input")
         return name, content
     name = os.fsencode(path).decode(errors="replace")
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with user_path(path).open("rb") as file:
             if os.fstat(file.fileno()).st_size > limits.FILE_BYTES:
                 raise BadInput("too_large.file", file=name, limit=limits.FILE_BYTES // limits.MEGABYTE)
             return PurePath(name).name, file.read(limits.FILE_BYTES + 1)
     except OSError as error:
         raise BadInput("unreadable_file", file=name, reason=error.strerror) from None
-
-
-def choose_format(given: str | None, output: str | None, source: str) -> str:
-    """Settled before the work begins, along with whether the output can be written at all."""
-    target = Path(output).expanduser() if output and output != STDIN else None
-    chosen = given or (target and _BY_EXTENSION.get(target.suffix.lower())) or "table"
-    if chosen == "xlsx" and target is None and sys.stdout.isatty():
-        raise BadInput("needs_output_file")
-    if target and (os.path.isdir(target) or not os.path.isdir(target.parent)):  # noqa: PTH112 (Path's raises on a long name)
-        raise BadInput("bad_output", file=output)
-    if target and os.path.exists(target) and os.path.exists(source) and target.samefile(source):  # noqa: PTH110
-        raise BadInput("bad_output.is_input", file=output)
-    return "markdown" if chosen == "md" else chosen
-
-
-def write_result(
-    result: "BaseModel", document: Callable[[], "Document"], output_format: str, output: str | None
-) -> None:
-    to_file = output is not None and output != STDIN
-    content = _json(result) if output_format == "json" else _render(document(), output_format, to_file)
-    try:
-        if output and to_file:
-            _replace(Path(output).expanduser(), content)
-        else:
-            sys.stdout.buffer.write(content)
-            sys.stdout.flush()
-    except BrokenPipeError:
-        raise  # click ends quietly, as `| head` expects
-    except OSError as error:
-        raise WeighupError("write_failed", file=output or "stdout", reason=error.strerror) from None
-
-
-def _json(result: "BaseModel") -> bytes:
-    text = result.model_dump_json(indent=2)
-    # JSON allows these raw, but a terminal would obey them.
-    return (
-        re.sub("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
-    ).encode()
-
-
-def _render(document: "Document", output_format: str, to_file: bool) -> bytes:
-    """Each writer is imported only when it is used."""
-    match output_format:
-        case "markdown":
-            from weighup.render.markdown import to_markdown
-
-            return to_markdown(document).encode()
-        case "html":
-            from weighup.render.html import to_html
-
-            return to_html(document).encode()
-        case "csv" | "xlsx":
-            from weighup.render.spreadsheets import to_csv, to_xlsx
-
-            # Excel takes a file without a byte order mark for the local code page.
-            return (
-                to_xlsx(document)
-                if output_format == "xlsx"
-                else to_csv(document).encode("utf-8-sig" if to_file else "utf-8")
-            )
-    from weighup.render.terminal import to_terminal
-
-    if to_file:
-        return to_terminal(document).encode()
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    text, encoding = to_terminal(document, shutil.get_terminal_size().columns, colour), sys.stdout.encoding
-    for mark, stand_in in _ASCII_MARKS.items():
-        text = text if mark.encode(encoding, "ignore") else text.replace(mark, stand_in)
-    return text.encode(encoding, "replace")
-
-
-def _replace(path: Path, content: bytes) -> None:
-    """Written beside the target and then moved, so that a failure leaves an earlier file whole."""
-    if path.exists() and not path.is_file():  # a pipe or a device
-        path.write_bytes(content)
-        return
-    path = path.resolve()
-    draft = path.with_name(f".weighup-{os.getpid()}.tmp")
-    try:
-        draft.write_bytes(content)
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

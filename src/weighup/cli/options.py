@@ -12,6 +12,8 @@ from weighup.values.numbers import ungroup
 if TYPE_CHECKING:
     from weighup.jobs.context import Context
 
+# A value runs to the first separator that is not within a number. A name may hold anything.
+_PAIR = re.compile(r"\s*([^=\s][^=]*)=\s*((?:[^=,;]|(?<=\d),(?=\d+(?![a-z]*=)))+)(?:[,;]|$)", re.IGNORECASE)
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
@@ -96,29 +98,20 @@ def names(values: Iterable[str]) -> list[str]:
 
 
 def pairs(flag: str, values: Iterable[str], example: str) -> dict[str, str]:
-    """NAME=VALUE, repeated or listed. A comma separates two pairs only where another NAME= follows it.
+    """NAME=VALUE, repeated or listed.
 
     >>> pairs("--rate", ["EUR=1,10,GBP=1.3", "Вес, кг=weight"], "")
     {'EUR': '1,10', 'GBP': '1.3', 'Вес, кг': 'weight'}
     """
     found = {}
     for value in values:
-        name, *rest = value.strip(" ,;").split("=")
-        for index, piece in enumerate(rest):
-            # A name may hold commas of its own, and a value may hold one before a digit.
-            split = re.search(r"[,;](?!\d+(?:[^\w]|$|[a-zA-Z]{1,3}(?:[.,;]|$)))|\s+(?=\S+$)", piece.strip())
-            if index + 1 < len(rest) and split is None:
+        rest = value.strip(" ,;") if "=" in value else value.replace(":", "=")
+        while True:
+            if not (pair := _PAIR.match(rest)):
                 raise BadInput("bad_option", flag=flag, text=value, example=example)
-            piece = piece.strip()
-            is_last = index + 1 == len(rest)
-            given, following = (
-                (piece, "") if is_last or split is None else (piece[: split.start()], piece[split.end() :])
-            )
-            if not name.strip() or not given.strip():
-                raise BadInput("bad_option", flag=flag, text=value, example=example)
-            found[name.strip()], name = given.strip(), following
-        if not rest:
-            raise BadInput("bad_option", flag=flag, text=value, example=example)
+            found[pair[1].strip()], rest = pair[2].strip(), rest[pair.end() :]
+            if not rest:
+                break
     return found
 
 

@@ -4,6 +4,7 @@ import codecs
 import re
 
 from weighup.errors import BadInput
+from weighup.values.text import valid
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -11,16 +12,17 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-# What Excel writes in Western Europe, Russia and China, with how real text looks in each. A sheet of
+_RUSSIAN = r"(?<![A-Za-zА-яЁё])(?:[А-ЯЁ]?[а-яё]+|[А-ЯЁ]+|мАч?|кВт|[МГк]Гц)(?![A-Za-zА-яЁё])|[№«»–—·°€\xa0]"
+# The usual encodings of Western Europe, Russia and China, with how real text looks in each. A sheet of
 # three products is too short for statistical detection, which takes its Chinese for Korean.
 _USUAL = {
     "cp1252": r"(?<![^\x00-\x7f])[À-ÖØ-öø-ÿŒœŠšŽž€£¥°²³µ×½¼¾®™©·«»–—‘’“”„…•\xa0]{1,2}(?![^\x00-\x7f])"
     r"|(?<=[A-Za-z])[äöüßéè]{3}|[\xa0€°²]",
-    "cp1251": r"(?<![A-Za-zА-яЁё])(?:[А-ЯЁ]?[а-яё]+|[А-ЯЁ]+|мАч?|кВт|[МГк]Гц)(?![A-Za-zА-яЁё])"
-    r"|[№«»–—·°€\xa0]",
+    "cp1251": _RUSSIAN,
     "gb18030": r"[一-龥、。（），：；×￥]",
+    "koi8_r": _RUSSIAN,
 }
-_OTHERS = ["cp1250", "koi8_r", "cp866", "mac_roman", "cp850", "big5", "cp932", "cp949"]
+_OTHERS = ["cp1250", "cp866", "mac_roman", "cp850", "big5", "cp932", "cp949"]
 _SAMPLE = 20_000
 
 
@@ -37,7 +39,7 @@ def decode(content: bytes, file: str, encoding: str | None = None) -> tuple[str,
     text = text.rstrip("\x00\x1a")
     if len(re.findall("[\x00-\x08\x0e-\x1a]", text[:_SAMPLE])) > 2 + min(len(text), _SAMPLE) / 100:
         raise BadInput("not_a_table.binary", file=file)
-    return text.replace("\ufeff", "").replace("\x00", ""), encoding
+    return valid(text.replace("\ufeff", "").replace("\x00", "")), encoding
 
 
 def _detect(content: bytes) -> str:

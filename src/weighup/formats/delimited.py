@@ -4,12 +4,12 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import islice
 
 from weighup.errors import BadInput
 from weighup.formats import limits
-from weighup.formats.grid import Grid, check_size
+from weighup.formats.grid import Grid, IsKnown, check_size, count_known
 
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'\s*"?sep=(.)"?[,;]*(?=[\r\n])', re.IGNORECASE)
@@ -18,14 +18,15 @@ _MARKDOWN_RULE = re.compile(r":?-{2,}:?")
 _GUARDED = re.compile(r'="([^"]*)"|\'(\d+)')
 
 
-def read_delimited(text: str, file: str, is_known: Callable[[str], bool]) -> Grid:
+def read_delimited(text: str, file: str, is_known: IsKnown) -> Grid:
     csv.field_size_limit(max(limits.CELL_CHARACTERS, csv.field_size_limit()))
     if declared := _DECLARED.match(text):
         separator, text = declared[1], "\n" * declared[0].count("\n") + text[declared.end() :]
     else:
         separator = _find_separator(text[:100_000], is_known)
+    # Only within quotes can a row span lines.
+    check_size(file, max(text.count("\n"), text.count("\r")) // (10 if '"' in text else 1) - 1, 0)
     lines = io.StringIO(text, newline="").readlines()
-    check_size(file, len(lines) // 10, 1)  # generously, since a cell may span lines
     has_guards = '="' in text or "'" in text
     rows, starts, width = [], [], 0
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
@@ -57,7 +58,7 @@ def read_delimited(text: str, file: str, is_known: Callable[[str], bool]) -> Gri
     return Grid(rows, starts, separator)
 
 
-def _find_separator(sample: str, is_known: Callable[[str], bool]) -> str:
+def _find_separator(sample: str, is_known: IsKnown) -> str:
     """The one that yields the most known names, and then the most even rows."""
     present = [separator for separator in _SEPARATORS if separator in sample]
     if len(present) < 2:
@@ -68,16 +69,12 @@ def _find_separator(sample: str, is_known: Callable[[str], bool]) -> str:
         split = [row for row in rows if len(row) > 1]
         if 2 * len(split) < min(len(rows), 4) or not split:
             return 0, 0
-        across = max(_known(row, is_known) for row in split[:4])
+        across = max(count_known(row, is_known) for row in split[:4])
         evenness = Counter(map(len, split)).most_common(1)[0][1] / len(rows)
-        return max(across, _known((row[0] for row in split), is_known)), round(evenness, 1)
+        return max(across, count_known([row[0] for row in split], is_known)), round(evenness, 1)
 
     return max(present, key=merit)
 
 
 def _leniently(sample: str, separator: str) -> Iterable[list[str]]:
     return csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
-
-
-def _known(cells: Iterable[str], is_known: Callable[[str], bool]) -> int:
-    return sum(map(is_known, set(islice(cells, 30))))

@@ -1,9 +1,13 @@
 """Rows of cells as a file holds them, before anything is known of headers."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from weighup.errors import BadInput
 from weighup.formats import limits
+
+# Whether a cell is a column name that the job expects.
+IsKnown = Callable[[str], bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +16,10 @@ class Grid:
     lines: list[int]  # where each row starts in the file
     separator: str | None = None
     sheet: str | None = None
+
+
+def count_known(cells: Sequence[str], is_known: IsKnown) -> int:
+    return sum(map(is_known, set(cells[:60])))
 
 
 def check_size(file: str, rows: int, columns: int) -> None:

@@ -1,24 +1,24 @@
 """Finds the table within a grid: its header, which way it runs, and the lines that are not part of it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Literal
 
 from weighup import data
 from weighup.errors import BadInput
-from weighup.formats.grid import Grid
+from weighup.formats.grid import Grid, IsKnown, count_known
 from weighup.messages import Message, message
+from weighup.values.money import OWN_SIGNS, SHARED_SIGNS
 from weighup.values.text import fold, is_blank, shorten
 from weighup.values.units import is_spelling
 
 Layout = Literal["rows", "columns"]
-IsKnown = Callable[[str], bool]
+_Line = tuple[int, list[str]]
 
 _LOOK_AHEAD = 30
 _NUMERIC = re.compile(r"[$€£¥]? ?\d[\d.,' ]*\W?\w{0,3}")
-_UNIT_LABELS = ("unit", "units", "einheit", "unité", "ед. изм.", "единица", "单位")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,13 +42,14 @@ def locate(grid: Grid, file: str, layout: Layout | None, is_known: IsKnown) -> L
         if not any(map(is_known, header)) and any(map(_NUMERIC.fullmatch, header)):
             raise BadInput("no_header", file=file, line=lines[top])
         if top and lines[top - 1] + 1 == lines[top] and _filled(rows[top - 1]) > 1:  # a header of two rows
-            header = [
-                own or above * is_known(above)
-                for own, above in zip_longest(header, rows[top - 1], fillvalue="")
-            ]
+            header = _under(rows[top - 1], header, is_known)
 
-    notes: list[Message] = []
-    body = _body(rows, lines, top, grid.separator is not None, layout, notes)
+    body, skipped = _body(rows, lines, top, grid.separator is not None, layout)
+    notes = [
+        message("row_skipped", line=line, text=shorten(next(filter(None, row)), 40), count=len(skipped))
+        for line, row in skipped[:1]
+        if layout == "rows"
+    ]
     if grid.separator:
         _check_widths(header, body, file, grid.separator)
     table = [header, *(row for _, row in body)]
@@ -72,75 +73,59 @@ def _filled(row: Sequence[str]) -> int:
     return len(row) - row.count("")
 
 
-def _known(cells: Sequence[str], is_known: IsKnown) -> int:
-    return sum(map(is_known, set(cells[:60])))
-
-
 def _header_row(rows: Sequence[list[str]], is_known: IsKnown) -> int:
-    """The first row that is about as full as the table, unless a row soon after is plainly the header."""
+    """The first row that is about as full as the table, unless a row near it is plainly the header."""
     head = rows[:_LOOK_AHEAD]
     fullest = max(map(_filled, head))
     first = next(
         index for index, row in enumerate(head) if _filled(row) >= max(min(2, fullest), 0.6 * fullest)
     )
-    best, most = first, max(1, _known(head[first], is_known))
-    if 2 * most > _filled(head[first]) > 2:
+    best, most = first, max(1, count_known(head[first], is_known))
+    if 2 * most > _filled(head[first]) == fullest > 2:
         return first
     for index, row in enumerate(head[: first + 8]):
         if index == first or any(map(_NUMERIC.fullmatch, row)):
             continue
-        known = _known(row, is_known)
-        if known > most and known > _known([later[0] for later in head[index + 1 :]], is_known):
+        known = count_known(_under(head[first], row, is_known) if index == first + 1 else row, is_known)
+        if known > most and known > count_known([later[0] for later in head[index + 1 :]], is_known):
             best, most = index, known
     return best
 
 
+def _under(upper: list[str], lower: list[str], is_known: IsKnown) -> list[str]:
+    """A header of two rows: a name that spans both stands in the upper one."""
+    return [
+        own or (above if is_known(above) else "") for own, above in zip_longest(lower, upper, fillvalue="")
+    ]
+
+
 def _layout(rows: Sequence[list[str]], is_known: IsKnown) -> Layout:
     """Products are columns when known names run down the first column rather than along the first row."""
-    across = _known(rows[0][1:], is_known)
-    if across and 2 * across >= _filled(rows[0][1:]):
+    across = count_known(rows[0][1:], is_known)
+    if across and 2 * across >= _filled(rows[0][1:]) and (across > 1 or is_known(rows[0][0])):
         return "rows"
-    return "columns" if _known([row[0] for row in rows[1:61]], is_known) > across else "rows"
+    return "columns" if count_known([row[0] for row in rows[1:61]], is_known) > across else "rows"
 
 
 def _body(
-    rows: Sequence[list[str]],
-    lines: Sequence[int],
-    top: int,
-    is_text: bool,
-    layout: Layout,
-    notes: list[Message],
-) -> list[tuple[int, list[str]]]:
-    """The rows below the header, without repeated headers, comments, totals and footnotes."""
+    rows: Sequence[list[str]], lines: Sequence[int], top: int, is_text: bool, layout: Layout
+) -> tuple[list[_Line], list[_Line]]:
+    """The rows below the header, and apart from them the comments, sums and footnotes."""
     header = rows[top]
     body = [(line, row) for line, row in zip(lines[top + 1 :], rows[top + 1 :], strict=True) if row != header]
     skipped = []
-    while len(body) > 1:
-        line, row = body[-1]
+    while len(body) > 1 and _filled(header) > 1:
+        row = body[-1][1]
         text = next(filter(None, row))
         opening = fold(text).partition(":")[0].strip()
-        is_lone = _filled(row) == 1 and _filled(header) > 1
-        is_apart = (
-            is_lone
-            and (line > body[-2][0] + 1 or _filled(body[-2][1]) == 1)
-            and " " in text
-            and len(text) > 24
-        )
-        is_footer = opening in data.words("footers") and (is_lone or layout == "rows")
-        if not (is_footer or is_apart or (is_lone and text[0] in "*©")):
+        is_note = opening in data.words("footnotes") or text[0] in "*©" or len(text.split()) > 3
+        if not ((is_note and _filled(row) == 1) or (opening in data.words("sums") and layout == "rows")):
             break
         skipped.append(body.pop())
     if is_text and len(header) > 2:
-        skipped += [entry for entry in body if len(entry[1]) == 1 or entry[1][0].startswith("# ")]
-        if skipped:
-            gone = {line for line, _ in skipped}
-            body = [entry for entry in body if entry[0] not in gone]
-    if skipped and layout == "rows":
-        line, row = min(skipped)
-        notes.append(
-            message("row_skipped", line=line, text=shorten(next(filter(None, row)), 40), count=len(skipped))
-        )
-    return body
+        comments = {line: row for line, row in body if len(row) == 1 or row[0].startswith("# ")}
+        body, skipped = [entry for entry in body if entry[0] not in comments], [*skipped, *comments.items()]
+    return body, sorted(skipped)
 
 
 def _check_widths(header: list[str], body: list[tuple[int, list[str]]], file: str, separator: str) -> None:
@@ -154,10 +139,10 @@ def _check_widths(header: list[str], body: list[tuple[int, list[str]]], file: st
 
 
 def _is_unit(cell: str) -> bool:
-    word = fold(cell).strip("()[]")
-    return is_spelling(word) or word in ("$", "€", "£", "¥", "₽", "usd", "eur", "gbp", "руб", "元")
+    word = fold(cell).strip("()[].")
+    return is_spelling(word) or word in OWN_SIGNS or word in SHARED_SIGNS
 
 
 def _is_units_row(row: Sequence[str]) -> bool:
-    cells = [cell for cell in row if not is_blank(cell) and fold(cell) not in _UNIT_LABELS]
+    cells = [cell for cell in row if not is_blank(cell) and fold(cell) not in data.words("unit_labels")]
     return bool(cells) and all(map(_is_unit, cells)) and (not _is_unit(row[0]) or len(cells) > 2)

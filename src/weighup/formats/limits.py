@@ -1,4 +1,4 @@
-"""Limits on input. Each is far above real use; past one, a file is refused before it costs time or memory."""
+"""Limits on input. Each is far above real use, and is checked as early as the format allows."""
 
 MEGABYTE = 1_000_000
 

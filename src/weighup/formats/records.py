@@ -2,6 +2,7 @@
 
 import json
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import Any
@@ -9,7 +10,8 @@ from typing import Any
 from weighup import data
 from weighup.errors import BadInput
 from weighup.formats import limits
-from weighup.values.text import Exact, name_key
+from weighup.formats.grid import check_size
+from weighup.values.text import Exact, name_key, valid
 
 Record = dict[str, str]
 
@@ -18,7 +20,6 @@ _WRAPPERS = frozenset({"products", "items", "data", "results"})
 _NAME_KEYS = ("name", "key", "label", "attribute", "title")
 _AMOUNT_KEYS = ("value", "amount")
 _UNIT_KEYS = ("unit", "units", "uom", "currency", "currencycode", "currency_code")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _SPACE = re.compile(r"[\s,]*")
 
 
@@ -34,6 +35,7 @@ _DECODER = json.JSONDecoder(parse_float=_number, parse_int=Exact, parse_constant
 def read_json(text: str, file: str) -> list[tuple[int, Any]]:
     """Each top-level value with its line: one for JSON, many for JSON Lines."""
     values, line, at = [], 1, 0
+    check_size(file, text.count("\n{"), 0)
     while (start := _SPACE.match(text, at).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", at, start)
         try:
@@ -84,11 +86,10 @@ def find_items(value: Any, is_known: Callable[[str], bool], depth: int = 0) -> l
 def flatten(item: dict[str, Any], file: str) -> Record:
     record: Record = {}
     for name, text in _pairs(item, "", file, 0):
-        # The record's own name or price outranks one among its specs, whichever comes first.
-        if text and (name not in record or not isinstance(item.get(name), dict | list | None)):
-            record[name] = text
-        record.setdefault(name, "")
-    return record
+        record[name] = record.get(name) or text
+    # The record's own name or price outranks one among its specs, wherever that stands.
+    own = {name: scalar(value) for name, value in item.items() if not isinstance(value, dict | list | tuple)}
+    return record | {name: text for name, text in own.items() if text and name in record}
 
 
 def unpack(cell: str, file: str) -> Record | None:
@@ -96,18 +97,21 @@ def unpack(cell: str, file: str) -> Record | None:
     try:
         value = _DECODER.decode(cell)
     except (ValueError, RecursionError):
-        from ast import literal_eval
-
-        try:
-            value = (
-                literal_eval(cell)
-                if len(cell) < 100_000 and "\\" not in re.sub(r"\\[\\'\"ntrxu]", "", cell)
-                else None
-            )
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return None
+        value = _python_literal(cell)
     named = _named(value)
     return None if named is None else flatten(named, file)
+
+
+def _python_literal(cell: str) -> Any:
+    from ast import literal_eval
+
+    if len(cell) > 100_000 or re.search(r"\w{1000}", cell):  # a vast integer could not even be printed
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return literal_eval(cell)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return None
 
 
 def scalar(value: Any) -> str:
@@ -117,8 +121,7 @@ def scalar(value: Any) -> str:
         return "yes" if value else "no"
     if isinstance(value, int | float):
         return _number(str(value))
-    text = "" if value is None else str(value).strip()
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    return "" if value is None else valid(str(value).strip())
 
 
 def _pairs(value: Any, name: str, file: str, depth: int) -> Iterator[tuple[str, str]]:

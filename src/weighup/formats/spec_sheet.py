@@ -5,13 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2s
 
+from weighup import data
 from weighup.errors import BadInput, suggest
 from weighup.formats.tables import Table
 from weighup.messages import Message, message
 from weighup.products.attributes import Meaning, Vocabulary, extend
 from weighup.products.columns import Hints
 from weighup.products.headers import Header, Match, read_header
-from weighup.products.matrix import AttributeMatrix, Product, Source, read_columns
+from weighup.products.matrix import AttributeMatrix, Product
+from weighup.products.reconcile import Source, read_columns
+from weighup.values.money import is_currency
 from weighup.values.numbers import prevailing_mark
 from weighup.values.text import Exact, is_blank, name_key, shorten
 
@@ -82,7 +85,7 @@ def _headers(
                 "unknown_column", file=table.file, name=source, hint=suggest(source, table.headers)
             )
         if name_key(target) != "ignore" and read_header(target, vocabulary).match > Match.QUALIFIED:
-            hint = suggest(target, [*vocabulary.attributes, *FIELDS, "ignore"])
+            hint = suggest(target, [*vocabulary.attributes, *FIELDS, "ignore"], likeness=0.82)
             if hint.key == "hint.nearest":
                 raise BadInput("unknown_criterion.map", name=target, hint=hint)
             vocabulary = extend(vocabulary, target.partition("(")[0].strip(), {})
@@ -144,27 +147,45 @@ def _sources(
     fields: Mapping[str, str],
     vocabulary: Vocabulary,
 ) -> list[Source]:
+    units = _unit_columns(headers)
     sources: list[Source] = []
     for header in headers:
         texts = cells[header.text]
-        # A field is a criterion too once the user has ranked it: --order 'brand=Apple>Dell'.
-        if header.field and (ranked := vocabulary.named(header.text) or vocabulary.named(header.field)):
-            if header.field != "ignore":
+        if header.field:
+            # A field is a criterion too once the user has ranked it: --order 'brand=Apple>Dell'.
+            ranked = vocabulary.named(header.text) or vocabulary.named(header.field)
+            if ranked and header.field != "ignore":
                 sources.append((Header(header.text, Match.EXACT, Meaning((ranked.name,))), texts))
-        elif header.field is None and header.text not in fields.values():
-            if next(filter(None, texts), "").startswith(("http://", "https://", "['http", '["http')):
-                continue
-            if "price" in _kinds(header, vocabulary) and "currency" in fields:
-                texts = list(map(_with_currency, texts, cells[fields["currency"]]))
+        elif header.text not in (*fields.values(), *units.values()) and not _are_links(texts):
+            beside = fields.get("currency") if "price" in _kinds(header, vocabulary) else None
+            if beside := units.get(header.text, beside):
+                texts = list(map(_with_unit, texts, cells[beside]))
             sources.append((header, texts))
     return sources
 
 
-def _with_currency(price: str, currency: str) -> str:
-    if is_blank(price) or is_blank(currency) or any(map(str.isalpha, price)):
-        return price
-    text = f"{price} {currency.upper() if len(currency) == 3 and currency.isascii() else currency}"
-    return Exact(text) if isinstance(price, Exact) else text
+def _unit_columns(headers: Sequence[Header]) -> dict[str, str]:
+    """For "weight", the header "weight_unit"."""
+    by_key = {name_key(header.text): header.text for header in headers}
+    labels = [name_key(label) for label in data.words("unit_labels")]
+    return {
+        text: by_key[key + label]
+        for key, text in by_key.items()
+        for label in labels
+        if key and key + label in by_key
+    }
+
+
+def _are_links(texts: Sequence[str]) -> bool:
+    distinct = set(texts) - {"", "[]"}
+    return 2 * sum("http" in text[:6] for text in distinct) > len(distinct)
+
+
+def _with_unit(figure: str, unit: str) -> str:
+    if is_blank(figure) or is_blank(unit) or any(map(str.isalpha, figure)):
+        return figure
+    text = f"{figure} {unit.upper() if is_currency(unit.upper()) else unit}"
+    return Exact(text) if isinstance(figure, Exact) else text
 
 
 def _products(
@@ -182,13 +203,13 @@ def _products(
 
     ids, names, brands = field("id"), field("name"), field("brand")
     if None in ids:
-        specs = [
-            texts
-            for header, texts in sources
-            if not (header.meaning and "price" in header.meaning.options[0])
-        ]
+        is_price = [bool(header.meaning and "price" in header.meaning.options[0]) for header, _ in sources]
+        specs, prices = (
+            [texts for (_, texts), flag in zip(sources, is_price, strict=True) if flag is wanted]
+            for wanted in (False, True)
+        )
         made = _made_ids(
-            [(brand or "", name or "") for brand, name in zip(brands, names, strict=True)], specs
+            [(brand or "", name or "") for brand, name in zip(brands, names, strict=True)], specs, prices
         )
         ids = [given or own for given, own in zip(ids, made, strict=True)]
     return [
@@ -199,14 +220,18 @@ def _products(
     ]
 
 
-def _made_ids(names: Sequence[tuple[str, str]], specs: Sequence[Sequence[str]]) -> list[str]:
+def _made_ids(
+    names: Sequence[tuple[str, str]], specs: Sequence[Sequence[str]], prices: Sequence[Sequence[str]]
+) -> list[str]:
     """From the brand and name, and the specs where those repeat: a new price or order changes no id."""
     repeats = Counter(names)
-    seen: Counter[str] = Counter()
-    ids = []
+    twins: dict[str, list[int]] = {}
     for row, name in enumerate(names):
         parts = [*name, *(texts[row] for texts in specs)] if repeats[name] > 1 else name
-        digest = blake2s("\x1f".join(parts).encode(errors="replace"), digest_size=4).hexdigest()
-        seen[digest] += 1
-        ids.append(digest if seen[digest] == 1 else f"{digest}-{seen[digest]}")
+        twins.setdefault(blake2s("\x1f".join(parts).encode(), digest_size=6).hexdigest(), []).append(row)
+    ids = [""] * len(names)
+    for digest, rows in twins.items():
+        # Nothing but the price is left to tell these apart.
+        for number, row in enumerate(sorted(rows, key=lambda row: [texts[row] for texts in prices]), 1):
+            ids[row] = digest if number == 1 else f"{digest}-{number}"
     return ids

@@ -2,7 +2,6 @@
 
 import re
 import zlib
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -12,8 +11,8 @@ from weighup.errors import BadInput
 from weighup.formats import limits
 from weighup.formats.decoding import decode
 from weighup.formats.delimited import read_delimited
-from weighup.formats.grid import Grid, check_size
-from weighup.formats.layout import IsKnown, Layout, locate
+from weighup.formats.grid import Grid, IsKnown, check_size
+from weighup.formats.layout import Layout, locate
 from weighup.formats.records import Record, find_items, flatten, read_json, scalar, unpack
 from weighup.messages import Message, message
 from weighup.values.text import is_blank
@@ -63,7 +62,7 @@ def read_table(
         raise BadInput("unknown_sheet.no_workbook", file=file)
     else:
         table = _from_text(content, file, encoding, layout, is_known)
-    if not table.lines:
+    if not (table.lines and table.headers):
         raise BadInput("empty_file.header_only", file=file)
     return _name_columns(_unpack_cells(table))
 
@@ -154,6 +153,7 @@ def _from_json(text: str, file: str, layout: Layout | None, is_known: IsKnown) -
     kind = "json" if len(values) == 1 else "jsonl"
     if not items:
         raise BadInput("empty_file", file=file)
+    check_size(file, len(items), 0)
     if all(isinstance(item, list) for item in items):
         rows = [
             [
@@ -185,11 +185,10 @@ def _unpack_cells(table: Table) -> Table:
     columns: list[Sequence[str]] = []
     inner: list[tuple[str, Sequence[str]]] = []
     for header, cells in zip(table.headers, table.columns, strict=True):
-        first = next((cell for cell in cells if not is_blank(cell)), "")
+        packed = {cell for cell in set(cells) if cell[:1] in "[{" and _PACKED.match(cell)}
+        is_packed = packed and 2 * len(packed) >= sum(not is_blank(cell) for cell in set(cells))
         records = (
-            [unpack(cell, table.file) if _PACKED.match(cell) else None for cell in cells]
-            if _PACKED.match(first)
-            else []
+            [unpack(cell, table.file) if cell in packed else None for cell in cells] if is_packed else []
         )
         if any(records):
             inner += zip(*_columns([record or {} for record in records], table.file), strict=True)
@@ -203,12 +202,13 @@ def _unpack_cells(table: Table) -> Table:
 
 
 def _name_columns(table: Table) -> Table:
-    headers, unnamed = [], set()
-    seen: Counter[str] = Counter()
+    headers: dict[str, None] = {}
+    unnamed = set()
     for number, header in enumerate(table.headers, 1):
         name = " ".join(header.split())
         if not name or name == "#" or re.fullmatch(r"Unnamed: \d+", name):
             unnamed.add(name := name or f"column {number}")
-        seen[name] += 1
-        headers.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-    return replace(table, headers=headers, unnamed=frozenset(unnamed))
+        while name in headers:
+            name = f"{name} ({number})"
+        headers[name] = None
+    return replace(table, headers=list(headers), unnamed=frozenset(unnamed))

@@ -55,10 +55,10 @@ def read_workbook(content: bytes, file: str, wanted: str | None) -> list[Grid]:
             if not names:
                 hint = suggest(wanted, [sheet.name for sheet in sheets])
                 raise BadInput("unknown_sheet", file=file, sheet=wanted, hint=hint)
-        grids = [_grid(workbook.get_sheet_by_name(name), formats[name]) for name in names]
+        grids = [_grid(workbook.get_sheet_by_name(name), formats[name], file) for name in names]
     except BadInput:
         raise
-    except (*_DAMAGE, CalamineError, KeyError, ValueError, OverflowError, OSError):
+    except (*_DAMAGE, CalamineError, LookupError, ValueError, OverflowError, OSError):
         raise BadInput("damaged_file", file=file) from None
     return [grid for grid in grids if grid.rows]
 
@@ -80,7 +80,7 @@ def _number_formats(archive: zipfile.ZipFile) -> dict[int, str]:
         one.get("numFmtId"): one.get("formatCode", "") for one in styles.iterfind("{*}numFmts/*")
     }
     used = (
-        codes.get(style.get("numFmtId", ""), "").partition(";")[0]
+        codes.get(style.get("numFmtId", ""), "")[:255].partition(";")[0]
         for style in styles.iterfind("{*}cellXfs/*")
     )
     return {index: code for index, code in enumerate(used) if code and _dress("1", code) != "1"}
@@ -89,20 +89,23 @@ def _number_formats(archive: zipfile.ZipFile) -> dict[int, str]:
 def _survey(xml: bytes, styles: dict[int, str], file: str) -> _Formats:
     """Each cell's meaningful format. Also checks the extent: one far-off cell makes a vast empty grid."""
     formats: _Formats = {}
-    last_row = last_column = 0
+    last_row = last_column = cells = 0
     for cell in _CELL.finditer(xml):
         if place := _PLACE.search(cell[1]):
             row, column = int(place[2]), 0
             for letter in place[1].upper():
                 column = column * 26 + letter - ord("A") + 1
+            cells += 1
             last_row, last_column = max(last_row, row), max(last_column, column)
             if styles and (style := _STYLE.search(cell[1])) and int(style[1]) in styles:
                 formats[row - 1, column - 1] = styles[int(style[1])]
     check_size(file, last_row, last_column)
+    if last_row * last_column > 1_000_000 + 100 * cells:
+        raise BadInput("too_large.stray", file=file, row=last_row, column=last_column)
     return formats
 
 
-def _grid(sheet: CalamineSheet, formats: _Formats) -> Grid:
+def _grid(sheet: CalamineSheet, formats: _Formats, file: str) -> Grid:
     rows = [
         [_text(value, formats.get((row, column))) for column, value in enumerate(values)]
         for row, values in enumerate(sheet.to_python(skip_empty_area=False))
@@ -113,6 +116,9 @@ def _grid(sheet: CalamineSheet, formats: _Formats) -> Grid:
             for row in rows[top : bottom + 1]:
                 row[left : right + 1] = [rows[top][left]] * len(row[left : right + 1])
     lines = [line for line, row in enumerate(rows, 1) if any(row)]
+    for line in lines:
+        if max(map(len, rows[line - 1])) > limits.CELL_CHARACTERS:
+            raise BadInput("too_large.cell", file=file, line=line, limit=limits.CELL_CHARACTERS)
     return Grid([rows[line - 1] for line in lines], lines, sheet=sheet.name)
 
 

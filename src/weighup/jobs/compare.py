@@ -1,25 +1,26 @@
 """Which product is best for me?"""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from weighup import data
 from weighup.errors import BadInput, suggest
-from weighup.formats.column_report import report_columns
 from weighup.formats.spec_sheet import SpecSheet, is_known_name, read_sheet
 from weighup.formats.tables import Table, read_table
-from weighup.jobs.context import Context
-from weighup.messages import Message, message, say
+from weighup.jobs import compare_reply as reply
+from weighup.jobs.column_report import report_columns
+from weighup.jobs.context import Context, Settings
+from weighup.messages import message, say
 from weighup.products.attributes import built_in, extend
 from weighup.products.columns import Hints
-from weighup.products.matrix import AttributeMatrix
-from weighup.rules.compare import reply
 from weighup.rules.compare.candidates import SetAside, pick_products, shortlist
-from weighup.rules.compare.cautions import cautions, caveats, not_checked, price_tiers
-from weighup.rules.compare.confidence import Confidence, assess
-from weighup.rules.compare.criteria import choose_criteria, resolve, with_directions
+from weighup.rules.compare.cautions import cautions, caveats, not_checked
+from weighup.rules.compare.confidence import assess
+from weighup.rules.compare.criteria import unused, with_directions, with_fields
 from weighup.rules.compare.picks import recommend
 from weighup.rules.compare.ranking import Ranking, fixed_bounds, rank_candidates
+from weighup.rules.compare.tiers import price_tiers
+from weighup.rules.compare.weights import Weights, Wishes, weigh
 from weighup.schemas import compare as schema
 from weighup.schemas.common import note
 from weighup.schemas.compare import CompareRequest, CompareResult
@@ -34,12 +35,16 @@ def compare(request: CompareRequest, context: Context) -> CompareResult:
     named_currency, region = request.currency or settings.currency, request.region or settings.region
     currency = currency_code(named_currency) if named_currency else None
     rates = {currency_code(code): rate for code, rate in request.rates.items()}
-    preset, default = _presets(request.preset, settings.presets)
+    wishes = Wishes(
+        request.criteria, request.weights, _preset(request.preset, settings), request.preset is not None
+    )
     table, sheet = _load(request, context, tuple(region_currencies(region)) if region else ())
 
-    matrix = with_directions(pick_products(sheet.matrix, request.product_ids, table.file), request.directions)
-    candidates = shortlist(matrix, request.where, currency, rates, _needs_price(request, matrix))
-    criteria, notes = choose_criteria(candidates.matrix, request.criteria, request.weights, preset, default)
+    matrix = pick_products(sheet.matrix, request.product_ids, table.file)
+    matrix = with_directions(with_fields(matrix, (*request.criteria, *request.weights)), request.directions)
+    needs_price = request.budget is not None or wishes.involve_price(matrix)
+    candidates = shortlist(matrix, request.where, currency, rates, needs_price)
+    criteria, notes = weigh(wishes, candidates.matrix)
     ranking = rank_candidates(candidates, criteria, fixed_bounds(request.bounds, candidates))
     budget = candidates.exchange.read(request.budget) if request.budget is not None else None
     picks, budget_notes = recommend(ranking, budget)
@@ -47,11 +52,13 @@ def compare(request: CompareRequest, context: Context) -> CompareResult:
 
     rows = ranking.order[: _how_many(request, len(ranking.order))]
     shown = [one for one in criteria if request.criteria or reply.has_something_to_show(one, rows)]
+    reversals = confidence.reversals[:1] if confidence else ()
     warnings = [
-        *_outcome(ranking, confidence),
+        *(message("rank_reversal", finding=one.message) for one in reversals),
         *budget_notes,
         *candidates.notes,
         *notes,
+        *unused((*request.directions, *request.bounds), matrix),
         *ranking.notes,
         *cautions(ranking),
         *table.notes,
@@ -77,6 +84,7 @@ def compare(request: CompareRequest, context: Context) -> CompareResult:
                 products_read=len(sheet.matrix.products),
                 products_scored=len(ranking.order),
                 currency=candidates.exchange.currency,
+                currency_sign=candidates.exchange.sign,
                 rates={code: f"{rate:f}" for code, rate in rates.items()},
                 budget=budget.plain() if budget else None,
                 preset=request.preset,
@@ -119,37 +127,19 @@ def _load(request: CompareRequest, context: Context, currencies: tuple[str, ...]
     return table, sheet
 
 
-def _presets(
-    name: str | None, own: Mapping[str, Mapping[str, float]]
-) -> tuple[Mapping[str, float] | None, Mapping[str, float]]:
-    """The preset asked for, if any, and the default. The user's weights overlay the shipped ones."""
-    shipped = data.load("presets")
-    presets = {key: {**shipped.get(key, {}), **own.get(key, {})} for key in (*shipped, *own)}
-    if name is not None and name not in presets:
-        raise BadInput("unknown_preset", name=name, hint=suggest(name, presets))
-    return None if name is None else presets[name], presets["balanced"]
-
-
-def _needs_price(request: CompareRequest, matrix: AttributeMatrix) -> bool:
-    names: Sequence[str] = request.criteria or (() if request.preset else list(request.weights))
-    asked = (column.attribute.name for name in names for column in resolve(name, matrix))
-    return not names or request.budget is not None or "price" in asked
+def _preset(name: str | None, settings: Settings) -> Weights:
+    """The user's weights overlay the shipped ones."""
+    shipped, own, key = data.load("presets"), settings.presets, name or "balanced"
+    key = key if key in own else key.lower()
+    if key not in shipped and key not in own:
+        raise BadInput("unknown_preset", name=name, hint=suggest(key, [*shipped, *own]))
+    return {**shipped.get(key, {}), **own.get(key, {})}
 
 
 def _how_many(request: CompareRequest, count: int) -> int:
     if request.top is not None:
         return request.top or count
     return count if request.product_ids or count <= _SHORT_SHEET else _BEST_FEW
-
-
-def _outcome(ranking: Ranking, confidence: Confidence | None) -> Iterator[Message]:
-    """Why there is no verdict, or why it stands on shifting ground."""
-    if len(ranking.order) < 2:
-        yield message("one_match" if ranking.order else "no_match")
-    elif confidence is None:
-        yield message("no_winner" if ranking.criteria else "no_winner.nothing_scored")
-    elif confidence.reversals:
-        yield message("rank_reversal", finding=confidence.reversals[0].message)
 
 
 def _set_aside(ranking: Ranking, shown: int, language: str) -> Iterator[schema.SetAside]:

@@ -40,7 +40,7 @@ def load_context(*, as_of: str | None = None, offline: bool = False) -> Context:
 
 def data_folder() -> Path:
     if home := os.environ.get("WEIGHUP_HOME"):
-        return Path(home).expanduser()
+        return Path(os.path.expanduser(home))  # noqa: PTH111 (Path's raises on an unknown user)
     from platformdirs import user_data_path
 
     return user_data_path("weighup", appauthor=False)

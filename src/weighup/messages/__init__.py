@@ -26,10 +26,16 @@ def message(key: str, /, **params: object) -> Message:
 
 
 def say(what: Message | str, language: str = "en", /, **params: object) -> str:
-    """The sentence for a message, or for a key and its parameters."""
+    """The sentence for a message, or for a key and its parameters.
+
+    A language need not have a sentence for `difference.less.weight`: `difference.less` then serves.
+    """
     if isinstance(what, str):
         what = Message(what, params)
-    return _Speaker(language).vformat(catalogue(language)[what.key], (), what.params)
+    key, sentences = what.key, catalogue(language)
+    while key not in sentences and "." in key:
+        key = key.rpartition(".")[0]
+    return _Speaker(language).vformat(sentences[key], (), what.params)
 
 
 @cache

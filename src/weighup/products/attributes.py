@@ -37,9 +37,11 @@ class Attribute:
     typical: tuple[float, float] | None = None
     assume: Unit | None = None
     adds: bool = False  # "256 GB + 1 TB" is their sum
+    peak: bool = False  # "1-120 Hz" is 120
     prefer: tuple[str, ...] = ()  # words that mark a figure as this attribute
     avoid: tuple[str, ...] = ()  # words that mark it as another
     also: tuple[str, ...] = ()  # what a cell under this name may hold instead
+    finer: str | None = None  # what it is better read as, if every cell allows: a version for a yes
     holds: tuple[str, ...] = ()  # what a cell under this name may hold as well
     within: tuple[str, ...] = ()  # comparable only among products alike in these
     rates: str | None = None  # the attribute that this one is a benchmark of
@@ -82,7 +84,9 @@ def built_in() -> Vocabulary:
         for listing in (*_LANGUAGES, "foremost"):
             is_foremost, has_comma = listing == "foremost", listing in _DECIMAL_COMMA
             for place, alias in enumerate(data.items(row.get(listing, "")), 1):
-                meanings.setdefault(name_key(alias), Meaning((name,), -is_foremost or place, has_comma))
+                meanings.setdefault(
+                    name_key(alias), Meaning((name,), -1 if is_foremost else place, has_comma)
+                )
     for row in table["vague"]:
         options, beside = data.items(row["options"]), data.items(row.get("beside", ""))
         meaning = Meaning(options, vague=True, beside=beside, needs_unit=row.get("needs_unit", False))
@@ -94,7 +98,9 @@ def built_in() -> Vocabulary:
 
 def _attribute(name: str, row: Mapping[str, Any]) -> Attribute:
     given = {
-        key: row[key] for key in ("category", "priority", "group", "adds", "rates", "yes", "no") if key in row
+        key: row[key]
+        for key in ("category", "priority", "group", "adds", "peak", "finer", "rates", "yes", "no")
+        if key in row
     }
     given |= {key: data.items(row[key]) for key in _LISTS if key in row}
     given |= {key: tuple(row[key]) for key in ("range", "typical") if key in row}
@@ -153,6 +159,10 @@ def extend(vocabulary: Vocabulary, name: str, changes: Mapping[str, Any]) -> Voc
         given |= {"unit": None, "assume": None, "typical": None, "range": None}
     if "better" in changes:
         given["higher_is_better"] = {"higher": True, "lower": False}.get(changes["better"])
+    if attribute.kind == "price" and "kind" in given:
+        raise BadInput("price_is_money", name=name)
+    if "kind" in given:
+        given["finer"] = None
     attribute = replace(attribute, **given)
     keys = [name_key(alias) for alias in (name, attribute.name, *changes.get("names", ()))]
     return Vocabulary(

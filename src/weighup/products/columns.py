@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from weighup.products.attributes import Attribute
+from weighup.products.cells import is_plausible, read_cell
 from weighup.products.headers import Header
 from weighup.products.measures import Reading, litres
-from weighup.products.specs import infer, is_plausible, read_cell
+from weighup.products.specs import infer
 from weighup.values.numbers import DecimalMark, has_ambiguous_number, prevailing_mark, settle, unambiguous
 from weighup.values.prices import read_prices
 from weighup.values.text import Exact, is_blank
@@ -38,7 +39,15 @@ class Column:
     unit: str | None = None  # of `values`; None for plain numbers, whatever the attribute's unit
     habit: Unit | None = None  # the unit that most cells are written in
     names: tuple[str, ...] = ()  # what else it answers to
+    currencies: tuple[str, ...] = ()  # of all the sheet's prices, however few rows are taken
+    rivals: tuple[str, ...] = ()  # headers that name the same attribute and disagree
     held: bool = False  # taken out of a column that is mainly something else
+
+    @property
+    def is_same_for_all(self) -> bool:
+        if self.attribute.kind == "text":
+            return len(self.texts) > 1 and len(set(self.texts)) == 1
+        return self.known > 1 and bool(np.nanmin(self.values) == np.nanmax(self.values))
 
     @property
     def known(self) -> int:
@@ -48,8 +57,10 @@ class Column:
         """The rows that hold something which could not be read."""
         if self.held or self.attribute.kind == "text":
             return []
+        rows = np.flatnonzero(np.isnan(self.values)).tolist()
+        # A zero that was refused is a scraper's way of writing "unknown".
         return [
-            row for row in np.flatnonzero(np.isnan(self.values)).tolist() if not is_blank(self.texts[row])
+            row for row in rows if not (is_blank(self.texts[row]) or self.texts[row] in ("0", "0.0", "0.00"))
         ]
 
     def take(self, rows: Sequence[int]) -> "Column":
@@ -83,7 +94,11 @@ def read_column(
     readings = [found.get(cell) for cell in cells]
     unit = attribute.unit.symbol if attribute.unit and habit else None
     unit = "L" if unit and attribute.kind == "box" else unit
-    return Column(attribute, (header.text,), texts, readings, values_of(readings), unit, habit)
+    quoted = {quote.currency or quote.sign for reading in found.values() for quote in reading.quotes[:1]}
+    currencies = tuple(sorted(filter(None, quoted)))
+    return Column(
+        attribute, (header.text,), texts, readings, values_of(readings), unit, habit, currencies=currencies
+    )
 
 
 def infer_column(attribute: Attribute, header: Header, texts: Sequence[str], hints: Hints) -> Column:
@@ -200,16 +215,15 @@ def _give_units(
 
 
 def _rating_scales(bare: Mapping[str, Reading]) -> dict[str, Unit]:
-    """The smallest scale that holds them all, unless 4.5 stands beside 88."""
-
-    def scale(value: float) -> Unit:
-        return UNITS["/5" if value <= 5 else "/10" if value <= 10 else "/100"]
-
-    values = [reading.value for reading in bare.values()]
-    if max(values) > 100:
-        return {}
-    two_scales = max(values) > 10 and not any(10 < value < 40 for value in values)
-    return {cell: scale(reading.value if two_scales else max(values)) for cell, reading in bare.items()}
+    """The smallest scale that holds them all. Where 4.5 stands beside 88, the rarer sort stays unread."""
+    low = [cell for cell, reading in bare.items() if reading.value <= 10]
+    high = [cell for cell, reading in bare.items() if reading.value > 10]
+    is_split = low and high and all(bare[cell].value >= 40 for cell in high)
+    cells = max(high, low, key=len) if is_split else list(bare)
+    top = max(bare[cell].value for cell in cells)
+    return (
+        {} if top > 100 else dict.fromkeys(cells, UNITS["/5" if top <= 5 else "/10" if top <= 10 else "/100"])
+    )
 
 
 def _units_of_neighbours(

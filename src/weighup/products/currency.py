@@ -12,6 +12,8 @@ from weighup.products.measures import Reading
 from weighup.values.money import SHARED_SIGNS, Money, settle_sign
 from weighup.values.prices import Price, read_prices
 
+Rates = Mapping[str, Decimal]
+
 
 @dataclass(frozen=True, slots=True)
 class Exchange:
@@ -19,7 +21,12 @@ class Exchange:
 
     currency: str | None
     sign: str | None
-    rates: Mapping[str, Decimal]
+    rates: Rates
+
+    @classmethod
+    def of(cls, column: Column, rates: Rates) -> "Exchange":
+        """For a column that `unify` has been through."""
+        return cls(None, column.unit, rates) if column.unit in SHARED_SIGNS else cls(column.unit, None, rates)
 
     def money(self, amount: Decimal | float) -> Money:
         return Money(Decimal(str(amount)), self.currency, self.sign)
@@ -45,11 +52,9 @@ class Exchange:
         return self.money(price.amount * self.rates[named])
 
 
-def unify(
-    column: Column, wanted: str | None, rates: Mapping[str, Decimal]
-) -> tuple[Column, Exchange, list[Message]]:
+def unify(column: Column, wanted: str | None, rates: Rates) -> tuple[Column, Exchange, list[Message]]:
     """The column in one currency: its own if it has only one, else converted at `rates` into `wanted`."""
-    readings = _without_instalments(column)
+    readings = _of_one_period(column)
     offered = Counter(key for one in readings if one for key in {_key(quote) for quote in one.quotes})
     preferred = sorted(offered, key=lambda key: (key != wanted, -offered[key], key or ""))
     quotes = [one and min(one.quotes, key=lambda quote: preferred.index(_key(quote))) for one in readings]
@@ -61,7 +66,11 @@ def unify(
     only = present[0] if present else wanted
     if only and only in SHARED_SIGNS and len(present) == 1:
         only = settle_sign(only, [*rates, wanted] if wanted else []) or only
-    if len(present) <= 1 and (only not in rates or only == wanted):
+    # Rates are given in the sheet's one currency that has none, even if no product in it is left.
+    unrated = [
+        code for key in (*present, *column.currencies) if (code := "USD" if key == "$" else key) not in rates
+    ]
+    if len(present) <= 1 and (only not in rates or only == wanted or not (wanted or unrated)):
         exchange = Exchange(None, only, rates) if only in SHARED_SIGNS else Exchange(only, None, rates)
         codes = dict.fromkeys(counts, only)
         if wanted and only != wanted:
@@ -69,7 +78,7 @@ def unify(
     else:
         codes = {key: _code(key, present, wanted, rates, notes) for key in present}
         named = list(dict.fromkeys(code for code in codes.values() if code))
-        target = wanted or _target(named, rates)
+        target = wanted or _target([*named, *unrated], rates, notes)
         if missing := [code for code in named if code != target and code not in rates]:
             flags = " ".join(f"--rate {code}=…" for code in missing)
             raise BadInput("rate_needed", currencies=named, target=target, flags=flags, first=missing[0])
@@ -85,7 +94,9 @@ def unify(
             return None
         code = codes[_key(quote)]
         rate = rates[code] if code and code not in (exchange.currency, exchange.sign) else None
-        amount = exchange.money(quote.amount * rate).rounded() if rate else quote.amount
+        amount = (
+            exchange.money(quote.amount * rate).rounded() or quote.amount * rate if rate else quote.amount
+        )
         price = Price(amount, exchange.currency, exchange.sign)
         # The quote as written stays second, for showing beside its conversion.
         return Reading(float(amount), quotes=(price, quote) if rate else (price,), doubtful=reading.doubtful)
@@ -99,16 +110,14 @@ def _key(quote: Price) -> str | None:
     return quote.currency or quote.sign
 
 
-def _without_instalments(column: Column) -> list[Reading | None]:
-    """$49 a month is not cheaper than $900, though subscriptions compare among themselves."""
-    if all(one.quotes[0].periodic for one in column.readings if one):
-        return list(column.readings)
-    return [None if one is None or one.quotes[0].periodic else one for one in column.readings]
+def _of_one_period(column: Column) -> list[Reading | None]:
+    """$49 a month is not cheaper than $900, nor than $100 a year. The rarer sort is left unread."""
+    periods = Counter(one.quotes[0].period for one in column.readings if one)
+    usual = min(periods, key=lambda period: (-periods[period], period or ""), default=None)
+    return [one if one and one.quotes[0].period == usual else None for one in column.readings]
 
 
-def _code(
-    key: str, present: list[str], wanted: str | None, rates: Mapping[str, Decimal], notes: list[Message]
-) -> str | None:
+def _code(key: str, present: list[str], wanted: str | None, rates: Rates, notes: list[Message]) -> str | None:
     """A shared sign must be settled before it can be converted."""
     if key not in SHARED_SIGNS:
         return key
@@ -121,9 +130,12 @@ def _code(
     return code
 
 
-def _target(named: list[str], rates: Mapping[str, Decimal]) -> str:
-    """Rates are given in the one currency that has none. Failing that, the dollar or the commonest."""
-    without_rate = [code for code in named if code not in rates]
-    if not without_rate and "USD" in rates:
+def _target(codes: list[str], rates: Rates, notes: list[Message]) -> str:
+    """The dollar or the commonest among the currencies that have no rate."""
+    unrated = [code for code in codes if code not in rates and code not in SHARED_SIGNS]
+    if unrated:
+        return "USD" if "USD" in unrated else unrated[0]
+    if "USD" in rates:
         raise BadInput("target_needed")
-    return "USD" if "USD" in without_rate or not without_rate else without_rate[0]
+    notes.append(message("currency_assumed.target"))
+    return "USD"

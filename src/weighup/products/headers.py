@@ -7,7 +7,7 @@ from enum import IntEnum
 from weighup import data
 from weighup.products.attributes import Meaning, Vocabulary
 from weighup.values.prices import read_prices
-from weighup.values.text import fold, name_key, name_words, plain
+from weighup.values.text import fold, name_key, name_words, plain, unjoin
 from weighup.values.units import Unit, is_spelling, unit_named
 
 _FILLERS = frozenset(map(name_key, data.words("fillers")))
@@ -39,6 +39,7 @@ class Header:
     meaning: Meaning | None = None
     field: str | None = None
     place: int = 0  # among the names for its field, the most telling first
+    stem: str | None = None  # the name without its unit, where that is no known name
     unit: str | None = None  # as spelt, since "m" depends on the attribute
     money: str | None = None  # what to read after a bare price: "EUR", "万元"
     scale: int | None = None
@@ -52,7 +53,7 @@ def read_header(text: str, vocabulary: Vocabulary) -> Header:
     key = name_key(name)
     if key in vocabulary.fields:
         return Header(text, Match.EXACT, None, *vocabulary.fields[key])
-    if key in vocabulary.meanings and name.isalpha():
+    if key in vocabulary.meanings and name.isalpha() and unjoin(name) == name:
         return Header(text, Match.EXACT, vocabulary.meanings[key], unit=key if is_spelling(key) else None)
 
     scale = _SCALE.search(name.lower()) if any(map(str.isdigit, name)) else None
@@ -72,7 +73,12 @@ def read_header(text: str, vocabulary: Vocabulary) -> Header:
             return Header(text, Match.QUALIFIED, None, *role)
         meaning = _parts(words, vocabulary)
         match = Match.PARTIAL if meaning else Match.NONE
-    return Header(text, match, meaning, unit=unit, money=money, scale=out_of)
+    stem = (
+        name.strip(" ,")
+        if unit and not remarks and words and "".join(words) not in vocabulary.meanings
+        else None
+    )
+    return Header(text, match, meaning, stem=stem, unit=unit, money=money, scale=out_of)
 
 
 def _split_off_measure(name: str, vocabulary: Vocabulary) -> tuple[str | None, str | None, str, str]:
@@ -88,6 +94,7 @@ def _split_off_measure(name: str, vocabulary: Vocabulary) -> tuple[str | None, s
         else:
             remarks.append(aside)
     name = _ASIDE.sub(" ", name).strip(" :")
+    name = name if re.search("[ _]", name) else unjoin(name)
     start = 0
     while not (unit or money) and (tail := _TAIL.search(name, start)):
         word, rest = tail[tail.lastindex or 0].strip(), name[: tail.start()]
@@ -111,7 +118,7 @@ def _is_unit(word: str) -> bool:
 def _is_money(word: str) -> bool:
     if len(word) > 12 or any(map(str.isdigit, word)):
         return False
-    return any(price.currency or price.sign for price in read_prices(f"1 {word}"))
+    return any(price.currency or price.sign or price.amount != 1 for price in read_prices(f"1 {word}"))
 
 
 def _meaning(words: list[str], vocabulary: Vocabulary) -> Meaning | None:

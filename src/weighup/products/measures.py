@@ -6,15 +6,13 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from weighup import data
 from weighup.products.attributes import Attribute
 from weighup.values.numbers import DATE, DecimalMark, settle
 from weighup.values.prices import Price
 from weighup.values.quantities import Quantity, scan, with_numerals
-from weighup.values.text import any_phrase
+from weighup.values.text import HEDGES, any_phrase
 from weighup.values.units import Unit, unit_named, unit_words
 
-_HEDGES = frozenset(data.words("hedges"))
 _SPELT_OUT = ("period", "time")  # "two years"
 _SIMPLE = re.compile(r"([a-z][a-z -]* )?(\d{1,9}(?:[.,]\d\d?)?) ?([^\W\d]+)(?: ([a-z ]+))?")
 _REMARK = re.compile(r"\([^()]*\)?")
@@ -22,9 +20,10 @@ _WORD = re.compile(r"[^\W\d_]+|[^\w\s.,'/×*+~<>=≈≤≥-]")
 _AXIS_LETTER = re.compile(r"(?<=[\d\"]) ?\(?[whdl]\)?(?![a-z])")
 _NETWORK = re.compile(r"[2-5]g\b(?<![\w.,]..)")
 _BREAK = re.compile(r"[,;/+|)\]]")
+_BARE_PAIR = re.compile(r"(?:[2-8]|1[26]) ?[/+] ?(?:64|128|256|512)")
 _OR = re.compile(r"/|\bor\b")
 _TWO_DRIVES = ({"ssd", "hdd"}, {"nvme", "hdd"})  # listed together, these add up even without a plus
-_LEADS_ON = re.compile(r"(?::|up to|до|bis zu|jusqu'à) ?$")
+_LEADS_ON = re.compile(r"(?::| to|до|bis zu|jusqu'à) ?$")
 
 
 class Reading(NamedTuple):
@@ -51,6 +50,8 @@ def read_measure(
     elif dimension in ("mass", "data") and _NETWORK.search(text) and "+" not in text:
         without = _NETWORK.sub("", text)  # "(3G) 115 g" weighs 115 g
         text = without if _own(scan(without, dimension), dimension) else text
+    if dimension == "data" and not default and _BARE_PAIR.fullmatch(text):
+        text += " gb"
     found = scan(text, dimension, mark, default if default and is_bare(text) else None)
     own = _own(found, dimension)
     if not own:
@@ -65,9 +66,10 @@ def read_measure(
         chosen = _choose(attribute, text, own, labelled_only)
     value = 0.0
     for part in chosen:
-        if part.upper is not None and part.upper > 2 * part.amount:
+        amount = part.upper if part.upper and attribute.peak else part.amount
+        if part.upper is not None and part.upper > 2 * amount:
             return None  # neither end of 20-16000 Hz stands for the whole
-        value += _in_unit(part, part.amount, attribute.unit)
+        value += _in_unit(part, amount, attribute.unit)
     return Reading(settle(value), chosen[0].unit, doubtful=chosen[0].doubtful) if chosen else None
 
 
@@ -115,7 +117,7 @@ def litres(sides: tuple[float, ...], unit: Unit) -> float:
 def is_bare(text: str) -> bool:
     """Figures and nothing else, but for a hedge or a bracketed remark: "about 51 (maximum)"."""
     words = _WORD.findall(_REMARK.sub("", text))
-    return all(word in _HEDGES or word in ("x", "х") for word in words) and not DATE.search(text)
+    return all(word in HEDGES or word in ("x", "х") for word in words) and not DATE.search(text)
 
 
 def read_bare(text: str, found: list[Quantity], adds: bool = False) -> Reading | None:
@@ -154,13 +156,13 @@ def _from_voltage(unit: Unit, found: list[Quantity]) -> Reading | None:
 
 
 @lru_cache(maxsize=256)
-def label_pattern(attribute: Attribute) -> re.Pattern[str]:
+def _label_pattern(attribute: Attribute) -> re.Pattern[str]:
     return any_phrase(attribute.prefer + attribute.avoid)
 
 
 def _labels(attribute: Attribute, text: str, own: list[Quantity], gaps: list[str]) -> list[str | None]:
     """The word that marks each quantity, whether sheets write "8GB RAM" or "RAM 8GB"."""
-    find = label_pattern(attribute).findall
+    find = _label_pattern(attribute).findall
     labels: list[str | None] = []
     leading = _BREAK.split(text[: own[0].start])[-1] if own[0].start else ""
     # With no word of its own to go by, "Charging 15W wireless 9W" shows its style by opening with one.
@@ -171,6 +173,8 @@ def _labels(attribute: Attribute, text: str, own: list[Quantity], gaps: list[str
         leading = later[-1] if later else ""
         if words_lead and not trailing.lstrip().startswith("("):
             leading, trailing = f"{trailing} {leading}", ""
+        elif not later and index < len(gaps) and "(" in trailing:  # 128 GB (expandable to 1 TB)
+            trailing, _, leading = trailing.partition("(")
         elif not later and index < len(gaps) and (before or _LEADS_ON.search(trailing)):
             leading, trailing = trailing, ""
         after = find(trailing) if trailing else ()
@@ -185,7 +189,7 @@ def _choose(attribute: Attribute, text: str, own: list[Quantity], labelled_only:
     labels = _labels(attribute, text, own, gaps)
     is_storage = attribute.name == "storage_capacity"
     if len(own) == 2 and not labels[0] and _is_ram_and_storage(own[0], own[1], gaps[0]):
-        return [] if labelled_only else [own[is_storage]]
+        return [own[1] if is_storage else own[0]] if is_storage or attribute.name == "ram" else []
     for index in reversed(range(len(gaps))):
         if gaps[index] == "/" and text[own[index].end - 1].isdigit():  # 64/128MB RAM
             labels[index] = labels[index] or labels[index + 1]

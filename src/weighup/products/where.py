@@ -9,16 +9,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from weighup.errors import BadInput, suggest
+from weighup.products.cells import read_cell
 from weighup.products.columns import Column
-from weighup.products.currency import Exchange
+from weighup.products.currency import Exchange, Rates
 from weighup.products.headers import Header
 from weighup.products.matrix import AttributeMatrix
-from weighup.products.specs import read_cell
 from weighup.values.numbers import settle
 from weighup.values.text import fold, is_blank, name_key
 
-_SYMBOLS = {"==": "=", "≤": "<=", "=<": "<=", "≥": ">=", "=>": ">=", "≠": "!=", "<>": "!=", "contains": "~"}
-_OPERATOR = r"<=|>=|=<|=>|==|!=|<>|!~|[<>=~≤≥≠]|(?<= )contains(?= )"
+_SYMBOLS = (
+    dict.fromkeys(("==", "is"), "=")
+    | dict.fromkeys(("≠", "<>", "is not"), "!=")
+    | dict.fromkeys(("≤", "=<", "at most"), "<=")
+    | dict.fromkeys(("≥", "=>", "at least"), ">=")
+    | dict.fromkeys(("under", "below"), "<")
+    | dict.fromkeys(("over", "above"), ">")
+    | {"contains": "~"}
+)
+_OPERATOR = (
+    r"<=|>=|=<|=>|==|!=|<>|!~|[<>=~≤≥≠]"
+    r"|(?<= )(?:contains|is not|is|at most|at least|under|below|over|above)(?= )"
+)
+_BETWEEN = re.compile(r"([^<>=]+)<(=?)([^<>=]+)<(=?)([^<>=]+)")
 _CONDITION = re.compile(rf"(.+?)({_OPERATOR})(.+)", re.DOTALL)
 _COMPARISONS: dict[str, Callable[[NDArray[np.float64], float], NDArray[np.bool_]]] = {
     "<": operator.lt,
@@ -51,17 +63,26 @@ class Verdicts:
 
 
 def parse_where(text: str) -> list[tuple[Condition, ...]]:
-    """Clauses that must all hold, each a choice of conditions: `or` binds tighter than `and`.
+    """Clauses that must all hold, each a choice of conditions.
 
-    >>> [list(map(str, clause)) for clause in parse_where("brand = Dell or brand = HP, price < 1,000")]
+    >>> [list(map(str, clause)) for clause in parse_where("brand = Dell or brand = HP; price < 1,000")]
     [['brand = Dell', 'brand = HP'], ['price < 1,000']]
     """
     if len(text) > _LONGEST:
         raise BadInput("bad_condition", text=text[:40] + "…")
-    return [
-        tuple(map(_condition, _split(clause, r"\sor\s|\|\|")))
-        for clause in _split(text, r"\sand\s|&&|;|,(?!\d)")
-    ]
+    clauses = []
+    for part in _split(text, r";|,(?!\d)"):
+        either, both = _split(part, r"\sor\s|\|\|"), _split(part, r"\sand\s|&&")
+        if either[1:] and both[1:]:
+            raise BadInput("bad_condition.mixed", text=part.strip())
+        if either[1:]:
+            clauses.append(tuple(map(_condition, either)))
+            continue
+        for one in both:
+            span = _BETWEEN.fullmatch(one)
+            ends = [f"{span[3]}>{span[2]}{span[1]}", f"{span[3]}<{span[4]}{span[5]}"] if span else [one]
+            clauses += [(_condition(end),) for end in ends]
+    return clauses
 
 
 def _split(text: str, separator: str) -> list[str]:
@@ -77,6 +98,8 @@ def _split(text: str, separator: str) -> list[str]:
 
 
 def _condition(text: str) -> Condition:
+    if re.fullmatch(r"[\w-]+", text.strip()):
+        return Condition(text.strip(), "=", "yes")
     found = _CONDITION.fullmatch(text.strip())
     if not found or not found[1].strip(" <>=!") or not found[3].strip() or re.search("[<>]", found[3]):
         raise BadInput("bad_condition", text=text.strip())
@@ -87,17 +110,17 @@ def _condition(text: str) -> Condition:
 
 
 def concerns_price(clause: Sequence[Condition], matrix: AttributeMatrix) -> bool:
-    return any(column.attribute.name == "price" for one in clause for column in matrix.find(one.name))
+    return any(column.attribute.kind == "price" for one in clause for column in matrix.find(one.name))
 
 
-def judge(clause: Sequence[Condition], matrix: AttributeMatrix, exchange: Exchange) -> Verdicts:
-    each = [_judge(condition, matrix, exchange) for condition in clause]
+def judge(clause: Sequence[Condition], matrix: AttributeMatrix, rates: Rates) -> Verdicts:
+    each = [_judge(condition, matrix, rates) for condition in clause]
     passes = np.any([one.passes for one in each], axis=0)
     unknown = np.any([one.unknown for one in each], axis=0) & ~passes
     return Verdicts(passes, unknown, " or ".join(one.understood for one in each))
 
 
-def _judge(condition: Condition, matrix: AttributeMatrix, exchange: Exchange) -> Verdicts:
+def _judge(condition: Condition, matrix: AttributeMatrix, rates: Rates) -> Verdicts:
     role, _ = matrix.vocabulary.fields.get(name_key(condition.name), (None, 0))
     columns = matrix.find(condition.name)
     if not columns and role in ("id", "name", "brand", "category"):
@@ -106,48 +129,53 @@ def _judge(condition: Condition, matrix: AttributeMatrix, exchange: Exchange) ->
         names = [*matrix.names(), "name", "brand", "category"]
         raise BadInput("unknown_criterion.where", name=condition.name, hint=suggest(condition.name, names))
     first = columns[0]
-    kind = first.attribute.kind
-    is_about_words = kind == "text" or (kind == "ordered" and condition.operator in ("=", "!="))
-    if "~" in condition.operator or is_about_words:
-        return _by_text(condition, first.texts, loosely=kind == "ordered")
-    column, value, shown = read_value(condition.value, columns, exchange, str(condition))
+    kind, is_equality = first.attribute.kind, condition.operator in ("=", "!=")
+    if kind == "ordered" and is_equality and "no" in first.attribute.words and condition.value == "yes":
+        condition = Condition(condition.name, ">" if condition.operator == "=" else "<=", "no")
+    elif "~" in condition.operator or kind == "text":
+        return _by_text(condition, first.texts)
+    elif kind == "ordered" and is_equality:
+        words = [
+            one.words if one and one.words else text
+            for one, text in zip(first.readings, first.texts, strict=True)
+        ]
+        return _by_text(condition, words if fold(condition.value) in words else first.texts)
+    column, value, shown = read_value(condition.value, columns, rates, str(condition))
     unknown = np.isnan(column.values)
     passes = _COMPARISONS[condition.operator](column.values, value) & ~unknown
     return Verdicts(passes, unknown, str(replace(condition, value=shown)))
 
 
-def read_value(
-    text: str, columns: Sequence[Column], exchange: Exchange, context: str
-) -> tuple[Column, float, str]:
+def read_value(text: str, columns: Sequence[Column], rates: Rates, context: str) -> tuple[Column, float, str]:
     """For a typed value: the column it suits, its size in that column's unit, and how it was understood."""
     for column in columns:
-        if found := _value(text, column, exchange, context):
+        if found := _value(text, column, rates, context):
             return column, *found
     first = columns[0]
     example = next((cell for cell, reading in zip(first.texts, first.readings, strict=True) if reading), "…")
     raise BadInput("bad_condition.value", text=context, name=first.attribute.label, example=example[:40])
 
 
-def _by_text(condition: Condition, texts: Sequence[str], loosely: bool = False) -> Verdicts:
+def _by_text(condition: Condition, texts: Sequence[str]) -> Verdicts:
+    """Equal to the value or to one of a list; where no cell is, holding it as a whole word."""
     if condition.operator[0] in "<>":
         raise BadInput("bad_condition.text", text=str(condition), name=condition.name)
-    wanted = fold(condition.value)
+    cells, value = [fold(text) for text in texts], fold(condition.value)
+    wanted = {value} if value in cells else {word.strip() for word in re.split(r"[,|]| or ", value)} - {""}
     if "~" in condition.operator:
-        matches = [wanted in fold(text) for text in texts]
-    elif loosely:
-        word = re.compile(rf"(?<![\w+]){re.escape(wanted)}(?![\w+])")
-        matches = [word.search(fold(text)) is not None for text in texts]
-    else:
-        matches = [wanted == fold(text) for text in texts]
+        matches = [any(word in cell for word in wanted) for cell in cells]
+    elif not any(matches := [cell in wanted for cell in cells]) and wanted:
+        words = re.compile(rf"(?<![\w+])(?:{'|'.join(map(re.escape, wanted))})(?![\w+])")
+        matches = [words.search(cell) is not None for cell in cells]
     unknown = np.array([is_blank(text) for text in texts], dtype=bool)
     passes = (np.array(matches, dtype=bool) != condition.operator.startswith("!")) & ~unknown
     return Verdicts(passes, unknown, str(condition))
 
 
-def _value(text: str, column: Column, exchange: Exchange, context: str) -> tuple[float, str] | None:
+def _value(text: str, column: Column, rates: Rates, context: str) -> tuple[float, str] | None:
     attribute = column.attribute
     if attribute.kind == "price":
-        money = exchange.read(text)
+        money = Exchange.of(column, rates).read(text)
         return float(money.amount), str(money)
     # A bound may lie outside what any product could be.
     reading = read_cell(replace(attribute, range=None), Header(""), text)

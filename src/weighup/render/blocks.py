@@ -38,6 +38,11 @@ class MatrixRow:
     weight: str
     cells: Sequence[Line]
     tone: Tone = "plain"
+    note: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} ({self.note})" if self.note else self.label
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +54,7 @@ class Matrix:
     rows: Sequence[MatrixRow]
     first_page_only: bool = False
 
-    def pages(self, across: int) -> list["Matrix"]:
+    def pages(self, across: int = 6) -> list["Matrix"]:
         count = len(self.heads)
         if not self.first_page_only:  # five as three and two, not four and one
             across = -(-count // -(-count // across))

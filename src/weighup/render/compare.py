@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
-from functools import partial
 
 from weighup.messages import message, say
 from weighup.render.blocks import (
@@ -33,6 +32,7 @@ Speak = Callable[..., str]
 
 SYMBOLS = {"best": "★", "good": "●", "average": "○", "below_average": "△", "worst": "▽"}
 _TONES: dict[str | None, Tone] = {"best": "good", "worst": "bad", None: "quiet"}
+_WORDY = ("text", "ordered", "flag", "box", "resolution")
 _MOST_UNSCORED = 4
 _MOST_SIDE_BY_SIDE = 20
 _MOST_SERIES = 10
@@ -66,8 +66,8 @@ def _is_in_verdict(code: str) -> bool:
 
 
 def _money(matrix: ComparisonMatrix, amount: str | None) -> str:
-    sign = next((one.unit for one in matrix.criteria if one.group == "price"), None)
-    return "" if amount is None else str(Money(Decimal(amount), matrix.metadata.currency, sign))
+    about = matrix.metadata
+    return "" if amount is None else str(Money(Decimal(amount), about.currency, about.currency_sign))
 
 
 def _verdict(result: CompareResult, speak: Speak) -> Iterator[Line]:
@@ -109,7 +109,7 @@ def _side_by_side(result: CompareResult, speak: Speak, explain: bool) -> Iterato
             ]
             for one, score in zip(products, scores, strict=True)
         ]
-        yield Table(headers, rows, frozenset({0, 3, 4}))
+        yield _without_empty(Table(headers, rows, frozenset({0, 3, 4})))
 
     totals = [
         Line(speak("incomplete", score=score) if one.incomplete else score)
@@ -127,26 +127,38 @@ def _side_by_side(result: CompareResult, speak: Speak, explain: bool) -> Iterato
             f"{criterion.weight:.0%}" if criterion.weight >= 0.005 else "<1%" if criterion.scored else "–"
         )
         cells = [_cell(row[index], criterion) for row in matrix.cells]
-        label = speak("same_for_all", label=label) if criterion.same_for_all else label
-        lines.append(MatrixRow(label, weight, cells, "plain" if criterion.scored else "quiet"))
+        note = speak("same_for_all") if criterion.same_for_all else ""
+        lines.append(MatrixRow(label, weight, cells, "plain" if criterion.scored else "quiet", note))
     heads = [f"{one.rank}. {one.label}" if one.total_score is not None else one.label for one in products]
     yield Matrix(("", speak("weight")), heads, lines, first_page_only=is_list)
     if any(one.scored for one in matrix.criteria):
         yield Lines([Line(speak("legend", **SYMBOLS), "quiet")])
 
 
+def _without_empty(table: Table) -> Table:
+    kept = [index for index in range(len(table.headers)) if any(row[index] for row in table.rows)]
+    headers, *rows = ([row[index] for index in kept] for row in (table.headers, *table.rows))
+    return Table(
+        headers, rows, frozenset(place for place, index in enumerate(kept) if index in table.numeric)
+    )
+
+
 def _visible(matrix: ComparisonMatrix, explain: bool) -> list[int]:
-    """Every scored criterion, and the first few others in which the products differ."""
-    unscored = [index for index, one in enumerate(matrix.criteria) if not one.scored]
-    if not explain and any(one.name == "processor" for one in matrix.criteria):  # it shows the clock already
-        unscored = [index for index in unscored if matrix.criteria[index].name != "processor_speed"]
-    if not explain and len(unscored) > _MOST_UNSCORED:
-        stated = partial(_stated, matrix.cells[:4])
-        unscored = [
-            index for index in unscored if not matrix.criteria[index].same_for_all and stated(index) > 1
+    """The scored criteria, and the first few others, that say something of the leading products."""
+    criteria, leaders = matrix.criteria, matrix.cells[:6]
+    if explain:
+        return list(range(len(criteria)))
+    scored = [index for index, one in enumerate(criteria) if one.scored]
+    others = [index for index, one in enumerate(criteria) if not one.scored]
+    most = _MOST_UNSCORED if scored else 3 * _MOST_UNSCORED
+    if len(others) > most:
+        least = min(2, len(leaders))
+        others = [
+            index for index in others if not criteria[index].same_for_all and _stated(leaders, index) >= least
         ]
-        unscored = unscored[:_MOST_UNSCORED]
-    return [index for index, one in enumerate(matrix.criteria) if one.scored or index in unscored]
+    if matrix.metadata.products_scored > _MOST_SIDE_BY_SIDE:
+        scored = [index for index in scored if _stated(leaders, index)]
+    return sorted(scored + others[:most])
 
 
 def _stated(rows: Sequence[Sequence[MatrixCell]], index: int) -> int:
@@ -190,9 +202,8 @@ def _other_picks(result: CompareResult, speak: Speak, explain: bool) -> Iterator
         )
         rows.append([title, tier.product_label, _money(matrix, tier.price), f"{tier.score:.1f}"])
     if rows:
-        yield Table(
-            [speak(key) for key in ("other_picks", "product", "price", "score")], rows, frozenset({2, 3})
-        )
+        headers = [speak(key) for key in ("other_picks", "product", "price", "score")]
+        yield _without_empty(Table(headers, rows, frozenset({2, 3})))
         yield Lines(reasons)
 
 
@@ -224,7 +235,7 @@ def _footnotes(result: CompareResult, speak: Speak) -> Iterator[str]:
     # Only the readings that a person might not expect: "Weight" as the weight goes without saying.
     surprises = [
         message("view.read_as", header=shorten(one.header, 30), meaning=one.message)
-        for one in result.columns
+        for one in sorted(result.columns, key=lambda one: not one.unit_assumed)
         if any(
             name_key(name.removesuffix("_capacity")) in scored or name_key(name) in scored
             for name in one.read_as
@@ -245,14 +256,14 @@ def _data(result: CompareResult) -> list[list[Value]]:
     matrix = result.comparison_matrix
     header: list[Value] = ["rank", "product_id", "name", "total_score"]
     for one in matrix.criteria:
-        header += [f"{one.name} ({one.unit})" if one.unit else one.name] + [f"{one.name} score"] * one.scored
+        header += [f"{one.name} ({one.unit})" if one.unit and one.kind not in _WORDY else one.name] + [
+            f"{one.name} score"
+        ] * one.scored
     records = [header]
     for product, cells in zip(matrix.products, matrix.cells, strict=True):
         record: list[Value] = [product.rank, product.product_id, product.name, product.total_score]
         for criterion, cell in zip(matrix.criteria, cells, strict=True):
-            is_number = cell.normalized_value is not None and (
-                criterion.unit or cell.display_value[:1].isdigit()
-            )
+            is_number = criterion.kind not in _WORDY
             text = None if is_blank(cell.display_value) else cell.display_value
             record += [cell.normalized_value if is_number else text] + [cell.score] * criterion.scored
         records.append(record)

@@ -1,6 +1,7 @@
 """What `--explain` adds to a comparison."""
 
 from collections.abc import Callable, Iterator, Sequence
+from shlex import quote
 
 from weighup.render.blocks import Block, Heading, Line, Lines, Table
 from weighup.schemas.compare import CompareResult, Confidence
@@ -14,6 +15,8 @@ def workings(result: CompareResult, speak: Callable[..., str]) -> Iterator[Block
     if result.confidence:
         yield Heading(speak("sure_heading"))
         yield _list(list(_findings(result.confidence, speak)))
+        if flags := [f"--bounds {quote(one)}" for one in result.confidence.fixed_bounds]:
+            yield Lines([Line(flag + " \\" * (flag is not flags[-1]), mark=" ") for flag in flags])
         labels = {one.name: one.label for one in matrix.criteria}
         yield Table(
             [speak(key) for key in ("product", "wins_nearby", "wins_anywhere", "wins_on")],
@@ -93,4 +96,4 @@ def _findings(confidence: Confidence, speak: Callable[..., str]) -> Iterator[str
     if not confidence.deciding_blanks:
         yield speak("no_blank")
     yield from (one.message for one in confidence.rank_reversals)
-    yield speak("cure", bounds=confidence.fixed_bounds) if confidence.rank_reversals else speak("no_reversal")
+    yield speak("cure") if confidence.rank_reversals else speak("no_reversal")

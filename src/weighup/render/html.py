@@ -7,7 +7,6 @@ from pathlib import Path
 from weighup.render.blocks import Block, Chart, Document, Heading, Line, Lines, Matrix, MatrixRow, Table
 from weighup.values.text import printable
 
-_ACROSS = 6
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -55,7 +54,7 @@ def _parts(block: Block) -> Iterator[str]:
             rows = (f"<tr>{_cells('td', row, block.numeric)}</tr>" for row in block.rows)
             yield _table(_cells("th", block.headers, block.numeric), rows)
         case Matrix():
-            for page in block.pages(_ACROSS):
+            for page in block.pages():
                 yield _table(
                     _cells("th", [*page.corner, *page.heads], frozenset({1})), map(_matrix_row, page.rows)
                 )
@@ -71,7 +70,7 @@ def _cells(tag: str, texts: Iterable[str], numeric: frozenset[int]) -> str:
 
 
 def _matrix_row(row: MatrixRow) -> str:
-    margin = f'<th scope="row">{_text(row.label)}</th><td class="number quiet">{_text(row.weight)}</td>'
+    margin = f'<th scope="row">{_text(row.title)}</th><td class="number quiet">{_text(row.weight)}</td>'
     return f'<tr class="{row.tone}">{margin}{"".join(_line(cell, "td") for cell in row.cells)}</tr>'
 
 

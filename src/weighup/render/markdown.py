@@ -7,10 +7,9 @@ from itertools import groupby
 from weighup.render.blocks import Block, Document, Heading, Line, Lines, Matrix, Table
 from weighup.values.text import printable
 
-_ACROSS = 6
 _MARKS = {"•": "", "+": "＋", "-": "−"}  # the plain signs would open a nested list
 # $ opens mathematics on GitHub, and "www." or "://" a link.
-_ACTIVE = re.compile(r"[\\`*_\[\]|~$#]|(?<=www)\.|:(?=//)")
+_ACTIVE = re.compile(r"[\\`*_\[\]|~$#]|(?<=www)\.|:(?=//)|(?<=\w)@", re.IGNORECASE)
 _OPENS_BLOCK = re.compile(r"^(\d*)([-+=.)])(?= |$|--)")
 
 
@@ -44,9 +43,9 @@ def _parts(block: Block) -> Iterator[str]:
         case Table():
             yield _table(block.headers, ([*map(_escape, row)] for row in block.rows), block.numeric)
         case Matrix():
-            for page in block.pages(_ACROSS):
+            for page in block.pages():
                 rows = (
-                    [_line(Line(row.label, row.tone)), _escape(row.weight), *map(_line, row.cells)]
+                    [_line(Line(row.title, row.tone)), _escape(row.weight), *map(_line, row.cells)]
                     for row in page.rows
                 )
                 yield _table([*page.corner, *page.heads], rows, frozenset({1}))

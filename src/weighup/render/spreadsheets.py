@@ -3,14 +3,14 @@
 import csv
 import io
 import math
+import re
 from typing import Any
 
 from weighup.messages import say
 from weighup.render.blocks import Chart, Document, Heading, Lines, Matrix, Table, Value
 from weighup.values.text import printable
 
-_ACROSS = 6
-_WIDTHS = (34, 24, *[22] * _ACROSS)
+_WIDTHS = (34, 24, *[22] * 6)
 _FONTS: dict[str, dict[str, Any]] = {
     "strong": {"bold": True},
     "quiet": {"font_color": "#5C6570"},
@@ -29,8 +29,8 @@ def to_csv(document: Document) -> str:
 def _inert(value: Value) -> str:
     if not isinstance(value, str):
         return "" if value is None else f"{value:.12g}"
-    text = printable(value)
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "＝", "＋", "－", "＠")) else text
+    # After a semicolon too, since half the world's spreadsheets split there.
+    return re.sub(r"(?:^|(?<=;))(?=[=+\-@＝＋－＠])", "'", printable(value))
 
 
 def to_xlsx(document: Document) -> bytes:
@@ -93,7 +93,7 @@ def _report(workbook: Any, document: Document) -> None:
                     cells([(text, {}) for text in record])
                 row += 1
             case Matrix():
-                for page in block.pages(_ACROSS):
+                for page in block.pages():
                     cells([(head, _HEAD) for head in (*page.corner, *page.heads)])
                     for entry in page.rows:
                         font = _FONTS.get(entry.tone, {})
@@ -101,7 +101,7 @@ def _report(workbook: Any, document: Document) -> None:
                             (f"{cell.mark} {cell.text}", font | _FILLS.get(cell.tone, {}))
                             for cell in entry.cells
                         ]
-                        cells([(entry.label, font), (entry.weight, font), *marked])
+                        cells([(entry.title, font), (entry.weight, font), *marked])
                     row += 1
 
 

@@ -89,7 +89,7 @@ def _words(texts: Iterable[str]) -> list[str]:
 
 def _matrix(matrix: Matrix, console: Console) -> Iterator[Grid]:
     """As many products across as leave each room for its longest figure, unbroken."""
-    names = [row.label for row in matrix.rows]
+    names = [text for row in matrix.rows for text in (row.label, row.note)]
     labels = max(1, min(_widest(names), max(_WIDEST_LABEL, console.width // 5)))
     weights = _widest([matrix.corner[1], *(row.weight for row in matrix.rows)])
     room = console.width - labels - weights - 2
@@ -115,7 +115,7 @@ def _matrix(matrix: Matrix, console: Console) -> Iterator[Grid]:
         for row in page.rows:
             cells = [_marked(cell, console, width) for cell, width in zip(row.cells, widths, strict=True)]
             table.add_row(
-                _text(row.label, row.tone),
+                Text("\n").join([_text(row.label, row.tone), *[_text(row.note, "quiet")] * bool(row.note)]),
                 _text(row.weight, "quiet"),
                 *cells,
                 style="bold" if row.tone == "strong" else "",

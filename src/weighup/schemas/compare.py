@@ -44,6 +44,7 @@ class ProductRow(Model):
 class CriterionColumn(Model):
     name: str
     label: str
+    kind: str
     category: str
     group: str
     priority: str
@@ -79,6 +80,7 @@ class MatrixMetadata(Model):
     products_read: int
     products_scored: int
     currency: str | None
+    currency_sign: str | None = Field(description="A shared sign, such as $, that nothing settled.")
     rates: dict[str, str]
     budget: str | None
     preset: str | None
@@ -156,7 +158,7 @@ class Confidence(Model):
     dominated: list[Finding]
     deciding_blanks: list[Finding]
     rank_reversals: list[Finding]
-    fixed_bounds: str | None = Field(description="A value for --bounds that holds today's scales still.")
+    fixed_bounds: list[str] = Field(description="Values for --bounds that hold the present scales still.")
 
 
 class PriceTier(Model):

@@ -1,6 +1,6 @@
 """Min-max scales. Rows are alternatives and columns are criteria throughout this package."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,8 @@ Flags = NDArray[np.bool_]
 
 # With fewer values than this there is no telling an absurd one from a product in another class.
 _CROWD = 10
+# How many times its nearest neighbour a value must be to earn a warning, and to be kept off the scale.
+_FAR, _ABSURD = 3, 10
 
 
 def extremes(values: Floats) -> Floats:
@@ -32,27 +34,33 @@ def scale(values: Floats, higher_is_better: Flags, bounds: Floats, clip: bool = 
 class Outliers:
     rows: tuple[int, ...]  # the most extreme first
     rest: tuple[float, float]
-    capped: bool  # whether to scale by `rest`, or only to warn
+    capped: bool = False  # whether to scale by `rest`, or only to warn
 
 
 def find_outliers(column: Floats) -> Outliers | None:
-    """The few values, at most one in a hundred at either end, that stand absurdly far from all others."""
+    """The few values at either end that a wide gap parts from all the others."""
     known = np.sort(column[column > 0])
     if len(known) < 3:
         return None
-    crowded = len(known) >= _CROWD
+    is_crowd = len(known) >= _CROWD
+    most = max(2, len(known) // 50) if is_crowd else 1
+    absurd = _beyond(column, known, most, _ABSURD)
+    if absurd or not is_crowd:
+        return replace(absurd, capped=is_crowd) if absurd else None
+    return _beyond(column, known, most, _FAR)
+
+
+def _beyond(column: Floats, known: Floats, most: int, times: float) -> Outliers | None:
     floor = float(np.nanmin(column))
     low, high = floor, float(known[-1])
-    for count in range(1, max(1, len(known) // 100) + 1):
+    for count in range(1, most + 1):
         inner, outer = float(known[-count - 1]), float(known[-count])
-        if inner > floor and outer >= inner * (3 if crowded else 10) and outer - floor >= 4 * (inner - floor):
+        if inner > floor and outer >= inner * times and outer - floor >= 4 * (inner - floor):
             high = inner
-    for count in range(1, max(1, len(known) // 100) + 1):
+    for count in range(1, most + 1):
         # A zero is a real value (no warranty), so it is neither an outlier nor hides one.
-        if floor > 0 and high > known[count] >= known[count - 1] * 20:
+        if floor > 0 and high > known[count] >= known[count - 1] * 2 * _ABSURD:
             low = float(known[count])
-    rows = [*np.flatnonzero(column > high).tolist(), *np.flatnonzero(column < low).tolist()]
-    if not rows:
-        return None
+    rows = np.flatnonzero((column > high) | (column < low)).tolist()
     rows.sort(key=lambda row: -max(column[row] / high, low / column[row]))
-    return Outliers(tuple(rows), (low, high), crowded)
+    return Outliers(tuple(rows), (low, high)) if rows else None

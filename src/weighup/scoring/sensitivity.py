@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from weighup.scoring.scales import Flags, Floats, extremes, scale
-from weighup.scoring.totals import TIE, weighted_totals
+from weighup.scoring.totals import TIE, is_incomplete, weighted_totals
+
+TRIFLE = 0.02
 
 
 @dataclass(frozen=True, slots=True)
 class Contest:
     """The leading alternatives, the winner in row 0.
 
-    The rows that hold each criterion's extremes must be among them, eligible or not: then rescoring
+    The rows that hold each criterion's extremes must be among them: then rescoring
     these few gives just what rescoring the whole field would.
     """
 
@@ -22,15 +24,18 @@ class Contest:
     higher_is_better: Flags
     weights: Floats  # summing to 1
     fixed: Floats  # a (low, high) row per criterion, NaN where the values set the bounds
-    eligible: Flags
+
+    @property
+    def eligible(self) -> Flags:
+        return ~is_incomplete(self.values)
 
     def scaled(self) -> Floats:
         bounds = np.where(np.isnan(self.fixed), extremes(self.values), self.fixed)
         return scale(self.values, self.higher_is_better, bounds)
 
     def totals(self, scaled: Floats | None = None) -> Floats:
-        totals = weighted_totals(self.scaled() if scaled is None else scaled, self.weights)
-        return np.where(self.eligible & ~np.isnan(totals), totals, -1)
+        scaled = self.scaled() if scaled is None else scaled
+        return np.where(is_incomplete(scaled), -1, weighted_totals(scaled, self.weights))
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,34 +141,33 @@ def _threshold(
     return far, result
 
 
-def beaten_on_everything(contest: Contest) -> dict[int, int]:
+def beaten_on_everything(values: Floats, higher_is_better: Flags) -> dict[int, int]:
     """For each row that another beats or equals everywhere, the first such row. A blank beats nothing."""
-    scaled = contest.scaled()
-    lead = scaled[:, None, :] - scaled[None, :, :]
-    beats: Flags = np.asarray((lead >= -TIE).all(axis=2) & (lead > TIE).any(axis=2))
-    return {row: int(np.argmax(beats[:, row])) for row in range(len(scaled)) if beats[:, row].any()}
+    merit = np.where(higher_is_better, values, -values)
+    lead = merit[:, None, :] - merit[None, :, :]
+    beats: Flags = np.asarray((lead >= 0).all(axis=2) & (lead > 0).any(axis=2))
+    return {row: int(np.argmax(beats[:, row])) for row in range(len(values)) if beats[:, row].any()}
 
 
 def deciding_blanks(contest: Contest, rivals: int) -> Iterator[Blank]:
     """Among the winner and the next `rivals` rows: single cells first, then whole sets of them."""
     scaled = contest.scaled()
-    # A row that is barred for its blanks could win once they are filled.
-    contest = replace(contest, eligible=np.arange(len(scaled)) <= rivals)
     unknown = np.isnan(scaled)
 
     def trial(cells: list[tuple[int, int]]) -> int | None:
         filled = scaled.copy()
         for row, criterion in cells:
             filled[row, criterion] = 1 if row else 0
-        mostly_known = 2 * np.isnan(filled).sum(axis=1) <= filled.shape[1]
-        return usurper(np.where(mostly_known, contest.totals(filled), -1))
+        return usurper(contest.totals(filled))
 
     def blanks(row: int) -> list[tuple[int, int]]:
         return [(row, criterion) for criterion in np.flatnonzero(unknown[row]).tolist()]
 
     rows = range(min(rivals + 1, len(scaled)))
     singles = [[cell] for row in rows for cell in blanks(row)]
-    sets = [blanks(row) for row in rows] + [blanks(0) + blanks(row) for row in rows[1:]]
+    sets = [blanks(row) for row in rows] + [
+        blanks(0) + blanks(row) for row in rows[1:] if blanks(0) and blanks(row)
+    ]
     for trials in (singles, sets):
         found = [Blank(tuple(cells), winner) for cells in trials if cells and (winner := trial(cells))]
         yield from found
@@ -180,6 +184,26 @@ def rank_reversals(contest: Contest) -> Iterator[tuple[int, int]]:
         without = values.copy()
         without[row] = np.nan
         # A criterion that is then known for one alternative only would not be scored.
-        without[:, (~np.isnan(without)).sum(axis=0) < 2] = np.nan
-        if row and (winner := usurper(replace(contest, values=without).totals())):
-            yield row, winner
+        kept = (~np.isnan(without)).sum(axis=0) > 1
+        if row and kept.any():
+            rest = Contest(
+                without[:, kept], contest.higher_is_better[kept], contest.weights[kept], contest.fixed[kept]
+            )
+            if winner := usurper(rest.totals()):
+                yield row, winner
+
+
+def wins_on_trifles(contest: Contest) -> int | None:
+    """A criterion that decides the winner although all its values are within a few percent of each other.
+
+    Min-max stretches any difference over the whole scale: $500 against $501 scores 100 against 0.
+    """
+    low, high = extremes(contest.values).T
+    trifling = (low < high) & (high - low <= TRIFLE * np.abs(high)) & np.isnan(contest.fixed[:, 0])
+    scaled = contest.scaled()
+    if (
+        not trifling.any()
+        or usurper(contest.totals(np.where(trifling & ~np.isnan(scaled), 1, scaled))) is None
+    ):
+        return None
+    return int(np.argmax(trifling * contest.weights * np.nan_to_num(scaled[0])))

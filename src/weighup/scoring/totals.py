@@ -33,6 +33,11 @@ def score(values: Floats, weights: Floats, higher_is_better: Flags, bounds: Floa
     )
 
 
+def is_incomplete(values: Floats) -> Flags:
+    """The rows that lack over half of their values, and so cannot win."""
+    return np.asarray(2 * np.isnan(values).sum(axis=1) > values.shape[1])
+
+
 def rank(totals: Floats) -> NDArray[np.int64]:
     """1 for the highest. Equal totals share the better rank, and unknown ones come last.
 

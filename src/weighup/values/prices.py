@@ -1,7 +1,7 @@
 """Reads the price out of text that may also hold an old price, a saving, a count or a date."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
@@ -10,7 +10,7 @@ from weighup import data
 from weighup.values import money
 from weighup.values.money import Money
 from weighup.values.numbers import DATE, NUMBER, DecimalMark, is_ambiguous, ungroup, without_exponents
-from weighup.values.text import Exact, any_phrase, is_letter, plain
+from weighup.values.text import HEDGES, Exact, any_phrase, is_letter, plain
 from weighup.values.units import unit_at
 
 _LONGEST = 1000
@@ -19,12 +19,20 @@ _SIMPLE = re.compile(r"([$€£]?)([0-9]{1,15}(?:\.[0-9][0-9]?)?|[1-9][0-9]{0,2}
 _FIGURE = re.compile(rf"{NUMBER}|(?<![\w.,)]),\d\d(?!\d)|(?<=[^\w\s])\.\d+(?![.,]?\d)")
 # Shops style cents apart, so that they arrive as "119. 95", "19€99" or "$19 99".
 _SPLIT_CENTS = re.compile(r"(?<=\d[.,]) (?=\d\d(?![\d%]|[.,]\d))")
-_CENTS_AFTER_SIGN = re.compile(r"(?<=\d) ?€ ?(\d\d)$")
-_CENTS_AFTER_SPACE = re.compile(r"^([$£€] ?[\d,]+) (\d\d)$")
+_IDIOMS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
+    (re.compile(r"(?<=\d) ?€ ?(\d\d)$"), r",\1 €"),
+    (re.compile(r"^([$£€] ?[\d,]+) (\d\d)$"), r"\1.\2"),
+    (re.compile(r"(?<=\d) ?(?:руб|р)\.? ?(\d\d) ?коп\.?"), r",\1 руб"),
+    (re.compile(r"(?<=\d)万(\d)千?(?![\d百])"), r".\1万"),
+    (
+        re.compile(r"(?<![\w.,])(\d\d?) ?(¢|p$)"),
+        lambda cents: f"{'$' if cents[2] == '¢' else '£'}0.{cents[1]:0>2}",
+    ),
+    (re.compile(r"([$£€] ?[\d.,]{1,9})M\b"), r"\1 million"),
+]
 _SUPERSCRIPT = re.compile(r"(?<=\d)[.,]?(?=[⁰¹²³⁴-⁹]{2})")
 _SIGN_LENGTHS = range(max(map(len, (*money.OWN_SIGNS, *money.SHARED_SIGNS))), 0, -1)
-_MULTIPLIERS: dict[str, int] = data.load("words")["multipliers"]
-_HEDGES = frozenset(data.words("hedges"))
+_MULTIPLIERS = {word: Decimal(str(factor)) for word, factor in data.load("words")["multipliers"].items()}
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -32,7 +40,7 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 class Price(Money):
     """A price as it was quoted."""
 
-    periodic: bool = False  # so much a month, rather than the whole cost
+    period: str | None = None  # "month" for so much a month, rather than the whole cost
     doubtful: bool = False  # another reading of its separator is just as likely
 
 
@@ -93,7 +101,9 @@ def _tidy(text: str) -> str:
     if not text.isascii():
         text = _SUPERSCRIPT.sub(".", text)
     text = _SPLIT_CENTS.sub("", DATE.sub(" ", without_exponents(plain(text))))
-    return _CENTS_AFTER_SPACE.sub(r"\1.\2", _CENTS_AFTER_SIGN.sub(r",\1 €", text))
+    for pattern, rewritten in _IDIOMS:
+        text = pattern.sub(rewritten, text)
+    return text
 
 
 def _mentions(
@@ -117,10 +127,10 @@ def _mentions(
         elif not _may_be_bare_price(figure[0], before, after, follows_price=bool(mentions)):
             continue
         currency, sign = _currency(signs, hints) if signs else (default, None)
-        amount, doubtful = _amount(figure[0], currency, sign, mark, scaled=multiplier != 1)
+        amount, doubtful = _amount(figure[0], currency, sign, mark, scaled=multiplier > 1)
         if amount is not None:
-            periodic = bool(after) and _is_periodic(after)
-            price = Price(amount * multiplier, currency, sign, periodic, doubtful)
+            period = _period(after) if after else None
+            price = Price(amount * multiplier, currency, sign, period, doubtful)
             mentions.append(_Mention(price, bool(signs), before, after))
     return mentions
 
@@ -167,12 +177,12 @@ def _signs_after(text: str, signs: list[str], is_last: bool) -> tuple[str, list[
     return text, signs
 
 
-def _multiplier(text: str) -> tuple[str, int]:
+def _multiplier(text: str) -> tuple[str, Decimal]:
     rest = text.lstrip(" ").lower()
     for word, factor in _MULTIPLIERS.items():
         if rest.startswith(word) and not (is_letter(word) and is_letter(rest[len(word) : len(word) + 1])):
             return text.lstrip(" ")[len(word) :], factor
-    return text, 1
+    return text, Decimal(1)
 
 
 def _currency(signs: list[str], hints: Sequence[str]) -> tuple[str | None, str | None]:
@@ -210,12 +220,12 @@ def _may_be_bare_price(digits: str, before: str, after: str, follows_price: bool
     words = _LETTERS.findall(before)
     has_cents = digits[-3:-2] in (".", ",")
     described = any(_words(key).search(before) for key in ("labels", "old", "current")) if words else False
-    return not words or has_cents or described or _HEDGES.issuperset(words)
+    return not words or has_cents or described or HEDGES.issuperset(words)
 
 
-def _is_periodic(after: str) -> bool:
+def _period(after: str) -> str | None:
     rest = re.sub(r"^ ?(?:/|per |a |pro |im |par |в |每)? ?", "", after)
-    return _words("periodic").match(rest) is not None
+    return next((period for period in ("day", "week", "month", "year") if _words(period).match(rest)), None)
 
 
 def _is_another_amount(mention: _Mention) -> bool:
@@ -223,9 +233,13 @@ def _is_another_amount(mention: _Mention) -> bool:
     before, after = mention.before.rstrip(" :"), mention.after.lstrip()
     if before and any(found.end() == len(before) for found in _words("other_before").finditer(before)):
         return True
+    if re.fullmatch(r" ?[x×] ?", mention.before):
+        return True  # one instalment of "24 x $29.99"
     label = _words("other_after").match(after) if after else None
     # In "$25 shipping included" and "$25 shipping: $5" the word is not about this figure.
-    return bool(label) and not _words("included").search(after) and not re.search(r"[:$€£] ?$", after)
+    if label is None or _words("included").search(after):
+        return False
+    return not (_words("other_before").match(after) and re.search(r"[:$€£] ?$", after))
 
 
 def _demerits(mention: _Mention) -> tuple[bool, ...]:
@@ -234,7 +248,7 @@ def _demerits(mention: _Mention) -> tuple[bool, ...]:
     looks_like_money = mention.marked or mention.price.amount != int(mention.price.amount)
     is_second = mention.before.rstrip().endswith("(")
     price = mention.price
-    return price.amount == 0, not looks_like_money, price.periodic, is_old, is_second, not is_current
+    return price.amount == 0, not looks_like_money, bool(price.period), is_old, is_second, not is_current
 
 
 @cache

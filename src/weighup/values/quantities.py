@@ -20,10 +20,12 @@ _LINKS = (
     dict.fromkeys(("x", "×", "х", "*"), "times")
     | dict.fromkeys(("-", "~", "to", "bis", "à", "до", "至", "到", "...", "..", "…"), "range")
     | dict.fromkeys(("", "and", "und", "et", "и", "."), "beside")
+    | {"+": "plus", ":": "colon"}
     | dict.fromkeys(("/", "|", "or", "oder", "ou", "или", "或"), "or")
 )
 # Two packs hold twice as much, but four cores at 1.6 GHz do not make 6.4 GHz.
 _MULTIPLIES = frozenset({"mass", "data", "charge", "energy", "power", "volume"})
+_FOLLOWS_VERSION = re.compile(r"\d (?:12[08]|240|25[06]|480|500|512|960)")
 _BOXED = frozenset({None, "length", "pixels"})
 _TRAILING_NUMERAL = re.compile(r"(?:ty|ty-|hundred|und|-|[十百一二三四五六七八九]) ?$")
 
@@ -93,6 +95,9 @@ def _figures(text: str, dimension: str | None) -> list[Quantity]:
         if found:
             gap = text[done:start]
             link = _LINKS.get(gap.strip()) or ("times" if _TIMES.fullmatch(gap) else None)
+        if dimension == "data" and _FOLLOWS_VERSION.fullmatch(digits) and start:
+            at = start + 1  # "M.2 512GB" and "Gen 4 512GB" are not 2,512 and 4,512
+            continue
         if start and not link and (before := text[start - 1]) != " ":
             opens_word = text[start - 2 : start - 1] in " ("
             if before == "-" and opens_word:
@@ -159,13 +164,17 @@ def _is_fraction(top: Quantity, bottom: Quantity, mixed: bool) -> bool:
 
 
 def _share_units(figures: list[Quantity]) -> None:
-    """A unit written once serves all of "30 x 21 cm", "10-12 h" and "8/16 GB"."""
+    """A unit written once serves all of "30 x 21 cm", "10-12 h", "8/16 GB" and "249 + 94 L"."""
+    later_unit = None
     for index in range(len(figures) - 1, 0, -1):
         earlier, later = figures[index - 1], figures[index]
-        if earlier.unit is None and later.unit:
-            boxed = later.link == "times" and later.unit.dimension in _BOXED
-            if boxed or later.link in ("range", "or"):
-                earlier.unit = later.unit
+        # The 6 of "2x2.8 + 6x2.0 GHz" takes no unit, but hands it on.
+        later_unit = later.unit or later_unit
+        boxed = later.link == "times" and later_unit and later_unit.dimension in _BOXED
+        if earlier.unit is None and (boxed or later.link in ("range", "or", "plus")):
+            earlier.unit = later_unit
+        if later.link != "times":
+            later_unit = None
 
 
 def _read_amount(figure: Quantity, mark: DecimalMark | None) -> bool:
@@ -219,6 +228,10 @@ def _absorb(first: Quantity, second: Quantity) -> bool:
             return False
     elif first.sides or first.upper is not None:
         return False
+    elif second.link == "colon" and one is None and other and second.start == first.end + 1:
+        # 6:30 h is six and a half hours, and nothing else with a colon is a quantity.
+        is_clock = other.symbol in ("h", "min") and len(second.digits) == 2
+        first.amount, first.unit = first.amount + second.amount / 60, other if is_clock else None
     elif second.link in ("beside", "range") and one and (part := _minor_part(first, one, second)):
         first.amount += part
     elif second.link == "range" and (alike or one is other) and amount > first.amount:
@@ -232,6 +245,8 @@ def _absorb(first: Quantity, second: Quantity) -> bool:
 
 def _minor_part(first: Quantity, unit: Unit, second: Quantity) -> float:
     """The 11 oz of "2 lb 11 oz" and the 30 of "7h30", in the larger unit; else 0."""
+    if unit.symbol == "in" and second.unit is None and second.start == first.end and len(second.digits) == 1:
+        return second.amount / 10  # the French write 15"6
     if unit.minor is None or not first.digits.isdecimal():
         return 0
     minor = UNITS[unit.minor]

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from weighup import data
 
 _BLANKS = frozenset(data.words("blank"))
+HEDGES = frozenset(data.words("hedges"))
 _LONGEST_BLANK = 2 * max(map(len, _BLANKS))
 
 # Done before NFKC, which would turn 1½ into 11/2 and ″ into two feet marks.
@@ -58,13 +59,18 @@ def is_blank(text: str) -> bool:
     return not text or (len(text) <= _LONGEST_BLANK and not text[0].isdigit() and fold(text) in _BLANKS)
 
 
+def unjoin(name: str) -> str:
+    """Puts the spaces back into "batteryLifeHours"."""
+    return _WORD_BREAK.sub(" ", name)
+
+
 def name_words(name: str) -> list[str]:
     """The words of a column's name, without case or accents.
 
     >>> name_words("ScreenResolution_px"), name_words("Écran")
     (['screen', 'resolution', 'px'], ['ecran'])
     """
-    name = _WORD_BREAK.sub(" ", name).casefold()
+    name = unjoin(name).casefold()
     if not name.isascii():
         name = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", name)))
     return _WORD.findall(name.replace("ё", "е"))
@@ -93,6 +99,11 @@ def any_phrase(phrases: Iterable[str]) -> re.Pattern[str]:
     spaced = "|".join(re.escape(phrase) for phrase in by_length if phrase[0] < "\u2e80")
     unspaced = [re.escape(phrase) for phrase in by_length if phrase[0] >= "\u2e80"]
     return re.compile("|".join([*unspaced, f"(?<!{letter})(?:{spaced or '(?!)'})(?!{letter})"]))
+
+
+def valid(text: str) -> str:
+    """Without the lone surrogates of JSON escapes and a shell's stray bytes, which cannot be written."""
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def printable(text: str) -> str:

@@ -47,6 +47,12 @@ def pick_products(matrix: AttributeMatrix, names: Sequence[str], file: str) -> A
     """By id, else by name, else by words of a name that only one product has."""
     if names:
         by_id = {product.id: row for row, product in enumerate(matrix.products)}
+        # "a,b" lists two ids, unless it is one.
+        names = [
+            one
+            for name in names
+            for one in (name.split(",") if {*name.split(",")} <= by_id.keys() else [name])
+        ]
         rows = [by_id[name] if name in by_id else _by_name(name, matrix.products, file) for name in names]
         matrix = matrix.take(list(dict.fromkeys(rows)))
     if len(matrix.products) < 2:
@@ -96,7 +102,7 @@ def shortlist(
     def narrow(matrix: AttributeMatrix, clauses: Sequence[Sequence[Condition]]) -> AttributeMatrix:
         remaining = np.ones(len(matrix.products), dtype=bool)
         for clause in clauses:
-            verdicts = judge(clause, matrix, exchange)
+            verdicts = judge(clause, matrix, rates)
             conditions.append(verdicts.understood)
             fails = ~verdicts.passes & ~verdicts.unknown
             for key, out in (("condition_failed", fails), ("condition_unknown", verdicts.unknown)):

@@ -1,8 +1,6 @@
 """What a reader should know before trusting a ranking: doubtful cells, unlike products, what was left out."""
 
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -11,67 +9,27 @@ from weighup.messages import Message, message
 from weighup.products.columns import Column
 from weighup.rules.compare.candidates import Candidates
 from weighup.rules.compare.criteria import GROUPS, Criterion
-from weighup.rules.compare.display import show_cell
+from weighup.rules.compare.display import show_value
 from weighup.rules.compare.ranking import Ranking
+from weighup.rules.compare.tiers import is_wide
 from weighup.values.text import fold, is_blank, shorten
 
-_PRICE_SPREAD = 3
-_MOST_TIERS = 4
 _MOST_NAMED = 5
+_MOST_DOUBTS = 2
 _CHIPS = {"processor": ("processor", "chipset", "processor_speed"), "graphics": ("graphics", "video_memory")}
-
-
-@dataclass(frozen=True, slots=True)
-class Tier:
-    cheapest: int
-    dearest: int
-    count: int
-    best: int
-
-
-def price_tiers(ranking: Ranking) -> list[Tier]:
-    """Bands of equal price ratio, each with its best product. None if prices are within three times."""
-    rows = np.array(ranking.contenders, dtype=np.int64)
-    rows = rows[ranking.candidates.prices[rows] > 0]
-    prices = ranking.candidates.prices[rows]
-    if not len(rows) or not _is_wide(prices.min(), prices.max()):
-        return []
-    # An absurd price joins the first or last band rather than stretching them all.
-    scored = (
-        span
-        for one, span in zip(ranking.criteria, ranking.bounds, strict=True)
-        if one.column.attribute.name == "price"
-    )
-    low, high = (
-        next(scored, (prices.min(), prices.max()))
-        if not ranking.fixed.any()
-        else (prices.min(), prices.max())
-    )
-    count = min(_MOST_TIERS, max(1, math.ceil(math.log(high / low, _PRICE_SPREAD))))
-    bands = np.searchsorted(np.geomspace(low, high, count + 1)[1:-1], prices)
-    return [
-        Tier(
-            int(rows[inside][prices[inside].argmin()]),
-            int(rows[inside][prices[inside].argmax()]),
-            int(inside.sum()),
-            int(rows[inside][0]),
-        )
-        for band in range(count)
-        if (inside := bands == band).any()
-    ]
-
-
-def _is_wide(low: float, high: float) -> bool:
-    return bool(high > _PRICE_SPREAD * low * (1 + 1e-12))
 
 
 def cautions(ranking: Ranking) -> Iterator[Message]:
     candidates = ranking.candidates
+    if len(ranking.order) < 2:
+        yield message("one_match" if ranking.order else "no_match")
+    elif not ranking.contenders:
+        yield message("no_winner" if ranking.criteria else "no_winner.nothing_scored")
     products = candidates.matrix.products
     if len({fold(text) for text in {product.category for product in products} if text}) > 1:
         yield message("mixed_categories")
     prices = candidates.prices[candidates.prices > 0]
-    if len(prices) and _is_wide(prices.min(), prices.max()):
+    if len(prices) and is_wide(prices.min(), prices.max()):
         yield message("price_variance")
     incomplete = (
         [products[row] for row in ranking.order if ranking.incomplete[row]]
@@ -94,42 +52,71 @@ def cautions(ranking: Ranking) -> Iterator[Message]:
 
 
 def _doubts(criteria: Sequence[Criterion], candidates: Candidates) -> Iterator[Message]:
+    """One warning of each sort for a criterion, and for only the weightiest few criteria."""
+    found: dict[str, list[tuple[Criterion, list[int]]]] = {}
     for criterion in criteria:
         column = criterion.column
-        readings = [
-            (row, one) for row, one in enumerate(column.readings) if one and (one.assumed or one.doubtful)
-        ]
-        guessed = {row: one.written for row, one in readings if one.assumed}
-        # One unit assumed for a whole column changes no rank, and the report on columns gives it.
-        is_harmless = len(guessed) == column.known and len(set(guessed.values())) == 1
-        groups = {
-            "unread_value": column.unread(),
-            "ambiguous_number": [row for row, one in readings if one.doubtful],
-            "unit_assumed": [] if is_harmless else list(guessed),
-        }
-        for key, rows in groups.items():
+        if column.rivals:
+            yield message(
+                "columns_differ", label=criterion.label, used=column.headers[0], others=column.rivals
+            )
+        for key, rows in _doubtful_rows(column).items():
             if rows:
-                yield message(
-                    key,
-                    label=criterion.label,
-                    text=shorten(column.texts[rows[0]], 40),
-                    value=show_cell(column, rows[0]).rpartition("(")[2].rstrip(")"),
-                    product=candidates.labels[rows[0]],
-                    line=candidates.matrix.products[rows[0]].line,
-                    others=message("unread_value.others", count=len(rows) - 1) if rows[1:] else "",
-                )
+                found.setdefault(key, []).append((criterion, rows))
+    for key, entries in found.items():
+        for criterion, (row, *others) in entries[:_MOST_DOUBTS]:
+            column = criterion.column
+            yield message(
+                f"{key}.{column.attribute.kind}",
+                label=criterion.label,
+                text=shorten(column.texts[row], 40),
+                value=show_value(column, row),
+                product=candidates.labels[row],
+                line=candidates.matrix.products[row].line,
+                others=message("unread_value.others", count=len(others)) if others else "",
+            )
+        if rest := entries[_MOST_DOUBTS:]:
+            yield message(f"{key}.more", labels=[criterion.label for criterion, _ in rest])
+
+
+def _doubtful_rows(column: Column) -> dict[str, list[int]]:
+    unsure = [(row, one) for row, one in enumerate(column.readings) if one and (one.assumed or one.doubtful)]
+    guessed = {row: one.written for row, one in unsure if one.assumed}
+    # One unit assumed for a whole column changes no rank, and the report on columns gives it.
+    is_harmless = len(guessed) == column.known and len(set(guessed.values())) == 1
+    return {
+        "unread_value": column.unread(),
+        "ambiguous_number": [row for row, one in unsure if one.doubtful],
+        "unit_assumed": [] if is_harmless else list(guessed),
+    }
 
 
 def caveats(ranking: Ranking) -> list[Message]:
-    """What must stand beside the winner: a ranking that ignores the processor may pick a slow machine."""
+    """What must stand beside the winner."""
+    if not ranking.contenders:
+        return []
+    row, matrix = ranking.order[0], ranking.candidates.matrix
+    found = []
+    if (stock := matrix.column("availability")) and stock.values[row] == 0:
+        found.append(message("not_available", text=shorten(stock.texts[row], 40)))
+    blanks = [one for one in ranking.criteria if np.isnan(one.column.values[row])]
+    if (share := sum(one.weight for one in blanks)) >= 0.25 - 1e-9:
+        found.append(message("score_incomplete", labels=[one.label for one in blanks], share=share))
+    if absurd := ranking.capped(row):
+        found.append(message("outlier.winner", labels=[one.label for one in absurd]))
+    return found + _unscored_chips(ranking)
+
+
+def _unscored_chips(ranking: Ranking) -> list[Message]:
+    """A ranking that ignores the processor may pick a slow machine."""
     attributes = [one.column.attribute for one in ranking.criteria]
-    scored = {name for attribute in attributes for name in (attribute.name, attribute.rates)}
+    scored = {name for attribute in attributes for name in (attribute.name, attribute.rates)} - {
+        "video_memory"
+    }
     ignored = {}
     for part, names in _CHIPS.items():
         columns = [column for name in names if (column := ranking.candidates.matrix.column(name))]
-        if not scored & ({*names, "performance", "name"} - {"video_memory"}) and (
-            varied := list(filter(_varies, columns))
-        ):
+        if scored.isdisjoint({*names, "performance", "name"}) and (varied := list(filter(_varies, columns))):
             # Where a spec was found in the products' names, so is the chip.
             ignored[part] = varied[0].attribute.name if varied[0].attribute.kind == "text" else "name"
     return (
@@ -144,7 +131,7 @@ def _varies(column: Column) -> bool:
 
 
 def not_checked(criteria: Sequence[Criterion], candidates: Candidates) -> Iterator[Message]:
-    if shown := [one.label for one in criteria if one.not_scored]:
+    if len(candidates.labels) > 1 and (shown := [one.label for one in criteria if one.not_scored]):
         yield message(
             "not_scored" if len(shown) <= 8 else "not_scored.many", labels=shown[:8], count=len(shown) - 8
         )

@@ -14,7 +14,7 @@ from weighup.rules.compare.ranking import Ranking, points
 from weighup.schemas.compare import Level
 from weighup.scoring import sensitivity
 from weighup.scoring.acceptability import acceptability, any_weights, nearby_weights
-from weighup.scoring.scales import Floats
+from weighup.scoring.scales import Floats, find_outliers
 from weighup.scoring.sensitivity import Contest
 from weighup.scoring.totals import weighted_totals
 from weighup.values.money import Money, minor_digits
@@ -67,7 +67,7 @@ class Confidence:
     dominated: Sequence[Finding]
     blanks: Sequence[Finding]
     reversals: Sequence[Finding]
-    fixed_bounds: str | None
+    fixed_bounds: Sequence[str]
 
 
 def assess(ranking: Ranking) -> Confidence | None:
@@ -96,27 +96,28 @@ def assess(ranking: Ranking) -> Confidence | None:
         for row, winner in sensitivity.rank_reversals(contest)
         if ranking.ranks[rows[row]] > 1
     ][:_MOST_LISTED]
+    beaten = sensitivity.beaten_on_everything(ranking.values[rows[:STUDIED]], ranking.higher_is_better)
     dominated = [
         Finding(rows[row], rows[better], message("dominated", product=labels[row], other=labels[better]))
-        for row, better in sensitivity.beaten_on_everything(contest).items()
-        if row < STUDIED
+        for row, better in beaten.items()
     ]
 
     level: Level
+    prices: list[PriceChange] = []
     if not is_settled:
         count = int(np.count_nonzero(ranking.ranks == 1))
-        level, sentence = (
-            "tie",
-            message("sure.tie" if count < 4 else "sure.tie_many", products=tied[:3], count=count),
-        )
-    elif runner_up is None:
+        level, sentence = "tie", message(f"sure.tie{'.many' * (count > 3)}", products=tied[:3], count=count)
+    elif margin is None:
         level, sentence = "uncertain", message("sure.alone", winner=labels[0])
     else:
-        level, sentence = _verdict(ranking, labels, margin or 0, shares[0].nearby, changes, blanks, reversals)
-    prices = (
-        list(_price_changes(ranking, rows, labels, contest)) if is_settled and runner_up is not None else []
-    )
-    cure = _present_bounds(ranking) if reversals else None
+        lead = message(
+            f"sure.lead{'.hair' * (margin < 0.1)}", winner=labels[0], other=labels[1], margin=margin
+        )
+        level, sentence = _doubt(ranking, contest, lead, blanks) or _firmness(
+            lead, shares[0].nearby, changes, is_qualified=bool(reversals or caveats(ranking))
+        )
+        prices = list(_price_changes(ranking, rows, labels, contest))
+    cure = _present_bounds(ranking) if reversals else []
     return Confidence(
         level, sentence, margin, runner_up, changes, prices, shares, dominated, blanks, reversals, cure
     )
@@ -133,34 +134,30 @@ def _contest(ranking: Ranking) -> tuple[list[int], Contest]:
             rows += in_order[[*known[:2], *known[-2:]]].tolist()
         rows = list(dict.fromkeys(rows))
     fixed = np.where(ranking.fixed[:, None], ranking.bounds, np.nan)
-    return rows, Contest(
-        capped[rows], ranking.higher_is_better, ranking.weights, fixed, ~ranking.incomplete[rows]
-    )
+    return rows, Contest(capped[rows], ranking.higher_is_better, ranking.weights, fixed)
 
 
-def _verdict(
-    ranking: Ranking,
-    labels: Sequence[str],
-    margin: float,
-    share: float,
-    changes: Sequence[WeightChange],
-    blanks: Sequence[Finding],
-    reversals: Sequence[Finding],
-) -> tuple[Level, Message]:
-    lead = message(
-        "sure.lead" if margin >= 0.1 else "sure.hair", winner=labels[0], other=labels[1], margin=margin
-    )
-    holds = (
-        message("sure.always")
-        if share > 1 - 1e-9
-        else message("sure.share", percent=min(99, round(share * 100)))
-    )
+def _doubt(
+    ranking: Ranking, contest: Contest, lead: Message, blanks: Sequence[Finding]
+) -> tuple[Level, Message] | None:
+    """What makes the margin, however wide, no measure of the win."""
     if blanks:
         return "uncertain", message("sure.uncertain", lead=lead, blank=blanks[0].message)
-    if np.count_nonzero(~ranking.same_for_all()) == 1:
-        label = ranking.criteria[int(np.argmin(ranking.same_for_all()))].label
-        return "likely", message("sure.one_criterion", winner=labels[0], label=label)
-    if share >= _CLEAR and not reversals and not caveats(ranking):
+    if (index := sensitivity.wins_on_trifles(contest)) is not None:
+        return "close", message(
+            "sure.trifle", lead=lead, label=ranking.criteria[index].label, most=sensitivity.TRIFLE
+        )
+    differing = [one for one in ranking.criteria if not one.column.is_same_for_all]
+    if len(differing) == 1:
+        return "likely", message("sure.one_criterion", winner=lead.params["winner"], label=differing[0].label)
+    return None
+
+
+def _firmness(
+    lead: Message, share: float, changes: Sequence[WeightChange], is_qualified: bool
+) -> tuple[Level, Message]:
+    holds = message("sure.always" if share > 1 - 1e-9 else "sure.share", percent=min(99, round(share * 100)))
+    if share >= _CLEAR and not is_qualified:
         return "clear", message("sure.clear", lead=lead, holds=holds)
     if share >= _LIKELY or not changes:
         return "likely", message("sure.likely", lead=lead, holds=holds)
@@ -176,8 +173,9 @@ def _weight_changes(
         if ways := [way for way in ways if way[1] is not None]:
             weight, winner, side = min(ways, key=lambda way: abs(way[0] - criterion.weight))
             assert winner is not None
-            # Rounded outwards, so that the weight as printed really does change the winner.
-            shown = (math.floor if side == "below" else math.ceil)(round(weight * 1000, 6)) / 10
+            # The first tenth of a percent past the tie, so that the weight as printed does change the winner.
+            tenths = round(weight * 1000, 6)
+            shown = (math.ceil(tenths) - 1 if side == "below" else math.floor(tenths) + 1) / 10
             text = message(
                 f"weight_change.{side}",
                 winner=labels[winner],
@@ -204,11 +202,23 @@ def _price_changes(
             (Decimal(f"{value / float(cent):.2f}").to_integral_value(rounding) + step) * cent
         )
 
-    if lost := sensitivity.value_that_loses(contest, index, 1000 * float(ranking.bounds[index, 1])):
+    def is_credible(row: int, price: float) -> bool:
+        """A price that would be kept off the scale, or move another off it, would score otherwise."""
+        prices = ranking.values[:, index].copy()
+        prices[row] = price
+        before, after = (
+            found.rows if (found := find_outliers(one)) and found.capped else ()
+            for one in (ranking.values[:, index], prices)
+        )
+        return bool(ranking.fixed[index]) or (row not in after and {*before} == {*after})
+
+    lost = sensitivity.value_that_loses(contest, index, 1000 * float(ranking.bounds[index, 1]))
+    if lost and is_credible(rows[0], lost[0]):
         price = next_cent(lost[0], ROUND_FLOOR, 1)
         text = message("price_change.rises", product=labels[0], price=str(price), winner=labels[lost[1]])
         yield PriceChange(rows[0], price, rows[lost[1]], text)
-    if (won := sensitivity.value_that_wins(contest, 1, index, 2 * float(cent))) is not None:
+    won = sensitivity.value_that_wins(contest, 1, index, 2 * float(cent))
+    if won is not None and is_credible(rows[1], won):
         price = next_cent(won, ROUND_CEILING, -1)
         yield PriceChange(
             rows[1], price, rows[1], message("price_change.falls", product=labels[1], price=str(price))
@@ -255,10 +265,11 @@ def _blank(blank: sensitivity.Blank, criteria: Sequence[Criterion], labels: Sequ
     return message(key, cells=cells, winner=labels[blank.winner])
 
 
-def _present_bounds(ranking: Ranking) -> str:
+def _present_bounds(ranking: Ranking) -> list[str]:
     def written(criterion: Criterion, value: float) -> str:
         column = criterion.column
         reading = column.readings[int(np.argmax(column.values == value))]
+        figure = np.format_float_positional(value, 7, fractional=False, trim="-")
         if (
             reading
             and reading.value == value
@@ -266,10 +277,10 @@ def _present_bounds(ranking: Ranking) -> str:
             and column.attribute.kind in ("ordered", "resolution")
         ):
             return reading.words
-        return f"{value:.10g}{column.unit or ''}" if column.attribute.kind != "price" else f"{value:.10g}"
+        return figure if column.attribute.kind == "price" else figure + (column.unit or "")
 
-    return ",".join(
+    return [
         f"{criterion.name}={written(criterion, low)}..{written(criterion, high)}"
         for criterion, (low, high) in zip(ranking.criteria, ranking.bounds.tolist(), strict=True)
         if low < high and criterion.column.attribute.kind not in ("flag", "box")
-    )
+    ]

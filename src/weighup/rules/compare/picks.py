@@ -39,11 +39,13 @@ def recommend(ranking: Ranking, budget: Money | None) -> tuple[list[Pick], list[
 
     chosen: list[tuple[PickType, int, Criterion | None]] = [("best_overall", int(rows[0]), None)]
     notes = []
-    if np.count_nonzero(prices > 0) > 1:
-        chosen.append(("best_value", best(totals / prices), None))
+    # A mistyped $5 would be the best value in any field.
+    believed = np.where(prices >= ranking.price_bounds()[0], prices, np.nan)
+    if np.count_nonzero(believed > 0) > 1:
+        chosen.append(("best_value", best(totals / believed), None))
     chosen += [("best_in_category", row, criterion) for criterion, row in _leaders(ranking)]
     if budget:
-        affordable = rows[prices <= float(budget.amount)].tolist()
+        affordable = rows[believed <= float(budget.amount)].tolist()
         if affordable and points(ranking.totals[affordable[0]]) >= ACCEPTABLE_SCORE:
             chosen.append(("budget_pick", affordable[0], None))
         notes += _budget_notes(ranking, budget, affordable)
@@ -110,9 +112,12 @@ def _pick(ranking: Ranking, kind: PickType, row: int, criterion: Criterion | Non
     considerations = [text for gap, text in said if gap < 0][:_MOST_REASONS]
     if blanks := [one.label for one, value in zip(ranking.criteria, mine, strict=True) if np.isnan(value)]:
         considerations.append(message("no_figure", labels=blanks))
-    if not highlights and (
-        leads := [one.label for one, value in zip(ranking.criteria, mine, strict=True) if value == 1]
-    ):
+    leads = [
+        one.label
+        for one, is_first in zip(ranking.criteria, ranking.firsts([row])[0], strict=True)
+        if is_first
+    ]
+    if leads and not highlights:
         highlights.append(message("unbeaten", labels=leads[:_MOST_REASONS]))
     return Pick(kind, row, criterion, highlights, considerations)
 

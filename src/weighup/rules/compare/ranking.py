@@ -16,7 +16,7 @@ from weighup.rules.compare.criteria import Criterion, resolve
 from weighup.rules.compare.display import show_cell
 from weighup.schemas.compare import Indicator
 from weighup.scoring.scales import Flags, Floats, extremes, find_outliers, scale
-from weighup.scoring.totals import rank, score
+from weighup.scoring.totals import is_incomplete, rank, score
 
 Bounds = Mapping[Column, tuple[float, float]]
 
@@ -69,8 +69,24 @@ class Ranking:
         return np.asarray((self.values[list(rows)] == best) & ~self.same_for_all())
 
     def same_for_all(self) -> Flags:
-        span = extremes(self.values)
-        return np.asarray(span[:, 0] == span[:, 1])
+        return np.array([criterion.column.is_same_for_all for criterion in self.criteria], dtype=bool)
+
+    def price_bounds(self) -> tuple[float, float]:
+        """The cheapest and the dearest, leaving out any absurd price that was kept off the scale."""
+        for criterion, (low, high), is_fixed in zip(self.criteria, self.bounds, self.fixed, strict=True):
+            if criterion.column.attribute.name == "price" and not is_fixed:
+                return low, high
+        low, high = extremes(self.candidates.prices[:, None])[0]
+        return low, high
+
+    def capped(self, row: int) -> list[Criterion]:
+        """The criteria in which this row's value was too absurd to set the scale."""
+        outside = (self.values[row] < self.bounds[:, 0]) | (self.values[row] > self.bounds[:, 1])
+        return [
+            criterion
+            for criterion, is_out in zip(self.criteria, outside & ~self.fixed, strict=True)
+            if is_out
+        ]
 
 
 def fixed_bounds(given: Mapping[str, tuple[str, str]], candidates: Candidates) -> Bounds:
@@ -81,7 +97,7 @@ def fixed_bounds(given: Mapping[str, tuple[str, str]], candidates: Candidates) -
             low += re.sub(r"^[^\d]*[\d.,]+", "", high)
         if columns := resolve(name, candidates.matrix):
             (column, one, _), (_, other, _) = (
-                read_value(end, columns, candidates.exchange, context) for end in (low, high)
+                read_value(end, columns, candidates.exchange.rates, context) for end in (low, high)
             )
             if one == other:
                 raise BadInput("bad_bounds", text=context)
@@ -100,12 +116,14 @@ def rank_candidates(candidates: Candidates, criteria: Sequence[Criterion], given
         totals = score(values, weights, np.array([one.higher_is_better for one in scored]), bounds)
     else:
         totals = np.full(count, np.nan)
-    incomplete = 2 * np.isnan(values).sum(axis=1) > len(scored)
-    ranks = rank(totals - 2 * incomplete)
-    # Among equals the cheaper comes first, then the id, so that the order of rows decides nothing.
+    incomplete = is_incomplete(values)
+    ranks = rank(np.where(incomplete, totals - 2, totals))  # below every total, which is from 0 to 1
+    # Among equals the better known comes first, then the cheaper, then the id: row order decides nothing.
     ids = [product.id for product in candidates.matrix.products]
     by_id = np.argsort(sorted(range(count), key=ids.__getitem__))
-    order = np.lexsort((by_id, np.nan_to_num(candidates.prices, nan=np.inf), ranks)).tolist()
+    order = np.lexsort(
+        (by_id, np.nan_to_num(candidates.prices, nan=np.inf), np.isnan(values).sum(axis=1), ranks)
+    ).tolist()
     fixed = np.array([one.column in given for one in scored], dtype=bool)
     return Ranking(candidates, scored, values, bounds, fixed, totals, incomplete, ranks, order, notes)
 
@@ -116,8 +134,10 @@ def _bounds(
     column = criterion.column
     if column in given:
         return given[column]
-    outliers = find_outliers(column.values) if column.attribute.kind not in ("flag", "ordered") else None
-    if outliers:
+    kind = column.attribute.kind
+    outliers = find_outliers(column.values) if kind not in ("flag", "ordered") else None
+    # Counts such as reviews are skewed by nature, so nothing about them is worth a mere warning.
+    if outliers and (outliers.capped or kind != "count"):
         row = outliers.rows[0]
         low, high = (show_cell(column, int(np.argmax(column.values == end))) for end in outliers.rest)
         notes.append(

@@ -1,16 +1,16 @@
-"""Puts a ranking into the result's shape and the reader's language. It decides nothing."""
+"""Puts a comparison into the result's shape and the reader's language. It decides nothing."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from weighup.messages import Message, say
-from weighup.rules.compare.cautions import Tier
 from weighup.rules.compare.confidence import Confidence, Finding
 from weighup.rules.compare.criteria import Criterion
 from weighup.rules.compare.display import show_cell
 from weighup.rules.compare.picks import Pick, why_it_lost
 from weighup.rules.compare.ranking import Ranking, indicator, points
+from weighup.rules.compare.tiers import Tier
 from weighup.schemas import compare as schema
 from weighup.schemas.common import note
 from weighup.values.text import is_blank
@@ -60,16 +60,11 @@ def criterion_columns(
 ) -> list[schema.CriterionColumn]:
     bounds = dict(zip(ranking.criteria, ranking.bounds.tolist(), strict=True))
 
-    def is_equal(criterion: Criterion) -> bool:
-        column = criterion.column
-        if column.attribute.kind == "text":
-            return len(column.texts) > 1 and len(set(column.texts)) == 1
-        return column.known > 1 and bool(np.nanmin(column.values) == np.nanmax(column.values))
-
     return [
         schema.CriterionColumn(
             name=one.name,
             label=one.label,
+            kind=one.column.attribute.kind,
             category=one.column.attribute.category,
             group=one.column.attribute.group,
             priority=one.column.attribute.priority,
@@ -77,7 +72,7 @@ def criterion_columns(
             weight=round(one.weight, 6),
             higher_is_better=one.higher_is_better,
             scored=one in bounds,
-            same_for_all=is_equal(one),
+            same_for_all=one.column.is_same_for_all,
             bounds=bounds.get(one),
             not_scored=note(one.not_scored, language) if one.not_scored else None,
         )
@@ -117,6 +112,8 @@ def cells(
 
 def has_something_to_show(criterion: Criterion, rows: Sequence[int]) -> bool:
     column = criterion.column
+    if column.held and column.attribute.within and not criterion.weight:
+        return False  # a clock speed, which the processor's own cell shows
     return bool(criterion.weight) or any(
         column.readings[row] or not (column.held or is_blank(column.texts[row])) for row in rows
     )
@@ -213,5 +210,5 @@ def confidence(ranking: Ranking, found: Confidence, language: str) -> schema.Con
         dominated=findings(found.dominated),
         deciding_blanks=findings(found.blanks),
         rank_reversals=findings(found.reversals),
-        fixed_bounds=found.fixed_bounds,
+        fixed_bounds=list(found.fixed_bounds),
     )
