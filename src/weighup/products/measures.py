@@ -14,7 +14,7 @@ from weighup.values.text import HEDGES, any_phrase
 from weighup.values.units import Unit, unit_named, unit_words
 
 _SPELT_OUT = ("period", "time")  # "two years"
-_SIMPLE = re.compile(r"([a-z][a-z -]* )?(\d{1,9}(?:[.,]\d\d?)?) ?([^\W\d]+)(?: ([a-z ]+))?")
+_SIMPLE = re.compile(r"([a-z][a-z -]*+(?<= ))?(\d{1,9}(?:[.,]\d\d?)?) ?([^\W\d]+)(?: ([a-z ]+))?")
 _REMARK = re.compile(r"\([^()]*\)?")
 _WORD = re.compile(r"[^\W\d_]+|[^\w\s.,'/×*+~<>=≈≤≥-]")
 _AXIS_LETTER = re.compile(r"(?<=[\d\"]) ?\(?[whdl]\)?(?![a-z])")
@@ -187,6 +187,13 @@ def _choose(attribute: Attribute, text: str, own: list[Quantity], labelled_only:
 
     gaps = [text[one.end : following.start] for one, following in pairwise(own)]
     labels = _labels(attribute, text, own, gaps)
+    if (
+        attribute.adds
+        and gaps
+        and all(label in attribute.prefer for label in labels)
+        and all("+" in gap for gap in gaps)
+    ):
+        return own
     is_storage = attribute.name == "storage_capacity"
     if len(own) == 2 and not labels[0] and _is_ram_and_storage(own[0], own[1], gaps[0]):
         return [own[1] if is_storage else own[0]] if is_storage or attribute.name == "ram" else []

@@ -19,6 +19,7 @@ _LONGEST = 40
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _THREE_DECIMALS = re.compile(r"\.\d{3}(?!\d)")
 _SCIENTIFIC = re.compile(r"\d(?<![\w.,]\d)(?:[.,]\d{1,20})?[eE](?:[-+]\d\d?(?![\d.,])|\d\d?$)")
+_EXPONENT = re.compile(r"[eE][-+\d]")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3})")
 _PUNCTUATED = re.compile(r"(?<![\d.,])\d{1,12}(?:[.,]\d{1,12}){1,4}(?![.,]?\d)")
 
@@ -66,10 +67,11 @@ def without_exponents(text: str) -> str:
     ('2150 g', '1.2340')
     """
 
-    def written_out(found: re.Match[str]) -> str:
-        return unambiguous(Exact(f"{Decimal(found[0].replace(',', '.')):f}"))
+    return _SCIENTIFIC.sub(_written_out, text) if _EXPONENT.search(text) else text
 
-    return _SCIENTIFIC.sub(written_out, text) if "e" in text or "E" in text else text
+
+def _written_out(found: re.Match[str]) -> str:
+    return unambiguous(Exact(f"{Decimal(found[0].replace(',', '.')):f}"))
 
 
 def other_mark(mark: str) -> DecimalMark:

@@ -13,7 +13,8 @@ from weighup.values.text import any_phrase, is_letter
 from weighup.values.units import UNITS, Unit, unit_at, unit_words
 
 # The word after a figure is taken along where it plainly ends, which settles most units in one look-up.
-_FIGURE = re.compile(rf"({NUMBER})(?: ?([a-zа-я]+)(?![^ ,;)+]))?")
+_FIGURE = re.compile(rf'(?=[\d.])({NUMBER})(?: ?([a-zа-я]+|")(?![^ ,;)+]))?')
+_NO_UNIT = re.compile(r"$|[ /-]\d")
 _AXIS = r"(?:\(?(?:[whdlbtшвгд]|width|height|depth|length|wide|high|deep|long|tall|[长宽高厚深])\)?:?)?"
 _TIMES = re.compile(rf"\.? ?{_AXIS} ?(?:[x×х*✕]|by) ?{_AXIS} ?")
 _LINKS = (
@@ -95,7 +96,7 @@ def _figures(text: str, dimension: str | None) -> list[Quantity]:
         if found:
             gap = text[done:start]
             link = _LINKS.get(gap.strip()) or ("times" if _TIMES.fullmatch(gap) else None)
-        if dimension == "data" and _FOLLOWS_VERSION.fullmatch(digits) and start:
+        if start and " " in digits and dimension == "data" and _FOLLOWS_VERSION.fullmatch(digits):
             at = start + 1  # "M.2 512GB" and "Gen 4 512GB" are not 2,512 and 4,512
             continue
         if start and not link and (before := text[start - 1]) != " ":
@@ -107,7 +108,7 @@ def _figures(text: str, dimension: str | None) -> list[Quantity]:
                 continue
         if unit := words.get(word):
             at = figure.end()
-        elif word != "x" and at < len(text):
+        elif word != "x" and not _NO_UNIT.match(text, at):
             unit, end = unit_at(text, at + 1 if text[at : at + 1] in (" ", "-") else at, dimension)
             unit, at = (unit, end) if unit and not _is_a_word(text, at, end, unit) else (None, at)
         found.append(Quantity(digits, unit, start, at, link))

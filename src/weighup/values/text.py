@@ -47,7 +47,9 @@ def plain(text: str) -> str:
         text = re.sub(r"&#?\w{1,8};", lambda found: unescape(found[0]), text)
     if not text.isascii() and _UNUSUAL.search(text):
         text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
-    return " ".join(text.strip().replace("\n", "; ").replace("''", '"').split())
+    if not text.isprintable() or "  " in text:
+        text = " ".join(text.strip().replace("\n", "; ").split())
+    return text.strip().replace("''", '"')
 
 
 def fold(text: str) -> str:
