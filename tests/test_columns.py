@@ -41,6 +41,7 @@ def sheet(header, *cells):
         ("Wi-Fi", ["Wi-Fi 7", "Yes", "No"], "wifi", [1, 1, 0]),
         ("续航(km)", ["500", "620"], "range", [500, 620]),
         ("Seat height (cm)", ["45", "50"], "seat_height", [450, 500]),
+        ("Note", ["14/20", "16", "12/20"], "rating", [3.5, 4, 3]),
         ("Reach", ["2 m", "30 cm"], "reach", [2000, 300]),
     ],
 )
@@ -83,6 +84,16 @@ def test_mah_and_wh_are_two_criteria(compare):
 def test_names_for_one_attribute_merge(compare):
     reply = compare("name,Item Weight,Вес,price,Sale price\nA,1 kg,,10,8\nB,,2 кг,12,\n")
     assert (reply.values("weight"), reply.values("price")) == ([1000, 2000], [8, 12])
+
+
+def test_a_bare_german_grade_is_not_taken_for_stars(compare):
+    assert compare("Modell;Preis;Note\nA;100 €;1,5\nB;110 €;3,8\n").weights == {"price": 1}
+
+
+def test_units_and_scales_may_stand_beside_their_figures(compare):
+    assert compare("name,weight,unit\nA,2,kg\nB,900,g\n").values("weight") == [2000, 900]
+    rated = '{"name": "A", "rating": {"value": 8, "max": 10}}\n{"name": "B", "rating": "4.5/5"}'
+    assert compare(rated).values("rating") == [4, 4.5]
 
 
 def test_a_list_price_serves_where_there_is_no_sale(compare):

@@ -211,11 +211,22 @@ def test_a_long_sheet_returns_its_best_few_and_counts_the_rest(compare):
         ("name contains to", "ac"),
         ("600 < price <= 900", "a"),
         ("price under 1000, color = red,green", "ac"),
+        ("ram = 8GB,32 GB", "bc"),
         ("price < 1", ""),
     ],
 )
 def test_where(compare, condition, ids):
     assert "".join(sorted(compare(SHEET, "--where", condition).of_products("product_id"))) == ids
+
+
+def test_a_name_alone_means_yes(compare):
+    content = "name,price,touchscreen\nA,1,yes\nB,2,no\nC,3,yes\nD,9,yes\n"
+    for condition in ("price < 5 and touchscreen", "touchscreen and price < 5"):
+        assert compare(content, "--where", condition).of_products("name") == ["A", "C"]
+
+
+def test_chips_named_only_in_product_names_are_families_too(compare):
+    assert compare("name,price,clock speed\nA i7,1,1.3 GHz\nB Celeron,2,3.5 GHz\n").weights == {"price": 1}
 
 
 def test_where_counts_the_unknown_apart_from_those_that_fail(compare):
@@ -280,7 +291,9 @@ def test_a_flag_outranks_the_environment_which_outranks_settings(compare, home, 
         (["--weights", "price=0,ram=0"], "Every weight is 0"),
         (["--criteria", "price", "--weights", "ram=1"], "not among --criteria"),
         (["--preset", "trvel"], "Did you mean 'travel'"),
-        (["--where", "very light"], "cannot read 'very light'"),
+        (["--where", "a light one"], "cannot read 'a light one'"),
+        (["--where", "price = 600-900"], "LOW <= price <= HIGH"),
+        (["--where", "color ~ red and in_stock"], "no 'in_stock'"),
         (["--where", "ram > 8 and price < 900 or color = red"], "two ways"),
         (["--order", "price=low>high"], "is money"),
         (["-o", "out.pdf"], "Use .html"),

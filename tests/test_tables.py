@@ -55,7 +55,7 @@ SAME = {
     "two-row header": "id,name,Facts,\n,,price,weight\n" + CLEAN.partition("\n")[2],
     "margin and padding": "".join(f", {line.replace(',', ' , ')} ,\n" for line in CLEAN.splitlines()),
     "guarded zeros": CLEAN.replace("007", '"=""007"""'),
-    "markdown": "| id | name | price | weight |\n|--|--|--:|--|\n"
+    "markdown": "| id | name | price | weight |\n|-|--|--:|:-:|\n"
     "| 007 | Größe | 1349.5 | 1.25 kg |\n| 7 | Café | 68 | 950 g |\n",
     "columns": "Spec,Größe,Café\nSKU,007,7\nPhysical,,\nWeight,1.25 kg,950 g\nPrice,1349.5,68\n",
     "json": json.dumps(RECORDS),

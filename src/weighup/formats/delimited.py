@@ -13,7 +13,7 @@ from weighup.formats.grid import Grid, IsKnown, check_size, count_known
 
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'\s*"?sep=(.)"?[,;]*(?=[\r\n])', re.IGNORECASE)
-_MARKDOWN_RULE = re.compile(r":?-{2,}:?")
+_MARKDOWN_RULE = re.compile(r":?-+:?")
 # How people stop a spreadsheet from eating leading zeros.
 _GUARDED = re.compile(r'="([^"]*)"|\'(\d+)')
 

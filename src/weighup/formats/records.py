@@ -18,7 +18,8 @@ Record = dict[str, str]
 _CONTAINERS = frozenset(map(name_key, data.words("containers")))
 _WRAPPERS = frozenset({"products", "items", "data", "results"})
 _NAME_KEYS = ("name", "key", "label", "attribute", "title")
-_AMOUNT_KEYS = ("value", "amount")
+_AMOUNT_KEYS = ("value", "amount", "ratingvalue")
+_SCALE_KEYS = ("max", "best", "bestrating", "scale", "out_of")
 _UNIT_KEYS = ("unit", "units", "uom", "currency", "currencycode", "currency_code")
 _SPACE = re.compile(r"[\s,]*")
 
@@ -170,6 +171,8 @@ def _measure(value: dict[str, Any]) -> str | None:
     keys = {str(key).lower(): member for key, member in value.items() if not isinstance(member, dict | list)}
     amount = next((scalar(keys[key]) for key in _AMOUNT_KEYS if key in keys), None)
     unit = next((scalar(keys[key]) for key in _UNIT_KEYS if key in keys), "")
+    if amount and (best := next((scalar(keys[key]) for key in _SCALE_KEYS if key in keys), "")):
+        return f"{amount}/{best}"
     if amount is None or (len(value) > 1 and not unit and not {*_UNIT_KEYS} & {*keys}):
         return None
     text = f"{amount} {unit}" if amount and unit else amount

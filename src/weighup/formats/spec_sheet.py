@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2s
+from itertools import pairwise
 
 from weighup import data
 from weighup.errors import BadInput, suggest
@@ -16,7 +17,7 @@ from weighup.products.matrix import AttributeMatrix, Product
 from weighup.products.reconcile import Source, read_columns
 from weighup.values.money import is_currency
 from weighup.values.numbers import prevailing_mark
-from weighup.values.text import Exact, is_blank, name_key, shorten
+from weighup.values.text import Exact, is_blank, name_key, name_words, shorten
 
 FIELDS = ("id", "name", "brand", "category", "currency")
 
@@ -165,15 +166,20 @@ def _sources(
 
 
 def _unit_columns(headers: Sequence[Header]) -> dict[str, str]:
-    """For "weight", the header "weight_unit"."""
-    by_key = {name_key(header.text): header.text for header in headers}
-    labels = [name_key(label) for label in data.words("unit_labels")]
-    return {
-        text: by_key[key + label]
-        for key, text in by_key.items()
-        for label in labels
-        if key and key + label in by_key
-    }
+    """For "weight", the header "weight_unit", or a plain "unit" that follows it."""
+    labels = {name_key(label) for label in data.words("unit_labels")}
+    found: dict[str, str] = {}
+    for before, header in pairwise(headers):
+        *stem, last = name_words(header.text) or [""]
+        if last in labels:
+            named = (
+                one
+                for one in headers
+                if one is not header and stem and name_words(one.text)[: len(stem)] == stem
+            )
+            owner = next(named, None if stem else before)
+            found |= {owner.text: header.text} if owner and not owner.field else {}
+    return found
 
 
 def _are_links(texts: Sequence[str]) -> bool:

@@ -150,6 +150,8 @@ def _dress(digits: str, code: str) -> str:
     """
     if re.fullmatch("0{2,40}", code):
         return digits.zfill(len(code))
+    if re.search(r"[0#],+(?![0#])", code):
+        return digits  # shown in thousands, so its "k" does not belong to the full number
     parts: tuple[list[str], list[str]] = [], []
     side = 0
     for found in _LITERAL.finditer(code.replace("General", "0")):

@@ -18,7 +18,8 @@ from weighup.values.units import UNITS
 LONGEST_SPEC = 600  # anything longer is prose
 _SIDE = r"([1-9](?:[.,]\d{3}|\d{1,4})|(?<![^x×х* ] )[1-9] \d{3})"
 _PIXELS = re.compile(
-    rf"(?<![\d.,]){_SIDE} ?(?:px|p)? ?[x×х*] ?{_SIDE}(?![.,]?\d| ?(?:[x×х*] ?\d|mm|cm|мм|см|in\b|\"))"
+    rf"(?<![\d.,])(?<!\d[x×]){_SIDE} ?(?:px|p)? ?[x×х*] ?{_SIDE}"
+    r"(?![.,]?\d| ?(?:[x×х*] ?\d|mm|cm|мм|см|in\b|\"))"
 )
 _SCORE = r"(?<![\d.,-])(\d{1,3}(?:[.,]\d{1,9})?)"
 _OUT_OF = re.compile(
@@ -28,7 +29,8 @@ _PERCENT = re.compile(rf"{_SCORE} ?%")
 _STARS = re.compile(rf"{_SCORE}[ -]?(?:stars?|sterne?|étoiles?|звезд|星|★|⭐)")
 _DENIAL = re.compile(r"\b(?:no|not|non|kein|sans|не|без)[ -]$")
 _COUNT = re.compile(
-    r"[(x×]? ?(\d[\d.,' ]*?)(?: ?(k|тыс\.?|万))?\+?(?:\)|(?: ?[x×] .*| ?[^\d.,:%x×/-][^\d]*))?"
+    r"[(x×]? ?(\d[\d.,' ]*?)(?: ?(k|тыс\.?|万|千|млн\.?|mio\.?|thousand|million))?"
+    r"\+?(?:\)|(?: ?[x×] .*| ?[^\d.,:%x×/-][^\d]*))?"
 )
 
 
@@ -157,7 +159,7 @@ def _rating(attribute: Attribute, text: str, scale: int | None, mark: DecimalMar
 def _school_grade(text: str) -> float | None:
     """ "1,7 (gut)" is one, and "4,8 (sehr gut)" is not: its word does not go with its figure."""
     worst = data.load("attributes")["school_grades"].get(" ".join(re.findall("[a-z]+", text)))
-    figure = re.search(r"\d[.,]\d", text) if worst else None
+    figure = re.search(r"\d(?:[.,]\d)?", text) if worst else None
     grade = float(figure[0].replace(",", ".")) if figure else None
     return grade if grade and worst - 1 < grade <= worst else None
 
@@ -188,7 +190,7 @@ def _flag(attribute: Attribute, text: str) -> Reading | None:
 
     if text in ("0", "0.0") or opens_with("no") or (attribute.no and re.search(attribute.no, text)):
         return Reading(0.0, words="no")
-    if is_blank(text) or (_words("conditional").search(text) and not attribute.no):
+    if is_blank(text) or _words("later" if attribute.no else "conditional").search(text):
         return None
     if text in ("1", "1.0") or opens_with("yes") or (attribute.yes and re.search(attribute.yes, text)):
         return None if _words("no").match(text) else Reading(1.0, words="yes")

@@ -199,7 +199,9 @@ def _give_units(
         return found, habit
     stated = {cell: reading for cell, reading in found.items() if reading.written}
     if attribute.kind == "rating" and (stated or attribute.assume):
-        units = _rating_scales(bare)
+        units = _rating_scales(
+            bare, {one.written for one in stated.values() if one.written and not one.words}
+        )
     elif stated:
         units = _units_of_neighbours(attribute, bare, stated.values())
     else:
@@ -214,16 +216,17 @@ def _give_units(
     return stated, habit or max(units.values(), key=lambda unit: -unit.size)
 
 
-def _rating_scales(bare: Mapping[str, Reading]) -> dict[str, Unit]:
-    """The smallest scale that holds them all. Where 4.5 stands beside 88, the rarer sort stays unread."""
+def _rating_scales(bare: Mapping[str, Reading], stated: set[Unit]) -> dict[str, Unit]:
+    """The column's own scale, or the smallest that holds them. Of 4.5 beside 88, the rarer stays unread."""
+    if len(stated) == 1 and all(1.5 < one.value * unit.size <= 5 for one in bare.values() for unit in stated):
+        return dict.fromkeys(bare, *stated)
     low = [cell for cell, reading in bare.items() if reading.value <= 10]
     high = [cell for cell, reading in bare.items() if reading.value > 10]
     is_split = low and high and all(bare[cell].value >= 40 for cell in high)
     cells = max(high, low, key=len) if is_split else list(bare)
     top = max(bare[cell].value for cell in cells)
-    return (
-        {} if top > 100 else dict.fromkeys(cells, UNITS["/5" if top <= 5 else "/10" if top <= 10 else "/100"])
-    )
+    scale = next((scale for scale in (5, 10, 20, 100) if top <= scale), None)
+    return dict.fromkeys(cells, UNITS[f"/{scale}"]) if scale else {}
 
 
 def _units_of_neighbours(

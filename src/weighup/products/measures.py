@@ -13,6 +13,9 @@ from weighup.values.quantities import Quantity, scan, with_numerals
 from weighup.values.text import HEDGES, any_phrase
 from weighup.values.units import Unit, unit_named, unit_words
 
+_AND_A_HALF = re.compile(
+    r"(?<![\d.,])(\d{1,3})(?:个半| and a half| ?([^\W\d半个]{1,7})(?:半| et demie?| and a half))"
+)
 _SPELT_OUT = ("period", "time")  # "two years"
 _SIMPLE = re.compile(r"([a-z][a-z -]*+(?<= ))?(\d{1,9}(?:[.,]\d\d?)?) ?([^\W\d]+)(?: ([a-z ]+))?")
 _REMARK = re.compile(r"\([^()]*\)?")
@@ -43,6 +46,8 @@ def read_measure(
 ) -> Reading | None:
     assert attribute.unit
     dimension = attribute.unit.dimension
+    if "半" in text or "demi" in text or "half" in text:
+        text = _AND_A_HALF.sub(lambda found: f"{found[1]}.5 {found[2] or ''}", text)
     if not labelled_only and (reading := _read_simple(attribute, attribute.unit, text)):
         return reading
     if dimension in _SPELT_OUT and (not text[0].isdigit() or not text.isascii()):
@@ -59,7 +64,9 @@ def read_measure(
             return None
         return _from_voltage(attribute.unit, found) or read_bare(text, found, attribute.adds)
 
-    if not (attribute.prefer or attribute.avoid or attribute.adds):
+    if not (
+        attribute.adds or attribute.prefer or (attribute.avoid and _label_pattern(attribute).search(text))
+    ):
         twin = _metric_twin(text, own[0], own[1]) if own[1:] else own[0]
         chosen = [twin] if twin else []
     else:
@@ -81,9 +88,17 @@ def _read_simple(attribute: Attribute, base: Unit, text: str) -> Reading | None:
     unit = unit_words(base.dimension).get(word) if after else unit_named(word, base.dimension)
     if unit is None or unit.dimension != base.dimension or unit.symbol == "days":
         return None
-    if before and (attribute.avoid or (base.dimension in _SPELT_OUT and before != "up to ")):
+    if before and (
+        (attribute.avoid and _label_pattern(attribute).search(before))
+        or (base.dimension in _SPELT_OUT and before != "up to ")
+    ):
         return None
-    if after and attribute.avoid and after not in attribute.prefer:
+    if (
+        after
+        and attribute.avoid
+        and _label_pattern(attribute).search(after)
+        and after not in attribute.prefer
+    ):
         return None
     return Reading(settle(float(digits.replace(",", ".")) * unit.size / base.size), unit)
 

@@ -30,6 +30,7 @@ _OPERATOR = (
     r"<=|>=|=<|=>|==|!=|<>|!~|[<>=~≤≥≠]"
     r"|(?<= )(?:contains|is not|is|at most|at least|under|below|over|above)(?= )"
 )
+_RANGE = re.compile(r"\d ?[a-zA-Z]{0,4} ?(?:-|\.\.|–| to ) ?\D?\d+(?![\d/])| and ")
 _BETWEEN = re.compile(r"([^<>=]+)<(=?)([^<>=]+)<(=?)([^<>=]+)")
 _CONDITION = re.compile(rf"(.+?)({_OPERATOR})(.+)", re.DOTALL)
 _COMPARISONS: dict[str, Callable[[NDArray[np.float64], float], NDArray[np.bool_]]] = {
@@ -62,8 +63,8 @@ class Verdicts:
     understood: str
 
 
-def parse_where(text: str) -> list[tuple[Condition, ...]]:
-    """Clauses that must all hold, each a choice of conditions.
+def parse_where(text: str, is_name: Callable[[str], bool] = lambda _: False) -> list[tuple[Condition, ...]]:
+    """Clauses that must all hold, each a choice of conditions. A name alone means yes.
 
     >>> [list(map(str, clause)) for clause in parse_where("brand = Dell or brand = HP; price < 1,000")]
     [['brand = Dell', 'brand = HP'], ['price < 1,000']]
@@ -71,8 +72,8 @@ def parse_where(text: str) -> list[tuple[Condition, ...]]:
     if len(text) > _LONGEST:
         raise BadInput("bad_condition", text=text[:40] + "…")
     clauses = []
-    for part in _split(text, r";|,(?!\d)"):
-        either, both = _split(part, r"\sor\s|\|\|"), _split(part, r"\sand\s|&&")
+    for part in _split(text, r";|,(?!\d)", is_name):
+        either, both = _split(part, r"\sor\s|\|\|", is_name), _split(part, r"\sand\s|&&", is_name)
         if either[1:] and both[1:]:
             raise BadInput("bad_condition.mixed", text=part.strip())
         if either[1:]:
@@ -85,12 +86,12 @@ def parse_where(text: str) -> list[tuple[Condition, ...]]:
     return clauses
 
 
-def _split(text: str, separator: str) -> list[str]:
+def _split(text: str, separator: str, is_name: Callable[[str], bool]) -> list[str]:
     """Only where another condition follows, so that "Bang and Olufsen" stays one value."""
     first, *rest = re.split(f"({separator})", text, flags=re.IGNORECASE)
     parts = [first]
     for joint, piece in zip(rest[::2], rest[1::2], strict=True):
-        if re.search(_OPERATOR, piece) and re.search(_OPERATOR, parts[-1]):
+        if all(re.search(_OPERATOR, side) or is_name(side.strip()) for side in (parts[-1], piece)):
             parts.append(piece)
         else:
             parts[-1] += joint + piece
@@ -98,7 +99,7 @@ def _split(text: str, separator: str) -> list[str]:
 
 
 def _condition(text: str) -> Condition:
-    if re.fullmatch(r"[\w-]+", text.strip()):
+    if re.fullmatch(r"[\w-]+(?: [\w-]+)?", text.strip()):
         return Condition(text.strip(), "=", "yes")
     found = _CONDITION.fullmatch(text.strip())
     if not found or not found[1].strip(" <>=!") or not found[3].strip() or re.search("[<>]", found[3]):
@@ -124,7 +125,9 @@ def _judge(condition: Condition, matrix: AttributeMatrix, rates: Rates) -> Verdi
     role, _ = matrix.vocabulary.fields.get(name_key(condition.name), (None, 0))
     columns = matrix.find(condition.name)
     if not columns and role in ("id", "name", "brand", "category"):
-        return _by_text(condition, [getattr(product, role) or "" for product in matrix.products])
+        return _by_text(
+            condition, [getattr(product, role) or "" for product in matrix.products], role in ("id", "name")
+        )
     if not columns:
         names = [*matrix.names(), "name", "brand", "category"]
         raise BadInput("unknown_criterion.where", name=condition.name, hint=suggest(condition.name, names))
@@ -140,10 +143,16 @@ def _judge(condition: Condition, matrix: AttributeMatrix, rates: Rates) -> Verdi
             for one, text in zip(first.readings, first.texts, strict=True)
         ]
         return _by_text(condition, words if fold(condition.value) in words else first.texts)
-    column, value, shown = read_value(condition.value, columns, rates, str(condition))
-    unknown = np.isnan(column.values)
-    passes = _COMPARISONS[condition.operator](column.values, value) & ~unknown
-    return Verdicts(passes, unknown, str(replace(condition, value=shown)))
+    listed = re.split(r"(?<!\d),|,(?!\d)|\sor\s", condition.value)
+    if (listed[1:] and not is_equality) or _RANGE.search(condition.value):
+        raise BadInput("bad_condition.range", text=str(condition), name=condition.name)
+    read = [read_value(text, columns, rates, str(condition)) for text in listed]
+    values = read[0][0].values
+    each = [_COMPARISONS[condition.operator](values, value) for _, value, _ in read]
+    passes = (np.all if condition.operator == "!=" else np.any)(each, axis=0) & ~np.isnan(values)
+    return Verdicts(
+        passes, np.isnan(values), str(replace(condition, value=", ".join(shown for _, _, shown in read)))
+    )
 
 
 def read_value(text: str, columns: Sequence[Column], rates: Rates, context: str) -> tuple[Column, float, str]:
@@ -156,16 +165,18 @@ def read_value(text: str, columns: Sequence[Column], rates: Rates, context: str)
     raise BadInput("bad_condition.value", text=context, name=first.attribute.label, example=example[:40])
 
 
-def _by_text(condition: Condition, texts: Sequence[str]) -> Verdicts:
-    """Equal to the value or to one of a list; where no cell is, holding it as a whole word."""
+def _by_text(condition: Condition, texts: Sequence[str], is_name: bool = False) -> Verdicts:
+    """`=` finds the value, or one of a list, as whole words: "Dell" is in "Dell Inc.", not in "Dellmont"."""
     if condition.operator[0] in "<>":
         raise BadInput("bad_condition.text", text=str(condition), name=condition.name)
     cells, value = [fold(text) for text in texts], fold(condition.value)
     wanted = {value} if value in cells else {word.strip() for word in re.split(r"[,|]| or ", value)} - {""}
     if "~" in condition.operator:
         matches = [any(word in cell for word in wanted) for cell in cells]
-    elif not any(matches := [cell in wanted for cell in cells]) and wanted:
-        words = re.compile(rf"(?<![\w+])(?:{'|'.join(map(re.escape, wanted))})(?![\w+])")
+    elif is_name and not wanted.isdisjoint(cells):
+        matches = [cell in wanted for cell in cells]  # "XPS 13" is not the "XPS 13 Plus"
+    else:
+        words = re.compile(rf"(?<![\w+])(?:{'|'.join(map(re.escape, wanted)) or '(?!)'})(?![\w+])")
         matches = [words.search(cell) is not None for cell in cells]
     unknown = np.array([is_blank(text) for text in texts], dtype=bool)
     passes = (np.array(matches, dtype=bool) != condition.operator.startswith("!")) & ~unknown

@@ -59,7 +59,7 @@ def _beyond(column: Floats, known: Floats, most: int, times: float) -> Outliers 
             high = inner
     for count in range(1, most + 1):
         # A zero is a real value (no warranty), so it is neither an outlier nor hides one.
-        if floor > 0 and high > known[count] >= known[count - 1] * 2 * _ABSURD:
+        if floor > 0 and high > known[count] >= known[count - 1] * 2 * times:
             low = float(known[count])
     rows = np.flatnonzero((column > high) | (column < low)).tolist()
     rows.sort(key=lambda row: -max(column[row] / high, low / column[row]))

@@ -23,12 +23,12 @@ _IDIOMS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (re.compile(r"(?<=\d) ?€ ?(\d\d)$"), r",\1 €"),
     (re.compile(r"^([$£€] ?[\d,]+) (\d\d)$"), r"\1.\2"),
     (re.compile(r"(?<=\d) ?(?:руб|р)\.? ?(\d\d) ?коп\.?"), r",\1 руб"),
-    (re.compile(r"(?<=\d)万(\d)千?(?![\d百])"), r".\1万"),
+    (re.compile(r"(?<=\d)万(\d{4}|\d(?![\d百]))千?"), r".\1万"),
     (
         re.compile(r"(?<![\w.,])(\d\d?) ?(¢|p$)"),
         lambda cents: f"{'$' if cents[2] == '¢' else '£'}0.{cents[1]:0>2}",
     ),
-    (re.compile(r"([$£€] ?[\d.,]{1,9})M\b"), r"\1 million"),
+    (re.compile(r"([$£€] ?[\d.,]{1,9})[Mm]\b"), r"\1 million"),
 ]
 _SUPERSCRIPT = re.compile(r"(?<=\d)[.,]?(?=[⁰¹²³⁴-⁹]{2})")
 _SIGN_LENGTHS = range(max(map(len, (*money.OWN_SIGNS, *money.SHARED_SIGNS))), 0, -1)
@@ -130,6 +130,7 @@ def _mentions(
         amount, doubtful = _amount(figure[0], currency, sign, mark, scaled=multiplier > 1)
         if amount is not None:
             period = _period(after) if after else None
+            period = period or ("month" if before and _words("monthly").search(before) else None)
             price = Price(amount * multiplier, currency, sign, period, doubtful)
             mentions.append(_Mention(price, bool(signs), before, after))
     return mentions
@@ -230,7 +231,7 @@ def _period(after: str) -> str | None:
 
 def _is_another_amount(mention: _Mention) -> bool:
     """A saving, a coupon, the shipping or the threshold for it."""
-    before, after = mention.before.rstrip(" :"), mention.after.lstrip()
+    before, after = mention.before.rstrip(" :."), mention.after.lstrip()
     if before and any(found.end() == len(before) for found in _words("other_before").finditer(before)):
         return True
     if re.fullmatch(r" ?[x×] ?", mention.before):
@@ -239,7 +240,7 @@ def _is_another_amount(mention: _Mention) -> bool:
     # In "$25 shipping included" and "$25 shipping: $5" the word is not about this figure.
     if label is None or _words("included").search(after):
         return False
-    return not (_words("other_before").match(after) and re.search(r"[:$€£] ?$", after))
+    return not (_words("other_before").match(after) and re.search(r": ?\W? ?$", after))
 
 
 def _demerits(mention: _Mention) -> tuple[bool, ...]:
@@ -247,8 +248,20 @@ def _demerits(mention: _Mention) -> tuple[bool, ...]:
     is_old = not is_current and _words("old").search(mention.before) is not None
     looks_like_money = mention.marked or mention.price.amount != int(mention.price.amount)
     is_second = mention.before.rstrip().endswith("(")
+    is_per_unit = (
+        re.match(r" ?(?:/|per |pro |je )(?:$|k?g\b|m?l\b|lb|oz)", mention.after) is not None
+        and mention.after != " / "
+    )
     price = mention.price
-    return price.amount == 0, not looks_like_money, bool(price.period), is_old, is_second, not is_current
+    return (
+        price.amount == 0,
+        not looks_like_money,
+        is_per_unit,
+        bool(price.period),
+        is_old,
+        is_second,
+        not is_current,
+    )
 
 
 @cache

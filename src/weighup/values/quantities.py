@@ -21,14 +21,16 @@ _LINKS = (
     dict.fromkeys(("x", "×", "х", "*"), "times")
     | dict.fromkeys(("-", "~", "to", "bis", "à", "до", "至", "到", "...", "..", "…"), "range")
     | dict.fromkeys(("", "and", "und", "et", "и", "."), "beside")
-    | {"+": "plus", ":": "colon"}
+    | {"+": "plus", ":": "colon", ",": "comma"}
     | dict.fromkeys(("/", "|", "or", "oder", "ou", "или", "或"), "or")
 )
 # Two packs hold twice as much, but four cores at 1.6 GHz do not make 6.4 GHz.
 _MULTIPLIES = frozenset({"mass", "data", "charge", "energy", "power", "volume"})
 _FOLLOWS_VERSION = re.compile(r"\d (?:12[08]|240|25[06]|480|500|512|960)")
 _BOXED = frozenset({None, "length", "pixels"})
-_TRAILING_NUMERAL = re.compile(r"(?:ty|ty-|hundred|und|-|[十百一二三四五六七八九]) ?$")
+_TRAILING_NUMERAL = re.compile(
+    r"(?:ty|hundred|und|дцать|десят|сорок|vingt|trente|-|[十百一二三四五六七八九]) ?$"
+)
 
 
 @dataclass(slots=True)
@@ -161,7 +163,7 @@ def _is_fraction(top: Quantity, bottom: Quantity, mixed: bool) -> bool:
         return mixed
     if bottom.unit.imperial:
         return mixed or (int(bottom.digits) in (2, 3, 4, 8, 16, 32, 64) and int(top.digits) % 2 == 1)
-    return int(bottom.digits) <= 4 and bottom.unit.dimension in ("mass", "volume", "time", "length")
+    return int(bottom.digits) <= 4 and bottom.unit.dimension in ("mass", "volume", "time", "period", "length")
 
 
 def _share_units(figures: list[Quantity]) -> None:
@@ -233,7 +235,7 @@ def _absorb(first: Quantity, second: Quantity) -> bool:
         # 6:30 h is six and a half hours, and nothing else with a colon is a quantity.
         is_clock = other.symbol in ("h", "min") and len(second.digits) == 2
         first.amount, first.unit = first.amount + second.amount / 60, other if is_clock else None
-    elif second.link in ("beside", "range") and one and (part := _minor_part(first, one, second)):
+    elif second.link in ("beside", "range", "comma") and one and (part := _minor_part(first, one, second)):
         first.amount += part
     elif second.link == "range" and (alike or one is other) and amount > first.amount:
         first.upper = amount
@@ -251,7 +253,10 @@ def _minor_part(first: Quantity, unit: Unit, second: Quantity) -> float:
     if unit.minor is None or not first.digits.isdecimal():
         return 0
     minor = UNITS[unit.minor]
-    if second.unit is not minor and not (second.unit is None and second.start == first.end):
+    is_implied = second.unit is None and (
+        second.start == first.end or (minor.symbol == "g" and len(second.digits) == 3)
+    )
+    if (second.unit is not minor and not is_implied) or (second.link == "comma" and not unit.imperial):
         return 0
     part = second.amount * minor.size / unit.size
     return part if part < 1 else 0

@@ -92,7 +92,11 @@ def shortlist(
     needs_price: bool,
 ) -> Candidates:
     """Conditions on price go last, so that a product which is out anyway calls for no exchange rate."""
-    clauses = [clause for text in where for clause in parse_where(text)]
+
+    def is_name(text: str) -> bool:
+        return bool(matrix.find(text) or matrix.vocabulary.named(text))
+
+    clauses = [clause for text in where for clause in parse_where(text, is_name)]
     on_price = [clause for clause in clauses if concerns_price(clause, matrix)]
     exchange = Exchange(currency, None, rates)
     conditions: list[str] = []

@@ -2,10 +2,11 @@
 
 import re
 
+from weighup import data
 from weighup.products.columns import Column
 from weighup.products.matrix import AttributeMatrix
 from weighup.products.measures import is_bare
-from weighup.values.text import fold, is_blank
+from weighup.values.text import any_phrase, fold, is_blank
 
 _CLOCK = re.compile(r"(?:\d ?x ?)?[\d.,]{1,9}(?: ?[-/] ?[\d.,]{1,9})? ?(?:[gm]hz|[гм]гц)")
 # The last three digits of a model number are its place within a generation: i5-7200U, i5-7300U.
@@ -16,6 +17,10 @@ def spans_families(column: Column, matrix: AttributeMatrix) -> bool:
     named = [other for name in column.attribute.within if (other := matrix.column(name))]
     named += [column] if column.attribute.kind == "measure" else []
     rows = [row for row, reading in enumerate(column.readings) if reading]
+    if not any(matrix.column(name) for name in column.attribute.within):
+        chips = any_phrase(data.words("chips")).findall
+        if len({tuple(chips(fold(matrix.products[row].name))) for row in rows} - {()}) > 1:
+            return True
     return any(len({_family(text) for text in {one.texts[row] for row in rows}}) > 1 for one in named)
 
 
