@@ -1,4 +1,6 @@
 import json
+import os
+import time
 from pathlib import Path
 
 import pytest
@@ -12,6 +14,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+os.environ["TZ"] = "UTC"
+getattr(time, "tzset", lambda: None)()
+
 ROOT = Path(__file__).resolve().parent.parent
 
 
@@ -23,8 +28,9 @@ def home(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WEIGHUP_HOME", str(folder))
     monkeypatch.setenv("COLUMNS", "80")
-    for name in ("WEIGHUP_CURRENCY", "WEIGHUP_REGION", "WEIGHUP_OFFLINE"):
-        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("WEIGHUP_OFFLINE", "1")
+    for name in ("CURRENCY", "REGION", "SHIP_TO", "LANGUAGE"):
+        monkeypatch.delenv(f"WEIGHUP_{name}", raising=False)
     return folder
 
 

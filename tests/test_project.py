@@ -40,14 +40,18 @@ def test_attributes_refer_only_to_attributes():
 def test_every_message_that_the_code_names_exists(root):
     source = "".join(path.read_text(encoding="utf-8") for path in (root / "src").rglob("*.py"))
     keys = set(re.findall(r'\b(?:message|say|BadInput|WeighupError)\(\s*"([\w.]+)"', source))
-    keys |= {f"view.{key}" for key in re.findall(r'\bspeak\(\s*"(\w+)"', source)}
+    keys |= {f"report.{key}" for key in re.findall(r'\bvoice\(\s*"([\w.]+)"', source)}
     assert len(keys) > 100
-    assert keys - catalogue().keys() == set()
+    assert {key for key in keys if not {key, key.rpartition(".")[0]} & catalogue().keys()} == set()
 
 
 def test_every_option_is_in_the_docs(root):
     docs = "".join(path.read_text(encoding="utf-8") for path in (root / "docs").glob("*.md"))
-    flags = [option.opts[-1] for command in app.commands.values() for option in command.params]
+    flags = [
+        max(option.opts, key=len)
+        for name in app.list_commands(None)
+        for option in app.get_command(None, name).params
+    ]
     assert [flag for flag in flags if flag.startswith("--") and f"`{flag}" not in docs] == []
 
 

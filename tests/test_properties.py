@@ -1,6 +1,7 @@
 import contextlib
 import math
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -14,7 +15,7 @@ from weighup.render.compare import compare_document
 from weighup.render.terminal import to_terminal
 from weighup.schemas.compare import CompareRequest
 
-CONTEXT = Context(Settings(), datetime(2026, 1, 1, tzinfo=UTC))
+CONTEXT = Context(Settings(), datetime(2026, 1, 1, tzinfo=UTC), Path("home"), offline=True)
 NAMES = [
     *built_in().attributes,
     "Memory",

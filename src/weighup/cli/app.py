@@ -1,21 +1,34 @@
 """The `weighup` command and its subcommands."""
 
+from importlib import import_module
 from typing import Any
 
 import click
 
-from weighup.cli.compare import compare
 from weighup.cli.options import context_options
 from weighup.errors import BadInput, WeighupError
+from weighup.messages import say
 from weighup.values.text import printable
+
+_COMMANDS = ("compare", "offers", "history", "rates")
 
 
 class _App(click.Group):
+    """Loads only the command that is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"weighup.cli.{cmd_name}"), cmd_name) if cmd_name in _COMMANDS else None
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except WeighupError as error:
-            failure = click.ClickException(printable(str(error)))
+            failure = click.ClickException(
+                printable(say(error.message, ctx.meta.get("weighup.language", "en")))
+            )
             failure.exit_code = 2 if isinstance(error, BadInput) else 1  # type: ignore[misc]
             raise failure from None
 
@@ -27,8 +40,6 @@ def app() -> None:
     """Which one, where, and how sure?
 
     \b
-    Try:  weighup compare --from laptops.csv
+    weighup compare --from laptops.csv
+    weighup offers offers.csv --ship-to US-NJ
     """
-
-
-app.add_command(compare)

@@ -78,30 +78,17 @@ def compare(
     output_format = choose_format(output_format, output, source)
     if given["top"] is None and output_format in ("csv", "xlsx"):
         given["top"] = 0  # a spreadsheet that held only the best few would not say so
-    fields = _request(map(valid, products), {key: _valid(value) for key, value in given.items()})
-    name, content = files.read_input(source)
+    given = options.valid_values(given)
+    fields = _request(map(valid, products), given) | {"source": options.table_file(source, given)}
 
     from weighup.jobs.compare import compare as job
     from weighup.render.compare import compare_document
     from weighup.schemas.common import validate
     from weighup.schemas.compare import CompareRequest
 
-    fields["source"] |= {"name": name, "content": content}
     context = options.job_context()
     result = job(validate(CompareRequest, fields, "compare"), context)
-    write_result(
-        result, lambda: compare_document(result, context.language, explain=explain), output_format, output
-    )
-
-
-def _valid(value: Any) -> Any:
-    return (
-        tuple(map(valid, value))
-        if isinstance(value, tuple)
-        else valid(value)
-        if isinstance(value, str)
-        else value
-    )
+    write_result(result, lambda: compare_document(result, explain=explain), output_format, output)
 
 
 def _request(products: Iterable[str], given: dict[str, Any]) -> dict[str, Any]:
@@ -110,8 +97,6 @@ def _request(products: Iterable[str], given: dict[str, Any]) -> dict[str, Any]:
     directions = options.pairs("--direction", given["direction"], "screen_size=lower")
     bounds = options.pairs("--bounds", given["bounds"], "price=400..1200")
     return {
-        "source": {key: given[key] for key in ("sheet", "encoding", "layout", "decimal")}
-        | {"map": options.pairs("--map", given["mapping"], "Memory=storage")},
         "product_ids": list(products),
         "criteria": options.names(given["criteria"]),
         "weights": {name: float(options.number("--weights", name, text)) for name, text in weights.items()},

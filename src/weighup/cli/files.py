@@ -18,7 +18,12 @@ def is_piped() -> bool:
     return sys.stdin is not None and not sys.stdin.isatty()
 
 
-def read_input(path: str) -> tuple[str, bytes]:
+def content_of(path: str) -> dict[str, str | bytes]:
+    name, content = _read(path)
+    return {"name": name, "content": content}
+
+
+def _read(path: str) -> tuple[str, bytes]:
     """The file's name, without the folders that a shared report should not give away, and its content."""
     if path == STDIN:
         name, content = "stdin", sys.stdin and sys.stdin.buffer.read(limits.FILE_BYTES + 1)

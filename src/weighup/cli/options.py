@@ -1,13 +1,15 @@
 """Options that commands share, and the reading of what is typed after them."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from weighup.cli.files import content_of
 from weighup.errors import BadInput
 from weighup.values.numbers import ungroup
+from weighup.values.text import valid
 
 if TYPE_CHECKING:
     from weighup.jobs.context import Context
@@ -49,7 +51,26 @@ def job_context() -> "Context":
     from weighup.jobs.context import load_context
 
     meta = click.get_current_context().meta
-    return load_context(as_of=meta.get("weighup.as_of"), offline=meta.get("weighup.offline", False))
+    context = load_context(
+        as_of=meta.get("weighup.as_of"),
+        offline=meta.get("weighup.offline", False),
+        language=meta.get("weighup.language"),
+    )
+    meta["weighup.language"] = context.language  # for any error from here on
+    return context
+
+
+def language_option(command: _Command) -> _Command:
+    choices = click.Choice(["en", "zh"], case_sensitive=False)
+    return click.option(
+        "--lang", "language", type=choices, expose_value=False, callback=_remember, help="English or Chinese."
+    )(command)
+
+
+def rates_option(command: _Command) -> _Command:
+    return click.option(
+        "--rates", "rates_path", metavar="FILE", help="Your own tax, duty and shipping rows, as TOML."
+    )(command)
 
 
 def output_options(command: _Command) -> _Command:
@@ -78,12 +99,12 @@ def table_options(command: _Command) -> _Command:
             "mapping",
             multiple=True,
             metavar="COLUMN=NAME",
-            help="Correct a column: 'Memory=storage', 'Wt=weight (kg)', 'Notes=ignore'.",
+            help="Say what a column is: 'Kosten=price', 'Remarks=ignore'.",
         ),
         click.option(
             "--layout",
             type=click.Choice(["rows", "columns"]),
-            help="Whether each product is a row or a column.",
+            help="Whether each record is a row or a column.",
         ),
         click.option("--sheet", metavar="NAME", help="Which sheet of a workbook."),
         click.option("--encoding", metavar="NAME", help="Such as cp1251."),
@@ -91,6 +112,25 @@ def table_options(command: _Command) -> _Command:
             "--decimal", type=click.Choice([".", ","]), help="The decimal mark, for figures like 1,250."
         ),
     )
+
+
+def table_file(path: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """A file's content, with what `table_options` said of it."""
+    said = {key: given[key] for key in ("sheet", "encoding", "layout", "decimal")}
+    return said | {"map": pairs("--map", given["mapping"], "COLUMN=NAME")} | content_of(path)
+
+
+def valid_values(given: Mapping[str, Any]) -> dict[str, Any]:
+    def clean(value: Any) -> Any:
+        return (
+            tuple(map(valid, value))
+            if isinstance(value, tuple)
+            else valid(value)
+            if isinstance(value, str)
+            else value
+        )
+
+    return {key: clean(value) for key, value in given.items()}
 
 
 def names(values: Iterable[str]) -> list[str]:

@@ -37,13 +37,14 @@ _ASCII_MARKS = {
     "…": "~",
     "×": "x",
     "•": "*",
+    "⚠": "!",
+    **dict(zip("▁▂▃▄▅▆▇█", "__..--^^", strict=True)),
 }
 
 
-def choose_format(given: str | None, output: str | None, source: str) -> str:
+def choose_format(given: str | None, output: str | None, *sources: str) -> str:
     """Settled before the work begins, along with whether the output can be written at all."""
     target = user_path(output) if output and output != STDIN else None
-    given_file = user_path(source)
     chosen = given or (target and _BY_EXTENSION.get(target.suffix.lower())) or "table"
     if (
         target
@@ -55,7 +56,8 @@ def choose_format(given: str | None, output: str | None, source: str) -> str:
         raise BadInput("needs_output_file")
     if target and (os.path.isdir(target) or not os.path.isdir(target.parent)):  # noqa: PTH112 (Path's raises on a long name)
         raise BadInput("bad_output", file=output)
-    if target and os.path.exists(target) and os.path.exists(given_file) and target.samefile(given_file):  # noqa: PTH110
+    inputs = [user_path(source) for source in sources if os.path.exists(user_path(source))]  # noqa: PTH110
+    if target and os.path.exists(target) and any(map(target.samefile, inputs)):  # noqa: PTH110
         raise BadInput("bad_output.is_input", file=output)
     return "markdown" if chosen == "md" else chosen
 

@@ -22,6 +22,13 @@ _NUMERIC = re.compile(r"[$€£¥]? ?\d[\d.,' ]*\W?\w{0,3}")
 
 
 @dataclass(frozen=True, slots=True)
+class Expected:
+    is_known: IsKnown
+    layout: Layout | None = None
+    headerless: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Located:
     headers: list[str]
     columns: list[Sequence[str]]
@@ -31,16 +38,21 @@ class Located:
     notes: list[Message]
 
 
-def locate(grid: Grid, file: str, layout: Layout | None, is_known: IsKnown) -> Located:
-    rows, lines = grid.rows, grid.lines
+def locate(grid: Grid, file: str, expected: Expected) -> Located:
+    rows, lines, is_known, layout = grid.rows, grid.lines, expected.is_known, expected.layout
     if margin := min(next(index for index, cell in enumerate(row) if cell) for row in rows):
         rows = [row[margin:] for row in rows]
     top = _header_row(rows, is_known)
     layout = layout or _layout(rows[top:], is_known)
     header = list(rows[top])
     if layout == "rows":
-        if not any(map(is_known, header)) and any(map(_NUMERIC.fullmatch, header)):
-            raise BadInput("no_header", file=file, line=lines[top])
+        if count_known(header, is_known) < 1 + bool(expected.headerless) and any(
+            map(_NUMERIC.fullmatch, header)
+        ):
+            if max(map(len, rows)) > len(expected.headerless):
+                raise BadInput("no_header", file=file, line=lines[top])
+            header = list(expected.headerless)
+            rows, lines, top = [header, *rows], [0, *lines], 0
         if top and lines[top - 1] + 1 == lines[top] and _filled(rows[top - 1]) > 1:  # a header of two rows
             header = _under(rows[top - 1], header, is_known)
 

@@ -12,7 +12,7 @@ from weighup.formats import limits
 from weighup.formats.decoding import decode
 from weighup.formats.delimited import read_delimited
 from weighup.formats.grid import Grid, IsKnown, check_size
-from weighup.formats.layout import Layout, locate
+from weighup.formats.layout import Expected, Layout, locate
 from weighup.formats.records import Record, find_items, flatten, read_json, scalar, unpack
 from weighup.messages import Message, message
 from weighup.values.text import is_blank
@@ -49,25 +49,38 @@ def read_table(
     layout: Layout | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    headerless: Sequence[str] = (),
 ) -> Table:
-    """`is_known` says whether a cell is a column name that the job expects, which finds the header."""
-    if len(content) > limits.FILE_BYTES:
-        raise BadInput("too_large.file", file=file, limit=limits.FILE_BYTES // limits.MEGABYTE)
-    is_known = cache(is_known)
-    if isinstance(content, bytes) and content.startswith(b"\x1f\x8b"):
-        content = _gunzip(content, file)
+    """`is_known` says whether a cell is a column name that the job expects, which finds the header.
+
+    `headerless` names the columns of a table that has no header and is no wider.
+    """
+    content, expected = _unwrapped(content, file), Expected(cache(is_known), layout, headerless)
     if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
-        table = _from_workbook(content, file, sheet, layout, is_known)
+        table = _from_workbook(content, file, sheet, expected)
     elif sheet is not None:
         raise BadInput("unknown_sheet.no_workbook", file=file)
     else:
-        table = _from_text(content, file, encoding, layout, is_known)
+        table = _from_text(content, file, encoding, expected)
     if not (table.lines and table.headers):
         raise BadInput("empty_file.header_only", file=file)
     return _name_columns(_unpack_cells(table))
 
 
-def _gunzip(content: bytes, file: str) -> bytes:
+def json_values(content: bytes | str, file: str, encoding: str | None = None) -> list[Any]:
+    """The top-level values of JSON or JSON Lines, for a job that knows their shape; else none."""
+    content = _unwrapped(content, file)
+    if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
+        return []
+    text, _ = _text(content, file, encoding)
+    return [value for _, value in read_json(text, file)] if _is_json(text, file) else []
+
+
+def _unwrapped(content: bytes | str, file: str) -> bytes | str:
+    if len(content) > limits.FILE_BYTES:
+        raise BadInput("too_large.file", file=file, limit=limits.FILE_BYTES // limits.MEGABYTE)
+    if isinstance(content, str) or not content.startswith(b"\x1f\x8b"):
+        return content
     stream = zlib.decompressobj(wbits=31)
     try:
         inner = stream.decompress(content, limits.FILE_BYTES + 1)
@@ -80,9 +93,7 @@ def _gunzip(content: bytes, file: str) -> bytes:
     return inner
 
 
-def _from_text(
-    content: bytes | str, file: str, encoding: str | None, layout: Layout | None, is_known: IsKnown
-) -> Table:
+def _text(content: bytes | str, file: str, encoding: str | None) -> tuple[str, str | None]:
     if isinstance(content, str):
         text, encoding = content.replace("\ufeff", ""), None
     elif kind := next((kind for magic, kind in _FOREIGN.items() if content.startswith(magic)), None):
@@ -93,20 +104,29 @@ def _from_text(
         text = re.sub(r"(?m)^```\w*[ \t]*(?=\r?$)", "", text)
     if _MARKUP.match(text):
         raise BadInput("not_a_table.markup", file=file)
-    is_named_json = file.lower().endswith((".json", ".jsonl"))
-    if _JSON.match(text) or (is_named_json and text.lstrip()[:1] in ("{", "[", "/")):
-        return replace(_from_json(text, file, layout, is_known), encoding=encoding)
-    grid = read_delimited(text, file, is_known)
+    return text, encoding
+
+
+def _is_json(text: str, file: str) -> bool:
+    is_named_so = file.lower().endswith((".json", ".jsonl"))
+    return bool(_JSON.match(text)) or (is_named_so and text.lstrip()[:1] in ("{", "[", "/"))
+
+
+def _from_text(content: bytes | str, file: str, encoding: str | None, expected: Expected) -> Table:
+    text, encoding = _text(content, file, encoding)
+    if _is_json(text, file):
+        return replace(_from_json(text, file, expected), encoding=encoding)
+    grid = read_delimited(text, file, expected.is_known)
     return replace(
-        _from_grid(grid, file, "tsv" if grid.separator == "\t" else "csv", layout, is_known),
+        _from_grid(grid, file, "tsv" if grid.separator == "\t" else "csv", expected),
         encoding=encoding,
     )
 
 
-def _from_grid(grid: Grid, file: str, kind: str, layout: Layout | None, is_known: IsKnown) -> Table:
+def _from_grid(grid: Grid, file: str, kind: str, expected: Expected) -> Table:
     if not grid.rows:
         raise BadInput("empty_file", file=file)
-    found = locate(grid, file, layout, is_known)
+    found = locate(grid, file, expected)
     return Table(
         file,
         found.headers,
@@ -121,21 +141,21 @@ def _from_grid(grid: Grid, file: str, kind: str, layout: Layout | None, is_known
     )
 
 
-def _from_workbook(
-    content: bytes, file: str, sheet: str | None, layout: Layout | None, is_known: IsKnown
-) -> Table:
+def _from_workbook(content: bytes, file: str, sheet: str | None, expected: Expected) -> Table:
     from weighup.formats.workbook import read_workbook
 
     tables, errors = [], []
     for grid in read_workbook(content, file, sheet):
         try:
-            tables.append(_from_grid(grid, file, "xlsx", layout, is_known))
+            tables.append(_from_grid(grid, file, "xlsx", expected))
         except BadInput as error:
             errors.append(error)
     if not tables:
         raise errors[0] if errors else BadInput("empty_file", file=file)
     # The first sheet that looks like a table, so that a cover page is passed over.
-    plausible = [table for table in tables if len(table.lines) > 1 and sum(map(is_known, table.headers)) > 1]
+    plausible = [
+        table for table in tables if len(table.lines) > 1 and sum(map(expected.is_known, table.headers)) > 1
+    ]
     chosen = (plausible or tables)[0]
     if others := [table.sheet for table in plausible[1:]]:
         return replace(
@@ -144,10 +164,10 @@ def _from_workbook(
     return chosen
 
 
-def _from_json(text: str, file: str, layout: Layout | None, is_known: IsKnown) -> Table:
+def _from_json(text: str, file: str, expected: Expected) -> Table:
     values = read_json(text, file)
     items: list[Any] = (
-        find_items(values[0][1], is_known) if len(values) == 1 else [value for _, value in values]
+        find_items(values[0][1], expected.is_known) if len(values) == 1 else [value for _, value in values]
     )
     lines: list[int | None] = [None] * len(items) if len(values) == 1 else [line for line, _ in values]
     kind = "json" if len(values) == 1 else "jsonl"
@@ -164,7 +184,7 @@ def _from_json(text: str, file: str, layout: Layout | None, is_known: IsKnown) -
         ]
         rows = [row for row in rows if any(row)]
         check_size(file, len(rows), max(map(len, rows), default=0))
-        return _from_grid(Grid(rows, list(range(1, len(rows) + 1))), file, kind, layout, is_known)
+        return _from_grid(Grid(rows, list(range(1, len(rows) + 1))), file, kind, expected)
     for number, item in enumerate(items, 1):
         if not isinstance(item, dict | None):
             raise BadInput("not_a_table.item", file=file, number=number)

@@ -10,10 +10,12 @@ from weighup.formats.tables import Table, read_table
 from weighup.jobs import compare_reply as reply
 from weighup.jobs.column_report import report_columns
 from weighup.jobs.context import Context, Settings
-from weighup.messages import message, say
+from weighup.messages import Message, message, say
 from weighup.products.attributes import built_in, extend
 from weighup.products.columns import Hints
-from weighup.rules.compare.candidates import SetAside, pick_products, shortlist
+from weighup.products.currency import Rates, RatesNeeded
+from weighup.products.matrix import AttributeMatrix
+from weighup.rules.compare.candidates import Candidates, SetAside, pick_products, shortlist
 from weighup.rules.compare.cautions import cautions, caveats, not_checked
 from weighup.rules.compare.confidence import assess
 from weighup.rules.compare.criteria import unused, with_directions, with_fields
@@ -31,10 +33,10 @@ _SHORT_SHEET, _BEST_FEW = 20, 10
 
 
 def compare(request: CompareRequest, context: Context) -> CompareResult:
-    settings, language = context.settings, context.language
+    settings, language = context.settings, "en"  # its sentences exist in no other yet
     named_currency, region = request.currency or settings.currency, request.region or settings.region
     currency = currency_code(named_currency) if named_currency else None
-    rates = {currency_code(code): rate for code, rate in request.rates.items()}
+    rates: Rates = {currency_code(code): rate for code, rate in request.rates.items()}
     wishes = Wishes(
         request.criteria, request.weights, _preset(request.preset, settings), request.preset is not None
     )
@@ -43,7 +45,7 @@ def compare(request: CompareRequest, context: Context) -> CompareResult:
     matrix = pick_products(sheet.matrix, request.product_ids, table.file)
     matrix = with_directions(with_fields(matrix, (*request.criteria, *request.weights)), request.directions)
     needs_price = request.budget is not None or wishes.involve_price(matrix)
-    candidates = shortlist(matrix, request.where, currency, rates, needs_price)
+    candidates, rates, rate_notes = _shortlist(matrix, request, context, currency, rates, needs_price)
     criteria, notes = weigh(wishes, candidates.matrix)
     ranking = rank_candidates(candidates, criteria, fixed_bounds(request.bounds, candidates))
     budget = candidates.exchange.read(request.budget) if request.budget is not None else None
@@ -56,6 +58,7 @@ def compare(request: CompareRequest, context: Context) -> CompareResult:
     warnings = [
         *(message("rank_reversal", finding=one.message) for one in reversals),
         *budget_notes,
+        *rate_notes,
         *candidates.notes,
         *notes,
         *unused((*request.directions, *request.bounds), matrix),
@@ -125,6 +128,28 @@ def _load(request: CompareRequest, context: Context, currencies: tuple[str, ...]
                 "order_unused", name=name, hint="" if sheet.matrix.find(name) else suggest(name, names)
             )
     return table, sheet
+
+
+def _shortlist(
+    matrix: AttributeMatrix,
+    request: CompareRequest,
+    context: Context,
+    currency: str | None,
+    rates: Rates,
+    needs_price: bool,
+) -> tuple[Candidates, Rates, list[Message]]:
+    """With the rates that were given, and failing that with fetched ones besides."""
+    try:
+        return shortlist(matrix, request.where, currency, rates, needs_price), rates, []
+    except RatesNeeded as lack:
+        from weighup.jobs.exchange import cite, exchange_rates
+
+        found, _ = exchange_rates(lack.currencies, lack.target, {}, context)
+        if found.keys() != set(lack.currencies):
+            raise
+        rates = {**rates, **{code: one.rate for code, one in found.items()}}
+        candidates = shortlist(matrix, request.where, lack.target, rates, needs_price)
+        return candidates, rates, list(map(cite, found.values()))
 
 
 def _preset(name: str | None, settings: Settings) -> Weights:

@@ -2,21 +2,33 @@
 
 import os
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
-from weighup.errors import BadInput
+from weighup.errors import BadInput, WeighupError
 from weighup.formats.decoding import decode
 from weighup.schemas.common import AttributeChanges, Model, validate
+
+if TYPE_CHECKING:
+    from weighup.store.state import State
+
+Language = Literal["en", "zh"]
 
 
 class Settings(Model):
     currency: str | None = None
     region: str | None = None
+    ship_to: str | None = None
+    language: Language = "en"
+    memberships: list[str] = []
+    frankfurter_url: str = "https://api.frankfurter.dev"
+    exchangerate_url: str = "https://open.er-api.com"
     presets: dict[str, dict[str, Annotated[float, Field(ge=0, le=1e12)]]] = {}
     attributes: dict[str, AttributeChanges] = {}
 
@@ -25,17 +37,42 @@ class Settings(Model):
 class Context:
     settings: Settings
     now: datetime
+    home: Path
     offline: bool = False
     language: str = "en"
 
+    @contextmanager
+    def state(self) -> Iterator["State"]:
+        from weighup.store.state import open_state
 
-def load_context(*, as_of: str | None = None, offline: bool = False) -> Context:
-    settings = _read_settings(data_folder() / "settings.toml")
-    given = {
-        name: value for name in ("currency", "region") if (value := os.environ.get(f"WEIGHUP_{name.upper()}"))
-    }
+        with open_state(self.home / "state.db") as state:
+            yield state
+
+
+def load_context(*, as_of: str | None = None, offline: bool = False, language: str | None = None) -> Context:
+    home = data_folder()
+    settings = validate(Settings, read_toml(home / "settings.toml"), str(home / "settings.toml"))
+    names = ("currency", "region", "ship_to", "language")
+    if given := {name: value for name in names if (value := os.environ.get(f"WEIGHUP_{name.upper()}"))}:
+        settings = validate(Settings, settings.model_dump(exclude_defaults=True) | given, "WEIGHUP_*")
     offline = offline or os.environ.get("WEIGHUP_OFFLINE", "").lower() not in ("", "0", "false", "no")
-    return Context(settings.model_copy(update=given), _clock(as_of), offline)
+    return Context(settings, _clock(as_of), home, offline, language or settings.language)
+
+
+def remember(context: Context, name: str, value: str) -> None:
+    """Sets one setting, and leaves the user's comments and layout as they are."""
+    import tomlkit
+
+    path = context.home / "settings.toml"
+    try:
+        document = tomlkit.parse(decode(path.read_bytes(), str(path))[0] if path.exists() else "")
+        document[name] = value
+        context.home.mkdir(parents=True, exist_ok=True)
+        draft = path.with_suffix(f".{os.getpid()}.tmp")
+        draft.write_text(tomlkit.dumps(document), encoding="utf-8")
+        draft.replace(path.resolve())
+    except OSError as error:
+        raise WeighupError("write_failed", file=str(path), reason=error.strerror) from None
 
 
 def data_folder() -> Path:
@@ -46,16 +83,21 @@ def data_folder() -> Path:
     return user_data_path("weighup", appauthor=False)
 
 
-def _read_settings(path: Path) -> Settings:
+def read_toml(path: Path) -> dict[str, Any]:
+    """A file in the data folder, which need not exist."""
     try:
-        text, _ = decode(path.read_bytes(), str(path))
-        return validate(Settings, tomllib.loads(text), str(path))
+        return parse_toml(path.read_bytes(), str(path))
     except (FileNotFoundError, NotADirectoryError):
-        return Settings()
+        return {}
     except OSError as error:
         raise BadInput("unreadable_file", file=str(path), reason=error.strerror) from None
+
+
+def parse_toml(content: bytes | str, file: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(content if isinstance(content, str) else decode(content, file)[0])
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadInput("bad_settings", file=str(path), reason=str(error)) from None
+        raise BadInput("bad_settings", file=file, reason=str(error)) from None
 
 
 def _clock(as_of: str | None) -> datetime:

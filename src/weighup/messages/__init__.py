@@ -28,14 +28,15 @@ def message(key: str, /, **params: object) -> Message:
 def say(what: Message | str, language: str = "en", /, **params: object) -> str:
     """The sentence for a message, or for a key and its parameters.
 
-    A language need not have a sentence for `difference.less.weight`: `difference.less` then serves.
+    There need be no sentence for `difference.less.weight`: `difference.less` then serves. One that a
+    language lacks is said in English.
     """
     if isinstance(what, str):
         what = Message(what, params)
-    key, sentences = what.key, catalogue(language)
-    while key not in sentences and "." in key:
+    key, english = what.key, catalogue("en")
+    while key not in english and "." in key:
         key = key.rpartition(".")[0]
-    return _Speaker(language).vformat(sentences[key], (), what.params)
+    return _Speaker(language).vformat(catalogue(language).get(key) or english[key], (), what.params)
 
 
 @cache
@@ -57,7 +58,8 @@ class _Speaker(string.Formatter):
             return format_spec.split("|")[(len(value) if isinstance(value, list | tuple) else value) != 1]
         if isinstance(value, list | tuple):
             *most, last = [self.format_field(item, "") for item in value] or [""]
+            comma = catalogue(self.language)["list.comma"]
             if not most or format_spec == "plain":
-                return ", ".join([*most, last])
-            return say(f"list.{format_spec or 'and'}", self.language, most=", ".join(most), last=last)
+                return comma.join([*most, last])
+            return say(f"list.{format_spec or 'and'}", self.language, most=comma.join(most), last=last)
         return format(value, format_spec)

@@ -15,6 +15,13 @@ from weighup.values.prices import Price, read_prices
 Rates = Mapping[str, Decimal]
 
 
+class RatesNeeded(BadInput):
+    def __init__(self, present: list[str], currencies: list[str], target: str) -> None:
+        flags = " ".join(f"--rate {code}=…" for code in currencies)
+        super().__init__("rate_needed", currencies=present, target=target, flags=flags, first=currencies[0])
+        self.currencies, self.target = currencies, target
+
+
 @dataclass(frozen=True, slots=True)
 class Exchange:
     """The one currency of a comparison, and what a unit of each other is worth in it."""
@@ -80,8 +87,7 @@ def unify(column: Column, wanted: str | None, rates: Rates) -> tuple[Column, Exc
         named = list(dict.fromkeys(code for code in codes.values() if code))
         target = wanted or _target([*named, *unrated], rates, notes)
         if missing := [code for code in named if code != target and code not in rates]:
-            flags = " ".join(f"--rate {code}=…" for code in missing)
-            raise BadInput("rate_needed", currencies=named, target=target, flags=flags, first=missing[0])
+            raise RatesNeeded(named, missing, target)
         if counts[None] and len(named) > 1 and not wanted:
             raise BadInput("currency_needed", count=counts[None], currencies=named, target=target)
         codes[None] = named[0] if len(named) == 1 else target

@@ -31,6 +31,11 @@ class Table:
     rows: Sequence[Sequence[str]]
     numeric: frozenset[int] = frozenset()  # the columns to align right
 
+    def without_empty(self) -> "Table":
+        kept = [index for index in range(len(self.headers)) if any(row[index] for row in self.rows)]
+        headers, *rows = ([row[index] for index in kept] for row in (self.headers, *self.rows))
+        return Table(headers, rows, frozenset(at for at, index in enumerate(kept) if index in self.numeric))
+
 
 @dataclass(frozen=True, slots=True)
 class MatrixRow:
@@ -77,7 +82,23 @@ class Chart:
     bars: Sequence[tuple[str, Sequence[float]]]
 
 
-Block = Heading | Lines | Table | Matrix | Chart
+@dataclass(frozen=True, slots=True)
+class Series:
+    """A value over time, as (ISO day, value, how to print it). The last is the present one."""
+
+    points: Sequence[tuple[str, float, str]]
+
+    def sparkline(self, width: int = 40) -> Line:
+        """Each bar is the lowest of the readings that it stands for, so that no low is lost."""
+        *past, now = (value for _, value, _ in self.points)
+        step = -(-len(past) // width) or 1
+        values = [*(min(past[start : start + step]) for start in range(0, len(past), step)), now]
+        low, span = min(values), max(values) - min(values)
+        bars = "".join("▁▂▃▄▅▆▇█"[round(7 * (value - low) / span) if span else 3] for value in values)
+        return Line(f"{self.points[0][0]} {bars} {self.points[-1][0]}")
+
+
+Block = Heading | Lines | Table | Matrix | Chart | Series
 
 
 @dataclass(frozen=True, slots=True)

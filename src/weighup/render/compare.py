@@ -109,7 +109,7 @@ def _side_by_side(result: CompareResult, speak: Speak, explain: bool) -> Iterato
             ]
             for one, score in zip(products, scores, strict=True)
         ]
-        yield _without_empty(Table(headers, rows, frozenset({0, 3, 4})))
+        yield Table(headers, rows, frozenset({0, 3, 4})).without_empty()
 
     totals = [
         Line(speak("incomplete", score=score) if one.incomplete else score)
@@ -133,14 +133,6 @@ def _side_by_side(result: CompareResult, speak: Speak, explain: bool) -> Iterato
     yield Matrix(("", speak("weight")), heads, lines, first_page_only=is_list)
     if any(one.scored for one in matrix.criteria):
         yield Lines([Line(speak("legend", **SYMBOLS), "quiet")])
-
-
-def _without_empty(table: Table) -> Table:
-    kept = [index for index in range(len(table.headers)) if any(row[index] for row in table.rows)]
-    headers, *rows = ([row[index] for index in kept] for row in (table.headers, *table.rows))
-    return Table(
-        headers, rows, frozenset(place for place, index in enumerate(kept) if index in table.numeric)
-    )
 
 
 def _visible(matrix: ComparisonMatrix, explain: bool) -> list[int]:
@@ -203,7 +195,7 @@ def _other_picks(result: CompareResult, speak: Speak, explain: bool) -> Iterator
         rows.append([title, tier.product_label, _money(matrix, tier.price), f"{tier.score:.1f}"])
     if rows:
         headers = [speak(key) for key in ("other_picks", "product", "price", "score")]
-        yield _without_empty(Table(headers, rows, frozenset({2, 3})))
+        yield Table(headers, rows, frozenset({2, 3})).without_empty()
         yield Lines(reasons)
 
 

@@ -1,10 +1,22 @@
 """Blocks as one HTML page that runs no script and loads nothing."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from html import escape
 from pathlib import Path
 
-from weighup.render.blocks import Block, Chart, Document, Heading, Line, Lines, Matrix, MatrixRow, Table
+from weighup.render.blocks import (
+    Block,
+    Chart,
+    Document,
+    Heading,
+    Line,
+    Lines,
+    Matrix,
+    MatrixRow,
+    Series,
+    Table,
+)
 from weighup.values.text import printable
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -58,6 +70,8 @@ def _parts(block: Block) -> Iterator[str]:
                 yield _table(
                     _cells("th", [*page.corner, *page.heads], frozenset({1})), map(_matrix_row, page.rows)
                 )
+        case Series():
+            yield from _series(block)
         case Chart():
             yield from _chart(block)
 
@@ -92,6 +106,30 @@ def _chart(chart: Chart) -> Iterator[str]:
         bar = f'<svg role="img" aria-label="{described}">{"".join(_segments(named))}</svg>'
         yield f'<span>{_text(label)}</span>{bar}<span class="strong number">{sum(parts):.1f}</span>'
     yield "</div>"
+
+
+def _series(series: Series) -> Iterator[str]:
+    """A step line, since a price holds until it changes."""
+    days = [date.fromisoformat(day).toordinal() for day, _, _ in series.points]
+    low, high = (pick(series.points, key=lambda point: point[1]) for pick in (min, max))
+    xs = [90 + 690 * (day - days[0]) / (days[-1] - days[0] or 1) for day in days]
+    ys = [
+        165 - 145 * ((value - low[1]) / (high[1] - low[1]) if high[1] > low[1] else 0.5)
+        for _, value, _ in series.points
+    ]
+    described = _text(f"{series.points[0][0]} – {series.points[-1][0]}: {low[2]} – {high[2]}")
+    yield f'<svg class="series" viewBox="0 0 800 200" role="img" aria-label="{described}">'
+    for y, point in {min(ys): high, max(ys): low}.items():
+        yield f'<line x1="90" x2="780" y1="{y:.0f}" y2="{y:.0f}"/>'
+        yield f'<text x="84" y="{y + 4:.0f}" text-anchor="end">{_text(point[2])}</text>'
+    steps = "".join(f"H{x:.1f}V{y:.1f}" for x, y in zip(xs, ys, strict=True))
+    yield f'<path d="M{xs[0]:.1f} {ys[0]:.1f}{steps}"/>'
+    for x, y, point in zip(xs, ys, series.points, strict=True):
+        size = 6 if point is series.points[-1] else 2.5
+        title = f"<title>{point[0]} {_text(point[2])}</title>"
+        yield f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{size}">{title}</circle>'
+    yield f'<text x="90" y="192">{series.points[0][0]}</text>'
+    yield f'<text x="780" y="192" text-anchor="end">{series.points[-1][0]}</text></svg>'
 
 
 def _segments(parts: Sequence[tuple[str, float]]) -> Iterator[str]:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from weighup.render.blocks import Block, Document, Heading, Line, Lines, Matrix, Table
+from weighup.render.blocks import Block, Document, Heading, Line, Lines, Matrix, Series, Table
 from weighup.values.text import printable
 
 _MARKS = {"•": "", "+": "＋", "-": "−"}  # the plain signs would open a nested list
-# $ opens mathematics on GitHub, and "www." or "://" a link.
-_ACTIVE = re.compile(r"[\\`*_\[\]|~$#]|(?<=www)\.|:(?=//)|(?<=\w)@", re.IGNORECASE)
+# $ opens mathematics on GitHub. An https address may become a link, but only to what it visibly says.
+_ACTIVE = re.compile(r"[\\`*_\[\]|~$#]|(?<=www)\.|(?<!https):(?=//)|(?<=\w)@", re.IGNORECASE)
 _OPENS_BLOCK = re.compile(r"^(\d*)([-+=.)])(?= |$|--)")
 
 
@@ -42,6 +42,8 @@ def _parts(block: Block) -> Iterator[str]:
                 )
         case Table():
             yield _table(block.headers, ([*map(_escape, row)] for row in block.rows), block.numeric)
+        case Series():
+            yield _line(block.sparkline())
         case Matrix():
             for page in block.pages():
                 rows = (

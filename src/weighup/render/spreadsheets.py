@@ -7,10 +7,10 @@ import re
 from typing import Any
 
 from weighup.messages import say
-from weighup.render.blocks import Chart, Document, Heading, Lines, Matrix, Table, Value
+from weighup.render.blocks import Chart, Document, Heading, Lines, Matrix, Series, Table, Value
 from weighup.values.text import printable
 
-_WIDTHS = (34, 24, *[22] * 6)
+_WIDTHS = (34, 24, *[22] * 6, *[14] * 10)
 _FONTS: dict[str, dict[str, Any]] = {
     "strong": {"bold": True},
     "quiet": {"font_color": "#5C6570"},
@@ -87,6 +87,8 @@ def _report(workbook: Any, document: Document) -> None:
                 for line in block.lines:
                     sentence(f"{line.mark} {line.text}", **_FONTS.get(line.tone, {}))
                 row += 1
+            case Series():
+                sentence(block.sparkline().text)
             case Table():
                 cells([(header, _HEAD) for header in block.headers])
                 for record in block.rows:

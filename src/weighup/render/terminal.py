@@ -9,7 +9,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table as Grid
 from rich.text import Text
 
-from weighup.render.blocks import Block, Document, Heading, Line, Lines, Matrix, Table
+from weighup.render.blocks import Block, Document, Heading, Line, Lines, Matrix, Series, Table
 from weighup.values.text import printable
 
 _STYLES = {"plain": "", "strong": "bold", "quiet": "dim", "good": "green", "bad": "red", "caution": "yellow"}
@@ -28,14 +28,19 @@ def to_terminal(document: Document, width: int = 80, colour: bool = False) -> st
         color_system="standard" if colour else None,
         legacy_windows=False,
     )
-    spaced = False
+    spaced = follows_table = False
     for block in document.blocks:
         for part in _parts(block, console):
-            is_caption = isinstance(block, Lines) and block.lines[0].tone == "quiet" and len(block.lines) == 1
+            is_caption = (
+                isinstance(block, Lines)
+                and len(block.lines) == 1
+                and follows_table
+                and block.lines[0].tone == "quiet"
+            )
             if spaced and not is_caption:
                 console.line()
             console.print(part)
-            spaced = not isinstance(block, Heading)
+            spaced, follows_table = not isinstance(block, Heading), isinstance(block, Table | Matrix)
     return "".join(line.rstrip() + "\n" for line in out.getvalue().splitlines())
 
 
@@ -63,6 +68,8 @@ def _parts(block: Block, console: Console) -> Iterator[RenderableType]:
             for row in block.rows:
                 table.add_row(*map(_text, row))
             yield table
+        case Series():
+            yield _text(block.sparkline().text)
         case Matrix():
             yield from _matrix(block, console)
 

@@ -25,10 +25,13 @@ class Note(Model):
 
 def note(what: Message, language: str, file: str | None = None) -> Note:
     """The file is named only where the message has a line to go with it."""
-    line = what.params.get("line")
-    if not isinstance(line, int):
-        file = line = None
-    return Note(code=what.code, message=say(what, language), file=file, line=line)
+    line, file = what.params.get("line"), str(what.params.get("file") or file)
+    text = say(what, language)
+    return (
+        Note(code=what.code, message=text, file=file, line=line)
+        if isinstance(line, int)
+        else Note(code=what.code, message=text)
+    )
 
 
 class TableFile(Model):

@@ -14,7 +14,7 @@ SHARED_SIGNS = {sign: data.items(codes) for sign, codes in _TABLE["shared"].item
 OWN_SIGNS = {sign: code for code, signs in _TABLE["own"].items() for sign in data.items(signs)}
 EXACT_SIGNS: dict[str, str] = _TABLE["exact"]
 
-_PRINTED_SIGNS = {"EUR": "€", "GBP": "£", "INR": "₹"}
+_PRINTED_SIGNS = {"USD": "$", "CNY": "¥", "EUR": "€", "GBP": "£", "INR": "₹"}
 _WIDE = Context(prec=120)
 
 
@@ -34,11 +34,17 @@ class Money:
         """As JSON gives it: "1349.00"."""
         return f"{self.rounded():f}"
 
+    def in_full(self) -> str:
+        """With its cents even if there are none, for a column of figures."""
+        return self._signed(f"{self.rounded():,f}")
+
     def __str__(self) -> str:
         amount = self.rounded()
-        figure = f"{amount:,.0f}" if amount == amount.to_integral_value() else f"{amount:,f}"
+        return self._signed(f"{amount:,.0f}") if amount == amount.to_integral_value() else self.in_full()
+
+    def _signed(self, figure: str) -> str:
         sign = _PRINTED_SIGNS.get(self.currency or "", self.currency) or self.sign or ""
-        return f"{figure} {sign}" if len(sign) > 1 else f"{sign}{figure}"
+        return f"{figure} {sign}" if len(sign) > 1 else f"{sign}{figure}".replace(f"{sign}-", f"-{sign}")
 
 
 def _cldr(key: str) -> Any:

@@ -1,0 +1,206 @@
+"""`weighup offers`."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from weighup.cli import files, options
+from weighup.cli.output import choose_format, write_result
+from weighup.errors import BadInput
+
+if TYPE_CHECKING:
+    from weighup.jobs.context import Context
+    from weighup.schemas.offers import OffersResult
+
+_CONDITIONS = {"any": ["new", "refurb", "used"], "refurbished": ["refurb"], "open-box": ["refurb"]}
+_AS_TYPED = (
+    "ship_to",
+    "product",
+    "variant",
+    "quantity",
+    "budget",
+    "need_by",
+    "min_ratings",
+    "authorised_only",
+    "min_warranty",
+    "min_returns",
+    "category",
+    "top",
+)
+
+
+@click.command()
+@click.argument("paths", nargs=-1, metavar="FILE...")
+@click.option("--ship-to", metavar="PLACE", help="A code, name or postcode: US-NJ, Germany, 10001.")
+@click.option("--product", metavar="NAME", help="What you are buying; its prices are kept under this name.")
+@click.option("--variant", metavar="KEY", help="Which one: 'brand|model|color|edition|condition'.")
+@click.option(
+    "--condition", multiple=True, metavar="NAMES", help="new (default), refurb, used, a list of them, or any."
+)
+@click.option("--quantity", type=int, metavar="N", help="How many.")
+@click.option("--budget", metavar="AMOUNT", help="Flag the offers that cost more, delivered.")
+@click.option("--need-by", metavar="DAY", help="When it must arrive: 2026-03-04, wednesday, '3 days'.")
+@click.option("--member", multiple=True, metavar="NAMES", help="Your memberships: prime, walmart+.")
+@click.option("--account", multiple=True, metavar="NAMES", help="Accounts and extensions that you use.")
+@click.option(
+    "--authorised-only",
+    "--authorized-only",
+    is_flag=True,
+    help="Only the maker, the shop itself, or authorised sellers.",
+)
+@click.option("--min-warranty", metavar="PERIOD", help="Such as '1 year'.")
+@click.option("--min-returns", metavar="PERIOD", help="Such as '30 days'.")
+@click.option("--min-rating", metavar="PERCENT", help="Least seller rating; 95 by default.")
+@click.option("--min-ratings", type=int, metavar="N", help="Least number of ratings; 500 by default.")
+@click.option("--allow", multiple=True, metavar="NAMES", help="Also rank L4 or L5 sellers, or a preorder.")
+@click.option("--shipping", multiple=True, metavar="SHOP=COST", help="A shipping cost that the file lacks.")
+@click.option("--category", metavar="WORD", help="For duty and exemptions: headphones, or an HTS code.")
+@click.option("--tax-rate", metavar="PERCENT", help="Your exact tax rate, or one for a place without.")
+@click.option("--duty-rate", metavar="PERCENT", help="The duty rate, where weighup has none.")
+@click.option(
+    "--rate", multiple=True, metavar="CODE=N", help="What 1 of another currency is worth in yours: EUR=1.10."
+)
+@options.rates_option
+@click.option("--history", metavar="FILE", help="Past prices: a date and a price on each row.")
+@click.option("--no-save", is_flag=True, help="Do not keep these prices as history.")
+@click.option(
+    "--top", type=click.IntRange(min=0), metavar="N", help="List the first N; 20 by default, 0 for all."
+)
+@click.option("--explain", is_flag=True, help="The full report, with every line's source.")
+@options.table_options
+@options.language_option
+@options.output_options
+@options.context_options
+def offers(
+    paths: tuple[str, ...], output_format: str | None, output: str | None, explain: bool, **given: Any
+) -> None:
+    """Rank offers by what they cost delivered: shipping, duty, tax and currency included.
+
+    A FILE is a table with at least a shop and a price, or an agent's evidence as JSON; - is stdin.
+
+    \b
+    weighup offers offers.csv --ship-to US-NJ
+    weighup offers offers.csv --ship-to 10001 --member prime --need-by wednesday
+    weighup offers offers.csv --ship-to DE --history prices.csv -o report.html
+    """
+    if not paths and not files.is_piped():
+        raise BadInput("no_input.offers")
+    paths = tuple(dict.fromkeys(paths)) or (files.STDIN,)
+    output_format = choose_format(
+        output_format, output, *paths, *filter(None, (given["history"], given["rates_path"]))
+    )
+    if given["top"] is None and output_format in ("csv", "xlsx"):
+        given["top"] = 0
+    fields = _request(paths, options.valid_values(given))
+    context = options.job_context()
+    can_ask = (
+        not files.is_piped() and sys.stdin is not None and sys.stderr.isatty() and files.STDIN not in paths
+    )
+    if can_ask and not (fields.get("ship_to") or context.settings.ship_to):
+        fields["ship_to"] = _ask_region(context)
+    result = _run(fields, context)
+    if can_ask:
+        result = _ask_the_rest(result, fields, context)
+
+    from weighup.render.offers import offers_document
+
+    is_terminal = output_format == "table"
+    write_result(
+        result,
+        lambda: offers_document(
+            result, context.language, brief=is_terminal and not explain, narrow=is_terminal
+        ),
+        output_format,
+        output,
+    )
+
+
+def _run(fields: dict[str, Any], context: "Context") -> "OffersResult":
+    from weighup.jobs.offers import offers as job
+    from weighup.schemas.common import validate
+    from weighup.schemas.offers import OffersRequest
+
+    return job(validate(OffersRequest, fields, "offers"), context)
+
+
+def _request(paths: tuple[str, ...], given: dict[str, Any]) -> dict[str, Any]:
+    percents = {
+        key: options.number(f"--{key.replace('_', '-')}", key, given[key].rstrip("% "))
+        for key in ("min_rating", "tax_rate", "duty_rate")
+        if given[key]
+    }
+    rates = options.pairs("--rate", given["rate"], "EUR=1.10")
+    return {
+        "files": [options.table_file(path, given) for path in paths],
+        "history": given["history"] and files.content_of(given["history"]),
+        "rates_file": given["rates_path"] and files.content_of(given["rates_path"]),
+        "conditions": _conditions(given["condition"]),
+        "allow": [name.upper() if len(name) == 2 else name.lower() for name in options.names(given["allow"])],
+        "memberships": options.names(given["member"]),
+        "accounts": options.names(given["account"]),
+        "shipping": options.pairs("--shipping", given["shipping"], "Acme=4.99"),
+        "rates": {code: options.number("--rate", code, text) for code, text in rates.items()},
+        "save": not given["no_save"],
+        **percents,
+    } | {key: given[key] for key in _AS_TYPED if given[key] is not None}
+
+
+def _conditions(typed: tuple[str, ...]) -> list[str]:
+    names = [one for name in options.names(typed) for one in _CONDITIONS.get(name.lower(), [name.lower()])]
+    if not {*names} <= {*_CONDITIONS["any"]}:
+        raise BadInput("bad_option", flag="--condition", text=",".join(typed), example="new,refurb,used")
+    return names
+
+
+def _ask(key: str, context: "Context", default: str | None = None, **params: object) -> str:
+    from weighup.messages import say
+    from weighup.values.text import printable, valid
+
+    question = printable(say(f"ask.{key}", context.language, **params))
+    return valid(click.prompt(question, default=default, show_default=bool(default), err=True)).strip()
+
+
+def _complain(error: BadInput, context: "Context") -> None:
+    from weighup.messages import say
+    from weighup.values.text import printable
+
+    click.echo(printable(say(error.message, context.language)), err=True)
+
+
+def _ask_region(context: "Context") -> str:
+    from weighup.jobs.context import remember
+    from weighup.values.places import FEDERAL, parse_place
+
+    while True:
+        try:
+            place = parse_place(_ask("region", context))
+            if place.country in FEDERAL and not place.subdivision:
+                raise BadInput(f"tax_rate_needed.{place.country}")
+        except BadInput as error:
+            _complain(error, context)
+        else:
+            # A bare code may be ambiguous when it is read back, but a name is not.
+            remember(context, "ship_to", place.code if place.subdivision else place.name())
+            return place.code if place.subdivision else place.name()
+
+
+def _ask_the_rest(result: "OffersResult", fields: dict[str, Any], context: "Context") -> "OffersResult":
+    def answered(change: dict[str, Any]) -> "OffersResult":
+        new = _run(fields | change, context)
+        fields.update(change)
+        return new
+
+    while any(one.code == "condition_assumed" for one in result.warnings):
+        try:
+            result = answered({"conditions": _conditions((_ask("condition", context, "new"),))})
+        except BadInput as error:
+            _complain(error, context)
+    for step in [step for step in result.next_steps if step.code == "give_shipping"]:
+        while cost := _ask("shipping", context, "", retailer=step.retailer):
+            try:
+                result = answered({"shipping": fields["shipping"] | {step.offer_id: cost}})
+                break
+            except BadInput as error:
+                _complain(error, context)
+    return result

@@ -1,0 +1,186 @@
+"""Reads the cells of an offer. Each reader returns None for text that it cannot be sure of."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache, lru_cache
+from typing import Any
+
+from weighup import data
+from weighup.products.offers import Coupon, CouponStatus, Pack, Percent, Shipping
+from weighup.products.specs import parse_spec
+from weighup.values.money import Money
+from weighup.values.numbers import DecimalMark, ungroup
+from weighup.values.prices import read_prices
+from weighup.values.text import any_phrase, fold, plain
+
+_PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d{1,4})?) ?%")
+_FIGURE = r"[^\s\d]{0,3}\d[\d.,]*(?: ?[€元])?"
+_OFF_FROM = re.compile(rf"({_FIGURE}%?) off(?: on| of)?(?: orders)?(?: over| above| of)? ({_FIGURE})")
+_MAN_JIAN = re.compile(r"(?<!每)满(\d+)元?减(\d+)")
+
+
+@dataclass(frozen=True, slots=True)
+class Amounts:
+    """Reads money in the currency of an offer's price, unless a cell names another."""
+
+    currency: str | None
+    sign: str | None
+    hints: Sequence[str]
+    mark: DecimalMark | None
+
+    def money(self, text: str) -> Money | None:
+        quotes = read_prices(text, [*filter(None, [self.currency]), *self.hints], self.mark, self.currency)
+        if not quotes or quotes[0].period or quotes[0].amount >= 10**12:
+            return None
+        return Money(
+            quotes[0].amount,
+            quotes[0].currency,
+            quotes[0].sign or (None if quotes[0].currency else self.sign),
+        )
+
+    def charge(self, text: str) -> Money | Percent | None:
+        if found := _PERCENT.search(text):
+            return Percent(Decimal(found[1].replace(",", ".")))
+        return self.money("0" if flag(text) is False else text)
+
+
+@cache
+def _phrases(section: str, key: str) -> re.Pattern[str]:
+    return any_phrase(data.items(data.load("offers")[section][key]))
+
+
+def says(key: str, text: str) -> bool:
+    return _phrases("words", key).search(fold(text)) is not None
+
+
+@lru_cache(maxsize=1024)
+def flag(text: str) -> bool | None:
+    spec = parse_spec("nfc", text)  # any plain yes-or-no attribute
+    return None if spec is None else bool(spec.value)
+
+
+@lru_cache(maxsize=1024)
+def condition(text: str) -> str | None:
+    """The worst that the text admits to: "like new" is used, and "used - refurbished" is refurbished."""
+    words = fold(text).replace("_", " ")
+    return next((key for key in ("refurb", "used", "new") if _phrases("condition", key).search(words)), None)
+
+
+@lru_cache(maxsize=1024)
+def stock(text: str) -> str | None:
+    words = fold(text).replace("_", " ").rpartition("/")[2]
+    available = parse_spec("availability", words)
+    if _phrases("stock", "preorder").search(words):
+        return "preorder"
+    if available and not available.value:
+        return "out_of_stock"
+    return "low_stock" if _phrases("stock", "low_stock").search(words) else "in_stock" if available else None
+
+
+def tax_included(text: str) -> bool | None:
+    return False if says("net", text) else True if says("gross", text) and flag(text) is None else flag(text)
+
+
+def coded(letter: str, highest: int, text: str) -> str | None:
+    found = re.fullmatch(rf"{letter}? ?([1-{highest}])", text.strip(), re.IGNORECASE)
+    return letter + found[1] if found else None
+
+
+def number(text: str) -> Decimal | None:
+    found = re.fullmatch(r"\d{1,9}(?:[.,]\d{1,9})?", text.strip().rstrip("% "))
+    return Decimal(found[0].replace(",", ".")) if found else None
+
+
+def seller_rating(text: str) -> Decimal | None:
+    """In percent, from 98%, 0.98 or 4.9 stars."""
+    if (bare := number(text)) is not None:
+        percent = (
+            bare
+            if "%" in text or bare > 10
+            else bare * 100
+            if bare <= 1
+            else bare * 20
+            if bare <= 5
+            else bare * 10
+        )
+    else:
+        spec = parse_spec("rating", text)
+        percent = Decimal(str(spec.value)) * 20 if spec else Decimal(-1)
+    return percent if 0 <= percent <= 100 else None
+
+
+def count(text: str) -> int | None:
+    spec = parse_spec("reviews_count", text)
+    return int(spec.value) if spec and isinstance(spec.value, float) else None
+
+
+def period(text: str, bare_unit: str) -> float | None:
+    """In months."""
+    if flag(text) is False:
+        return 0.0
+    spec = parse_spec(f"warranty ({bare_unit})", text)
+    return spec.value if spec and isinstance(spec.value, float) else None
+
+
+@lru_cache(maxsize=1024)
+def pack(text: str) -> Pack | None:
+    for name, unit, size in (("weight", "kg", 1000), ("volume", "L", 1)):
+        if spec := parse_spec(name, text):
+            return Pack(Decimal(str(spec.value)) / size, "kg" if unit == "kg" else "L")
+    found = re.fullmatch(
+        r"(?:pack of |x ?)?([1-9][\d,.]{0,8})[ -]?(?:x|packs?|pk|pcs?|pieces?|count|ct|stück|个|件|片|只)?",
+        fold(text),
+    )
+    digits = found and ungroup(found[1].rstrip(".,"))
+    return Pack(Decimal(digits), "piece") if digits else None
+
+
+def shipping(text: str, amounts: Amounts) -> Shipping | None:
+    """ "4.99", "free", "free over $35, else $5.99", "free with Prime"."""
+    words = fold(text)
+    if not says("free_shipping", text) or re.search(r"\b(?:not|no|nicht)\b|不", words):
+        cost = amounts.money(
+            re.sub(r"(?i)\b(?:shipping|delivery|postage|versand|flat)\b|^\+", "", text).strip()
+        )
+        return Shipping(cost) if cost else None
+    if member := re.search(r"\b(?:with|for|mit) ([^\d,;]+)", words):
+        rest = amounts.money(re.sub(r"^\D*?(?=\W?\d)", "", words[member.end() :]))
+        return Shipping(rest, free_with=member[1].removesuffix("members").strip())
+    figures = [
+        amounts.money(figure.rstrip(".,")) for figure in re.findall(r"[$€£¥]? ?\d[\d.,]*", plain(text))
+    ]
+    if not figures or re.search(r"days?|tage|天", words):
+        return Shipping(amounts.money("0"))
+    known = sorted(filter(None, figures), key=lambda money: -money.amount)
+    if says("from_amount", text) and len(known) == len(figures) <= 2:
+        return Shipping(known[1] if known[1:] else None, free_from=known[0])
+    return None
+
+
+def coupon_status(text: str) -> CouponStatus:
+    if says("failed_coupon", text):
+        return "failed"
+    is_tested = flag(text) or fold(text) in data.items(data.load("offers")["words"]["tested_coupon"])
+    return "cart-tested" if is_tested else "unverified"
+
+
+def coupons(text: str, amounts: Amounts, **about: Any) -> list[Coupon]:
+    """ "$20", "10%", "$15 off $75 + 10% student", "满300减30", or a bare code."""
+    found = []
+    for part in filter(None, map(str.strip, re.split(r" \+ |;| plus | and ", plain(text)))):
+        words = part.lower().lstrip("-")
+        saving, minimum = (
+            amounts.charge(re.sub(r"\b(?:off|save|coupon|discount|rabatt)\b", "", words).strip()),
+            None,
+        )
+        if terms := _OFF_FROM.search(words):
+            saving, minimum = amounts.charge(terms[1]), amounts.money(terms[2].rstrip("+"))
+        elif terms := _MAN_JIAN.search(words):
+            saving, minimum = amounts.money(terms[2]), amounts.money(terms[1])
+        if not (isinstance(saving, Money) and saving.amount == 0):
+            found.append(
+                Coupon(about.get("code") or part, saving, about["status"], minimum, about.get("source"))
+            )
+    return found

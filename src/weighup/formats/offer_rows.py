@@ -1,0 +1,266 @@
+"""One record of named text becomes an offer, whether a person typed it or an agent reported it."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from weighup.errors import BadInput
+from weighup.formats import offer_cells as cells
+from weighup.formats.offer_cells import Amounts
+from weighup.messages import Message, message
+from weighup.products.evidence import Evidence, Origin
+from weighup.products.goods import Goods, goods_named
+from weighup.products.offers import Coupon, FailedRead, Offer, Percent, split_key
+from weighup.products.retailers import retailer_named
+from weighup.values.dates import Calendar, parse_day, parse_time
+from weighup.values.money import OWN_SIGNS, SHARED_SIGNS, Money, is_currency, region_currencies, settle_sign
+from weighup.values.numbers import DecimalMark
+from weighup.values.places import Place, country_code
+from weighup.values.prices import read_prices
+from weighup.values.text import fold, shorten
+
+Record = Mapping[str, str]
+
+_LONGEST_TEXT = 200
+_TEXTS = (
+    "title",
+    "seller_name",
+    "match_confidence",
+    "cashback_source",
+    "affiliate_claim",
+    "notes",
+    "channel",
+)
+# Taking one of these for unknown would let a used, foreign or hearsay offer pass as none of that.
+_MUST_READ = (
+    "condition",
+    "seller_tier",
+    "evidence_grade",
+    "snapshot_ts",
+    "ships_from",
+    "origin",
+    "tax_included",
+    "duty_prepaid",
+    "currency",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """How to read the records of one file, and what was noticed on the way."""
+
+    file: str
+    place: Place
+    calendar: Calendar
+    origin: Origin = "typed"
+    mark: DecimalMark | None = None
+    asides: Mapping[str, str] = field(default_factory=dict)
+    notes: list[Message] = field(default_factory=list)
+
+
+def read_offer(
+    record: Record, line: int | None, how: Reading, tried: Sequence[Record] = ()
+) -> Offer | FailedRead:
+    """`tried` are an agent's attempts at coupons."""
+    retailer = shorten(record.get("retailer", ""), 80) or _host(record.get("source_url", ""))
+    where = message("at.line" if line else "at.offer", file=how.file, line=line, retailer=retailer)
+    if not retailer:
+        raise BadInput("bad_cell.no_shop", where=where)
+    unread: list[str] = []
+
+    def read(name: str, reader: Callable[[str], Any]) -> Any:
+        value = reader(record[name]) if name in record else None
+        if value is None and name in record:
+            text = shorten(record[name], 40)
+            if name in _MUST_READ:
+                raise BadInput(f"bad_cell.{name}", where=where, field=name, text=text)
+            unread.append(name)
+            how.notes.append(
+                message(
+                    "unread_value.offer", field=name, text=text, retailer=retailer, line=line, file=how.file
+                )
+            )
+        return value
+
+    evidence = _evidence(record, read, retailer, line, how)
+    ships_from, origin = read("ships_from", country_code), read("origin", country_code)
+    sticker, amounts, currency_assumed = _sticker(record, read("currency", _currency), ships_from, how)
+    status = fold(record.get("status", "ok"))
+    if sticker is None or status in ("failed", "empty", "blocked"):
+        detail = record.get("notes") or record.get("sticker")
+        return FailedRead(
+            retailer,
+            "failed" if status in ("failed", "blocked") else "empty",
+            evidence,
+            detail and shorten(detail, _LONGEST_TEXT),
+        )
+
+    def charge(name: str) -> Money | Percent | None:
+        suffix = "%" if how.asides.get(name) == "%" or name == "tax_rate" else ""
+        return read(name, lambda text: _rate(text) if suffix else amounts.charge(text))  # type: ignore[no-any-return]
+
+    tax_word = _tax_word(record.get("tax", ""))
+    key, key_condition = (
+        split_key(record["variant_key"][:_LONGEST_TEXT]) if "variant_key" in record else (None, None)
+    )
+    read_on = evidence.read_at.astimezone().date() if evidence.read_at else None
+    returns = read("returns", lambda text: cells.period(text, "days"))
+    return Offer(
+        retailer,
+        sticker,
+        evidence,
+        currency_assumed,
+        variant_key=key or None,
+        # Where the two disagree, believe the one that admits to wear.
+        condition=max(filter(None, (read("condition", cells.condition), key_condition)), default=None),
+        stock_state=read("stock_state", cells.stock),
+        pack=read("pack", cells.pack),
+        seller_rating=read("seller_rating", cells.seller_rating),
+        seller_ratings_count=read("seller_ratings_count", cells.count),
+        seller_tier=read("seller_tier", lambda text: cells.coded("L", 5, text)),
+        authorised=read("authorised", cells.flag),
+        membership=None
+        if cells.flag(record.get("membership", "no")) is False
+        else shorten(record["membership"], 40),
+        shipping=read("shipping", lambda text: cells.shipping(text, amounts)),
+        tax=(charge("tax") if tax_word is None else None) or charge("tax_rate"),
+        tax_estimate=charge("tax_estimate"),
+        tax_included=next(
+            (
+                one
+                for one in (read("tax_included", cells.tax_included), tax_word, _marked(record, how))
+                if one is not None
+            ),
+            None,
+        ),
+        duty=charge("duty"),
+        duty_prepaid=read("duty_prepaid", cells.flag),
+        fees=charge("fees"),
+        ships_from=ships_from,
+        origin=origin,
+        goods=_goods(record),
+        by_mail=cells.says("mail", record["import_route"]) if "import_route" in record else None,
+        coupons=tuple(_coupons(record, tried, amounts)),
+        cashback=charge("cashback_estimate"),
+        delivery_date=read(
+            "delivery_date",
+            lambda text: parse_day(
+                f"{text} days" if text.isdecimal() and len(text) < 4 else text, how.calendar, read_on
+            ),
+        ),
+        warranty_months=read("warranty", lambda text: cells.period(text, "months")),
+        return_days=None if returns is None else round(returns * 30),
+        unread=tuple(unread),
+        **{name: shorten(record[name], _LONGEST_TEXT) for name in _TEXTS if name in record},
+    )
+
+
+def _host(url: str) -> str:
+    found = re.match(r"https?://(?:www\.)?([\w.-]{1,80})", url)
+    return found[1] if found else ""
+
+
+def _evidence(
+    record: Record, read: Callable[..., Any], retailer: str, line: int | None, how: Reading
+) -> Evidence:
+    grade: Any = read("evidence_grade", lambda text: cells.coded("E", 3, text)) or (
+        "E1" if how.origin == "typed" else None
+    )
+    url = record.get("source_url", "")
+    # A deal site or an aggregator is not the shop's own page, whatever grade is claimed for it.
+    best = max(retailer_named(retailer).grade, retailer_named(_host(url)).grade)
+    read_at = read("snapshot_ts", lambda text: parse_time(text, how.calendar))
+    reader = shorten(record.get("reader", ""), 60) or None
+    return Evidence(
+        how.origin,
+        grade and max(grade, best),
+        read_at,
+        reader,
+        url[:2000] if _host(url) else None,
+        how.file,
+        line,
+    )
+
+
+def _currency(text: str) -> str | None:
+    code = OWN_SIGNS.get(fold(text), text.upper())
+    return code if is_currency(code) else fold(text) if fold(text) in SHARED_SIGNS else None
+
+
+def _sticker(
+    record: Record, named: str | None, ships_from: str | None, how: Reading
+) -> tuple[Money | None, Amounts, bool]:
+    """The price, a reader for the offer's other amounts, and whether its currency is only assumed."""
+    named = named or _currency(how.asides.get("sticker", ""))
+    home = how.place.currency
+    abroad = region_currencies(ships_from)[:1] if ships_from and ships_from not in ("EU", "AQ") else []
+    stated = [named] if named and named not in SHARED_SIGNS else []
+    quotes = read_prices(record.get("sticker", ""), stated, how.mark, stated[0] if stated else None)
+    if not quotes or quotes[0].period or not 0 < quotes[0].amount < 10**12:
+        return None, Amounts(home, None, (), how.mark), False
+    currency, sign = quotes[0].currency, quotes[0].sign or (named if not stated else None)
+    is_assumed = False
+    if currency is None:
+        currency = settle_sign(sign, [*abroad, home, "USD"]) if sign else home
+        # Only at home is a bare number, or the home sign, beyond doubt.
+        is_assumed = currency != home or (not sign and bool(abroad) and abroad != [home])
+    sign = None if currency else sign
+    return (
+        Money(quotes[0].amount, currency, sign),
+        Amounts(currency, sign, (home, "USD"), how.mark),
+        is_assumed and bool(currency),
+    )
+
+
+def _tax_word(text: str) -> bool | None:
+    """A tax column may say "included" or "net" in place of a figure."""
+    return False if cells.says("net", text) else True if cells.says("gross", text) else None
+
+
+def _marked(record: Record, how: Reading) -> bool | None:
+    """Whether the price or its header says that tax is in it. "Incl. shipping" says nothing of that."""
+    text = fold(f"{record['sticker']} {how.asides.get('sticker', '')}")
+    if re.search(
+        r"\bnet(?:to)?\b|\bht\b|不含税|未税|(?:excl?|ex|zzgl|plus|\+)\.? ?(?:vat|tax|mwst|gst)", text
+    ):
+        return False
+    return True if re.search(r"brutto|gross|ttc|含税|包税|in[ck]l?\.? ?(?:vat|tax|mwst|gst)", text) else None
+
+
+def _rate(text: str) -> Percent | None:
+    """6.625 and 6.625% are one rate. So is 0.06625: no tax is a fifteenth of a percent."""
+    rate = cells.number(text)
+    return None if rate is None else Percent(rate * 100 if rate < 0.3 and "%" not in text else rate)
+
+
+def _goods(record: Record) -> Goods | None:
+    texts = [shorten(record[name], 60) for name in ("hts", "category") if name in record]
+    return next(filter(None, map(goods_named, texts)), Goods(texts[0]) if texts else None)
+
+
+def _coupons(record: Record, tried: Sequence[Record], amounts: Amounts) -> list[Coupon]:
+    status = cells.coupon_status(record.get("coupon_verified", "no"))
+    code = shorten(record.get("coupon_code", ""), 40)
+    text = shorten(record.get("coupon", ""), _LONGEST_TEXT)
+    text = "" if cells.flag(text) is not None and not text.isdecimal() else text
+    claimed = cells.coupons(
+        text or code, amounts, code=code, status=status, source=record.get("coupon_source")
+    )
+    attempts = []
+    for attempt in tried:
+        worked = cells.flag(attempt.get("applied", ""))
+        saving = amounts.charge(attempt["savings"]) if "savings" in attempt else None
+        minimum = amounts.money(attempt["minimum"]) if "minimum" in attempt else None
+        attempts.append(
+            Coupon(
+                shorten(attempt.get("code", "?"), 40),
+                saving,
+                "cart-tested" if worked else "unverified" if worked is None else "failed",
+                minimum,
+                shorten(attempt.get("source", ""), 60) or None,
+                stacks=bool(cells.flag(attempt.get("stacked", "no"))),
+            )
+        )
+    # An agent's `coupon_applied` only repeats what its cart tests show.
+    return attempts if any(one.status == "cart-tested" for one in attempts) else attempts + claimed

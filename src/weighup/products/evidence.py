@@ -1,0 +1,47 @@
+"""How a price was obtained, and when two reads of it confirm each other."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import Literal
+
+Grade = Literal["E1", "E2", "E3"]
+# Typed by the person, reported by an agent, or read by weighup itself.
+Origin = Literal["typed", "reported", "reread"]
+
+FRESH_FOR = timedelta(hours=4)
+AGREE_WITHIN = Decimal("0.05")
+_CLOCK_SKEW = timedelta(minutes=5)
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    origin: Origin = "typed"
+    grade: Grade | None = "E1"  # None only where an agent failed to state it
+    read_at: datetime | None = None
+    reader: str | None = None
+    url: str | None = None
+    file: str | None = None
+    line: int | None = None
+
+    def is_fresh(self, now: datetime) -> bool:
+        return self.read_at is not None and -_CLOCK_SKEW <= now - self.read_at < FRESH_FOR
+
+    def is_from_the_future(self, now: datetime) -> bool:
+        return self.read_at is not None and self.read_at - now > _CLOCK_SKEW
+
+
+def are_separate(one: Evidence, other: Evidence) -> bool:
+    """An agent that reads twice only repeats itself, so its reads count only from two named readers."""
+    reported = [read for read in (one, other) if read.origin == "reported"]
+    if not all(read.reader for read in reported):
+        return False
+    readers = {(read.reader or "").strip().casefold() for read in (one, other)}
+    if len(reported) == 2:
+        return len(readers) == 2
+    return one.read_at != other.read_at or (len(readers) == 2 and "" not in readers)
+
+
+def gap(one: Decimal, other: Decimal) -> Decimal:
+    """How far apart two prices are, as a share of the lower."""
+    return abs(one - other) / min(one, other)

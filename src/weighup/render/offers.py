@@ -1,0 +1,352 @@
+"""Offers as a report: the answer, then each section in its fixed order. A brief one gives most a line."""
+
+from collections.abc import Callable, Iterator
+
+from weighup.render import offers_ranking as ranking
+from weighup.render.blocks import Block, Document, Heading, Line, Lines, Series, Table, Value
+from weighup.render.offers_ranking import Voice, moment, money
+from weighup.schemas.offers import OffersResult
+
+_IN_OWN_SECTION = ("no_history", "history_suspect", "history_rows_unread")
+
+
+def offers_document(
+    result: OffersResult, language: str = "en", *, brief: bool = False, narrow: bool = False
+) -> Document:
+    """`narrow` is for a terminal, which has no room for the ranking's every column."""
+    voice = Voice(language, brief, narrow)
+    answer = Lines(list(_answer(result, voice)))
+    sections = {
+        name: [block for block in section(result, voice) if not isinstance(block, Lines) or block.lines]
+        for name, section in _SECTIONS.items()
+    }
+    blocks: list[Block] = [answer]
+    for name, parts in sections.items():
+        title = voice(f"section.{name}")
+        if brief and len(parts) == 1 and isinstance(parts[0], Lines) and len(parts[0].lines) == 1:
+            line = Line(voice("labelled", label=title, text=parts[0].lines[0].text), "quiet")
+            previous = blocks[-1]
+            if isinstance(previous, Lines) and previous.lines[-1].tone == "quiet":
+                blocks[-1] = Lines([*previous.lines, line])
+            else:
+                blocks.append(Lines([line]))
+        elif parts:
+            blocks += [Heading(title), *parts]
+    return Document(
+        voice("title", region=result.intent.region), blocks, _data(result, answer, sections), language
+    )
+
+
+def _answer(result: OffersResult, voice: Voice) -> Iterator[Line]:
+    leader = result.leader
+    if leader is None:
+        yield Line(voice("no_offer"), "strong")
+    else:
+        total = money(leader.landed_cost or leader.goods, leader.currency)
+        key = "winner" if result.winner else "leader" if leader.landed_cost else "leader_sticker"
+        yield Line(voice(key, retailer=leader.retailer, total=total, region=result.intent.region), "strong")
+        if result.winner:
+            yield Line(
+                voice("confirmed", time=moment(leader.snapshot_ts), origin=voice(f"origin.{leader.origin}")),
+                "good",
+                "+",
+            )
+    yield from (Line(step.message, mark="→") for step in result.next_steps)
+    yield from (
+        Line(one.message, "caution", "!") for one in result.warnings if one.code not in _IN_OWN_SECTION
+    )
+
+
+def _header(result: OffersResult, voice: Voice) -> Iterator[Block]:
+    header = result.header
+    snapshot = moment(header.snapshot_ts) or voice("untimed")
+    lines = [
+        voice("header", snapshot=snapshot, reads=header.reads, offers=header.offers, currency=header.currency)
+    ]
+    if not voice.brief:
+        lines.append(
+            voice(
+                "depth", now=moment(header.as_of), region=result.intent.region, gaps=len(result.coverage_gaps)
+            )
+        )
+        lines.append(voice("fallbacks", fallbacks=header.fallbacks or [voice("none")]))
+    yield Lines(list(map(Line, lines)))
+
+
+def _intent(result: OffersResult, voice: Voice) -> Iterator[Block]:
+    intent = result.intent
+    conditions = voice(
+        "assumed" if intent.condition_assumed else "plain",
+        text=[voice.word(one) for one in intent.conditions],
+    )
+    stated: dict[str, list[object]] = {
+        "product": [
+            intent.product,
+            intent.variant,
+            conditions,
+            intent.quantity > 1 and voice("quantity", count=intent.quantity),
+        ],
+        "region": [f"{intent.region} ({intent.ship_to})"],
+        "budget": [
+            intent.budget and voice("budget", amount=money(intent.budget, result.header.currency)),
+            intent.need_by and voice("need_by", day=intent.need_by),
+        ],
+        "sensitivity": [
+            (not voice.brief or (intent.min_rating, intent.min_ratings) != (95, 500))
+            and voice("cutoffs", rating=intent.min_rating, count=intent.min_ratings),
+            intent.authorised_only and voice("authorised"),
+            intent.min_warranty_months and voice("warranty", months=intent.min_warranty_months),
+            intent.min_return_days and voice("returns", days=intent.min_return_days),
+            intent.allow and voice("allowed", names=intent.allow),
+        ],
+        "accounts": [*intent.memberships, *intent.accounts],
+    }
+    said = {
+        name: [part for part in parts if isinstance(part, str) and part] for name, parts in stated.items()
+    }
+    if voice.brief:
+        yield Lines([Line(voice("list", items=[part for parts in said.values() for part in parts]))])
+    else:
+        yield Lines(
+            [
+                Line(
+                    voice(
+                        "labelled",
+                        label=voice(f"intent.{name}"),
+                        text=voice("list", items=parts or [voice("not_given")]),
+                    ),
+                    mark="•",
+                )
+                for name, parts in said.items()
+            ]
+        )
+
+
+def _history(result: OffersResult, voice: Voice) -> Iterator[Block]:
+    notes = [Line(one.message) for one in result.warnings if one.code in _IN_OWN_SECTION]
+    if (history := result.history) is None:
+        yield Lines(notes)
+        return
+    low_90, low_365, price = (
+        money(amount, history.currency) for amount in (history.low_90, history.low_365, history.price)
+    )
+    verdict = voice(
+        "verdict",
+        price=price,
+        position=history.now_vs_low,
+        rule=history.rule,
+        confidence=voice.word(history.confidence),
+    )
+    lows = voice(
+        "lows" if history.points else "lows_reported",
+        low_90=low_90 or "–",
+        low_365=low_365,
+        day=history.low_date,
+        count=history.readings,
+        sources=history.sources,
+    )
+    yield Lines([Line(verdict), Line(lows), *notes])
+    if history.points:
+        points = [
+            (one.ts[:10], float(one.price), money(one.price, history.currency)) for one in history.points
+        ]
+        yield Series([*points, (result.header.as_of[:10], float(history.price), price)])
+
+
+def _coupons(result: OffersResult, voice: Voice) -> Iterator[Block]:
+    rows = [
+        [
+            one.retailer,
+            one.code,
+            voice("yes" if one.applied else "no"),
+            money(one.savings, result.header.currency),
+            one.source or "",
+            one.message,
+        ]
+        for one in result.coupons
+    ]
+    yield from _table_or_none(voice, ("retailer", "code", "applied", "savings", "source", "notes"), rows)
+
+
+def _risks(result: OffersResult, voice: Voice) -> Iterator[Block]:
+    yield Lines([Line(one.message, mark="•") for one in result.risks])
+
+
+def _disagreements(result: OffersResult, voice: Voice) -> Iterator[Block]:
+    rows = [
+        [
+            voice("price_at", retailer=one.retailer),
+            one.source_a,
+            one.source_b,
+            voice(f"cause.{one.cause}"),
+            one.lean,
+        ]
+        for one in result.disagreements
+    ]
+    yield from _table_or_none(voice, ("claim", "source_a", "source_b", "cause", "lean"), rows)
+
+
+def _gaps(result: OffersResult, voice: Voice) -> Iterator[Block]:
+    if voice.brief:
+        classes = [voice(f"channel.{one.channel}") for one in result.coverage_gaps if one.retailer is None]
+        lines = [one.message for one in result.coverage_gaps if one.retailer] + [
+            voice("not_covered", classes=classes)
+        ] * bool(classes)
+        yield Lines([Line(text, mark="•") for text in lines or [voice("none")]])
+        return
+    rows = [
+        [
+            one.retailer or voice(f"channel.{one.channel}"),
+            voice(f"reason.{one.reason}"),
+            one.message,
+            voice("yes" if one.retry else "no"),
+        ]
+        for one in result.coverage_gaps
+    ]
+    yield from _table_or_none(voice, ("channel", "reason", "would_show", "retry"), rows)
+
+
+def _sources(result: OffersResult, voice: Voice) -> Iterator[Block]:
+    if voice.brief:
+        files = sorted({(one.file or "", one.origin) for one in result.sources})
+        yield Lines(
+            [
+                Line(
+                    voice(
+                        "sources_brief",
+                        files=[f"{file} ({voice(f'origin.{origin}')})" for file, origin in files],
+                    )
+                )
+            ]
+        )
+        return
+    lines = []
+    for one in result.sources:
+        where = one.source_url or (f"{one.file}:{one.line}" if one.line else one.file)
+        about = [
+            one.seller_tier,
+            one.evidence_grade,
+            moment(one.snapshot_ts),
+            voice(f"origin.{one.origin}"),
+            one.reader,
+            voice(f"status.{one.status}"),
+            where,
+        ]
+        lines.append(
+            Line(
+                voice("labelled", label=one.retailer, text=voice("list", items=list(filter(None, about)))),
+                mark="•",
+            )
+        )
+    cited = {
+        cite.source_url: cite.verified_date
+        for offer in result.ranking
+        for line in offer.lines
+        for cite in line.citations
+    }
+    lines += [
+        Line(voice("rate_source", url=url, day=day or voice("undated")), mark="•")
+        for url, day in cited.items()
+        if url
+    ]
+    yield Lines(lines)
+
+
+def _self_check(result: OffersResult, voice: Voice) -> Iterator[Block]:
+    if voice.brief:
+        yield Lines(
+            [
+                Line(
+                    voice(
+                        "checks",
+                        passed=sum(one.passed for one in result.self_check),
+                        count=len(result.self_check),
+                    )
+                )
+            ]
+        )
+    else:
+        yield Lines(
+            [
+                Line(one.message, "good" if one.passed else "caution", "+" if one.passed else "!")
+                for one in result.self_check
+            ]
+        )
+
+
+def _table_or_none(voice: Voice, columns: tuple[str, ...], rows: list[list[str]]) -> Iterator[Block]:
+    yield (
+        Table([voice(f"column.{name}") for name in columns], rows).without_empty()
+        if rows
+        else Lines([Line(voice("none"))])
+    )
+
+
+_SECTIONS: dict[str, Callable[[OffersResult, Voice], Iterator[Block]]] = {
+    "header": _header,
+    "intent": _intent,
+    "ranking": ranking.ranking,
+    "set_aside": ranking.set_aside,
+    "history": _history,
+    "coupons": _coupons,
+    "risks": _risks,
+    "disagreements": _disagreements,
+    "coverage_gaps": _gaps,
+    "sources": _sources,
+    "self_check": _self_check,
+}
+_FIGURES = (
+    "goods",
+    "coupon",
+    "shipping",
+    "duty",
+    "fees",
+    "tax",
+    "cashback",
+    "checkout_total",
+    "landed_cost",
+    "unit_price",
+)
+_FACTS = (
+    "currency",
+    "unit",
+    "variant_key",
+    "seller_name",
+    "seller_tier",
+    "evidence_grade",
+    "stock_state",
+    "snapshot_ts",
+)
+
+
+def _data(result: OffersResult, answer: Lines, sections: dict[str, list[Block]]) -> list[list[Value]]:
+    """One rectangle: the ranking as figures, and every other section as text under `note`."""
+    header: list[Value] = ["section", "rank", "retailer", *_FIGURES, *_FACTS, "note"]
+    records = [header]
+    opening: dict[str, list[Block]] = {"answer": [answer]}
+    for name, blocks in (opening | sections).items():
+        for one in result.ranking if name == "ranking" else ():
+            figures = [None if (text := getattr(one, field)) is None else float(text) for field in _FIGURES]
+            records.append(
+                [
+                    name,
+                    one.rank,
+                    one.retailer,
+                    *figures,
+                    *(getattr(one, field) for field in _FACTS),
+                    " ".join(one.flags),
+                ]
+            )
+        for block in blocks if name != "ranking" else [Lines(list(map(Line, result.but_actually)))]:
+            texts = (
+                [line.text for line in block.lines]
+                if isinstance(block, Lines)
+                else [" | ".join(row) for row in block.rows]
+                if isinstance(block, Table)
+                else []
+            )
+            records += [
+                ["but_actually" if name == "ranking" else name, *[None] * (len(header) - 2), text]
+                for text in texts
+            ]
+    return records

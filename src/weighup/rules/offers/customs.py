@@ -1,0 +1,159 @@
+"""What a border adds to a parcel: duty, fees, and how it changes the tax."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from weighup.messages import message
+from weighup.products.offers import Percent
+from weighup.rules.offers.lines import ZERO, Line, Order
+from weighup.rules.offers.us_duty import processing_fee, us_duty
+from weighup.values.places import customs_area
+from weighup.values.rates import Rate
+
+
+@dataclass(frozen=True, slots=True)
+class Border:
+    duty: Line
+    fees: Line
+    crossed: bool = False
+    seller_collects: bool = False  # the tax, on a parcel of low value
+    tax: Line | None = None  # where the border's own rule replaces the domestic tax
+
+
+def crosses_border(order: Order) -> bool:
+    source = order.offer.ships_from
+    return source is not None and customs_area(source) != customs_area(order.intent.place.country)
+
+
+def clear(order: Order, goods: Decimal, shipping: Decimal | None) -> Border:
+    offer, intent = order.offer, order.intent
+    no_fees = order.line("fees", ZERO, message("line.none"))
+    if not crosses_border(order):
+        basis = message("line.duty.domestic" if offer.ships_from else "line.duty.domestic.assumed")
+        border = Border(order.line("duty", ZERO, basis, assumed=not offer.ships_from), no_fees)
+    else:
+        rules = {"US": _us, "EU": _eu, "GB": _uk, "CA": _canada, "AU": _australia, "CN": _china}
+        rule = rules.get(customs_area(intent.place.country))
+        border = replace(
+            rule(order, goods, shipping, no_fees) if rule else Border(_likely(order), no_fees), crossed=True
+        )
+        if border.duty.amount is None and intent.duty_rate is not None:
+            rate = Percent(intent.duty_rate)
+            border = replace(
+                border, duty=order.line("duty", rate.of(goods), message("line.your_rate", rate=str(rate)))
+            )
+    if offer.duty_prepaid:
+        border = replace(border, duty=order.line("duty", ZERO, message("line.duty.prepaid")), fees=no_fees)
+    if offer.duty is not None:
+        border = replace(
+            border,
+            duty=order.line("duty", order.amount(offer.duty, goods, per_unit=True), message("line.quoted")),
+        )
+    if offer.fees is not None:
+        own, official = order.amount(offer.fees, goods), border.fees
+        total = None if own is None or official.amount is None else own + official.amount
+        basis = (
+            message("line.fees.both", official=official.basis) if official.amount else message("line.quoted")
+        )
+        border = replace(
+            border,
+            fees=order.line("fees", total, basis, *official.rates, assumed=official.standing == "assumed"),
+        )
+    return border
+
+
+def _likely(order: Order, *rates: Rate) -> Line:
+    return order.line("duty", None, message("line.duty.likely"), *rates, flags=("duty_likely",))
+
+
+def _within(order: Order, key: str, goods: Decimal) -> Rate | None:
+    """The row, if the goods are within its limit."""
+    row = order.market.book.get("customs", key)
+    limit = order.figure(row, "limit") if row else None
+    return row if limit is not None and goods <= limit else None
+
+
+def _free(order: Order, row: Rate) -> Line:
+    limit = order.market.money(order.figure(row, "limit") or ZERO)
+    return order.line("duty", ZERO, message("line.duty.low_value", limit=str(limit)), row)
+
+
+def _us(order: Order, goods: Decimal, _shipping: Decimal | None, no_fees: Line) -> Border:
+    if row := _within(order, "US de minimis", goods):  # its limit is 0, unless a user's rates bring it back
+        return Border(_free(order, row), no_fees)
+    is_informal = _within(order, "US informal entry", goods)
+    return Border(us_duty(order, goods), no_fees if is_informal else processing_fee(order, goods))
+
+
+def _eu(order: Order, goods: Decimal, _shipping: Decimal | None, no_fees: Line) -> Border:
+    book, low = order.market.book, _within(order, "EU low value", goods)
+    flat, handling = book.get("customs", "EU flat duty"), book.get("customs", "EU handling fee")
+    fees = (
+        order.line("fees", order.figure(handling, "amount"), message("line.fees.eu"), handling)
+        if handling
+        else no_fees
+    )
+    if low is None:
+        return Border(_likely(order), fees)
+    duty = (
+        order.line("duty", order.figure(flat, "amount"), message("line.duty.flat"), flat)
+        if flat
+        else _free(order, low)
+    )
+    return Border(duty, fees, seller_collects=True)
+
+
+def _uk(order: Order, goods: Decimal, _shipping: Decimal | None, no_fees: Line) -> Border:
+    low = _within(order, "GB low value", goods)
+    return Border(_free(order, low) if low else _likely(order), no_fees, seller_collects=bool(low))
+
+
+def _canada(order: Order, goods: Decimal, _shipping: Decimal | None, no_fees: Line) -> Border:
+    by_courier = order.offer.ships_from in ("US", "MX") and not order.offer.by_mail
+    if row := _within(order, "CA courier free" if by_courier else "CA low value", goods):
+        return Border(_free(order, row), no_fees, tax=replace(_free(order, row), kind="tax"))
+    row = _within(order, "CA courier duty free", goods) if by_courier else None
+    return Border(_free(order, row) if row else _likely(order), no_fees)
+
+
+def _australia(order: Order, goods: Decimal, _shipping: Decimal | None, no_fees: Line) -> Border:
+    if low := _within(order, "AU low value", goods):
+        return Border(_free(order, low), no_fees, seller_collects=True)
+    usual = order.market.book.get("customs", "AU duty")
+    if usual is None or order.intent.duty_rate is not None:
+        return Border(_likely(order), no_fees)
+    rate = Percent(usual.figure("rate"))
+    return Border(
+        order.line("duty", rate.of(goods), message("line.duty.usual", rate=str(rate)), usual), no_fees
+    )
+
+
+def _china(order: Order, goods: Decimal, shipping: Decimal | None, no_fees: Line) -> Border:
+    """Within the limits, one tax stands for both duty and VAT."""
+    book, kind, by_mail = order.market.book, order.goods, order.offer.by_mail
+    route = _within(order, "CN mail" if by_mail else "CN e-commerce", goods)
+    if by_mail:
+        row = book.get("customs", f"CN mail {kind.mail_band if kind else 'usual'}")
+    else:
+        row = (
+            book.get("customs", "CN e-commerce cosmetics")
+            if kind and kind.tax_class == "cosmetics"
+            else route
+        )
+    if route is None or row is None:
+        return Border(_likely(order), no_fees)
+    rate = Percent(row.figure("rate"))
+    tax = rate.of(goods) if by_mail else None if shipping is None else rate.of(goods + shipping)
+    is_waived = by_mail and tax is not None and tax <= route.figure("least")
+    basis = message(
+        "line.tax.waived" if is_waived else "line.tax.mail" if by_mail else "line.tax.ecommerce",
+        rate=str(rate),
+    )
+    line = order.line(
+        "tax",
+        ZERO if is_waived else tax,
+        basis,
+        *dict.fromkeys((route, row)),
+        assumed=not by_mail or not kind,
+    )
+    return Border(_free(order, route), no_fees, tax=line)

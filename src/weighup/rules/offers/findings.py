@@ -1,0 +1,210 @@
+"""What must be said beside a ranking: disagreements, risks, gaps, and how the top two differ."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from statistics import median
+
+from weighup.messages import Message, message
+from weighup.products.evidence import AGREE_WITHIN, gap
+from weighup.products.offers import FailedRead, Offer
+from weighup.products.retailers import retailer_named, shop_key
+from weighup.rules.offers.history import History
+from weighup.rules.offers.listings import Listing, agree, seller_tier
+from weighup.rules.offers.ranking import Ranked, Ranking, cheaper_leads
+from weighup.values.text import fold
+
+CHANNELS = (
+    "mass-market",
+    "category-specialist",
+    "brand-direct",
+    "warehouse",
+    "local-pickup-only",
+    "cross-border",
+    "refurb",
+)
+_TOO_CHEAP = Decimal("0.7")  # of the median of the other stickers
+_VOLATILE = Decimal("0.15")
+_HONEY = re.compile(r"\bhoney\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Disagreement:
+    believed: Offer
+    other: Offer
+    cause: str
+    lean: Message
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    retailer: str | None
+    channel: str | None
+    reason: str
+    retry: bool
+    message: Message
+
+
+def disagreements(ranking: Ranking) -> Iterator[Disagreement]:
+    """Among reads of one variant only: different keys are different products, not a dispute."""
+    first_at_shop: dict[str, Offer] = {}
+    for one in ranking.ranked:
+        offer = one.offer
+        for read in (
+            read
+            for read in one.listing.reads[1:]
+            if read.sticker.currency == offer.sticker.currency and not agree(offer, read)
+        ):
+            if read.evidence.grade != "E1":
+                yield Disagreement(offer, read, "stale/aggregated", message("lean.live"))
+            else:
+                yield Disagreement(
+                    offer,
+                    read,
+                    "cross-snapshot",
+                    message("lean.confirmed" if one.confirmed_by else "lean.newest"),
+                )
+        first = first_at_shop.setdefault(shop_key(offer.retailer), offer)
+        is_alike = (first.condition, first.pack, first.sticker.currency) == (
+            offer.condition,
+            offer.pack,
+            offer.sticker.currency,
+        )
+        if is_alike and first.seller_name != offer.seller_name and not agree(first, offer):
+            yield Disagreement(first, offer, "different seller", message("lean.both"))
+    if leader := ranking.leader:
+        price = ranking.market.convert(leader.offer.sticker)
+        for lead in cheaper_leads(ranking):
+            if price and gap(price, ranking.market.convert(lead.offer.sticker) or price) > AGREE_WITHIN:
+                was_read = shop_key(lead.offer.retailer) in first_at_shop
+                yield Disagreement(
+                    leader.offer,
+                    lead.offer,
+                    "stale/aggregated" if was_read else "coverage-gap",
+                    message("lean.live" if was_read else "lean.unread"),
+                )
+
+
+def _channel(offer: Offer) -> str | None:
+    named = fold(offer.channel or "").replace("_", "-").replace(" ", "-")
+    return next(
+        (one for one in CHANNELS if named and one.startswith(named)), retailer_named(offer.retailer).channel
+    )
+
+
+def coverage_gaps(ranking: Ranking, failed: Sequence[FailedRead]) -> Iterator[Gap]:
+    """Reads that failed, and every class of channel that no live read is known to cover."""
+    unmatched = {
+        one.listing.id for one in ranking.set_aside if one.reason.code in ("other_variant", "lead_only")
+    }
+    read = [listing.offer for listing in ranking.listings if listing.id not in unmatched]
+    for one in sorted(failed, key=lambda one: (one.retailer, one.status, one.detail or "")):
+        text = message(
+            f"gap.{one.status}", retailer=one.retailer, detail=f" ({one.detail})" if one.detail else ""
+        )
+        yield Gap(one.retailer, retailer_named(one.retailer).channel, one.status, True, text)
+    covered = {_channel(offer) for offer in read}
+    covered |= {"refurb" for offer in read if offer.condition in ("refurb", "used")}
+    covered |= {"cross-border" for one in ranking.ranked if "cross_border" in one.flags}
+    attempted = {retailer_named(one.retailer).channel for one in failed}
+    for channel in CHANNELS:
+        if channel not in covered and (channel != "refurb" or ranking.intent.conditions != ("new",)):
+            reason = "tool-outage" if channel in attempted else "not-attempted"
+            yield Gap(None, channel, reason, True, message(f"gap.{channel}"))
+
+
+def mentions_honey(ranking: Ranking) -> bool:
+    """The extension, that is. Someone pricing a jar of it mentions it too."""
+    intent, offers = ranking.intent, [read for listing in ranking.listings for read in listing.reads]
+    named = [*intent.accounts, *intent.memberships]
+    named += [text for one in offers for text in (one.cashback_source, one.affiliate_claim) if text]
+    named += [
+        text for one in offers for coupon in one.coupons for text in (coupon.source, coupon.code) if text
+    ]
+    named += [one.retailer for one in offers if retailer_named(one.retailer).affiliate]
+    is_the_product = any(
+        _HONEY.search(text or "") for text in (intent.product, intent.variant, *(one.title for one in offers))
+    )
+    return any(map(_HONEY.search, named + [one.notes for one in offers if one.notes and not is_the_product]))
+
+
+def risks(
+    ranking: Ranking, history: History | None, searches: Sequence[tuple[str, Sequence[str]]]
+) -> Iterator[Message]:
+    """Always opens by saying whether anyone looked for evidence against the cheapest offer."""
+    leader = ranking.leader
+    about_leader = [
+        found for shop, found in searches if leader and shop_key(shop) == shop_key(leader.offer.retailer)
+    ]
+    if leader is None or not about_leader:
+        yield message("not_searched")
+    else:
+        found = sorted({finding for findings in about_leader for finding in findings})
+        yield message(
+            "searched.found" if found else "searched", retailer=leader.offer.retailer, findings=found
+        )
+    if leader:
+        yield from _of_the_leader(ranking, leader)
+    if (
+        history
+        and history.low_90
+        and history.high_90
+        and gap(history.low_90.amount, history.high_90.amount) > _VOLATILE
+    ):
+        yield message("volatile", low=str(history.low_90), high=str(history.high_90))
+    if grey := sorted(
+        {one.offer.retailer for one in ranking.listings if one.offer.authorised is False}
+        | {one.listing.offer.retailer for one in ranking.set_aside if one.reason.code == "unauthorised"}
+    ):
+        yield message("grey_market", retailers=grey[:5])
+    if doubted := sorted({one.offer.retailer for one in ranking.ranked if "coupon_unverified" in one.flags}):
+        yield message("coupon_trust", retailers=doubted[:5])
+    if claiming := sorted({one.offer.retailer for one in ranking.ranked if "affiliate_claim" in one.flags}):
+        yield message("affiliate_claim", retailers=claiming[:5])
+
+
+def _of_the_leader(ranking: Ranking, leader: Ranked) -> Iterator[Message]:
+    offer, retailer = leader.offer, leader.offer.retailer
+    others = [
+        one.cost.goods
+        for one in ranking.ranked[1:]
+        if (one.offer.condition, one.offer.pack) == (offer.condition, offer.pack)
+    ]
+    if others and leader.cost.goods < _TOO_CHEAP * median(others) and seller_tier(offer) != "L1":
+        yield message("counterfeit", retailer=retailer, share=float(1 - leader.cost.goods / median(others)))
+    if seller_tier(offer) in ("L4", "L5"):
+        yield message("untrusted_seller", retailer=retailer, tier=seller_tier(offer))
+    if offer.condition in ("refurb", "used"):
+        yield message("not_new", retailer=retailer, condition=message(f"word.{offer.condition}"))
+    if "cross_border" in leader.flags:
+        yield message("cross_border", retailer=retailer, country=offer.ships_from)
+    if "may_ship_from_abroad" in leader.flags:
+        yield message("cross_border.maybe", retailer=retailer)
+
+
+def but_actually(ranking: Ranking) -> Iterator[Message]:
+    """What besides the total sets the top two apart."""
+    if len(ranking.ranked) < 2:
+        return
+    first, second = (one.offer for one in ranking.ranked[:2])
+    names = {"first": first.retailer, "second": second.retailer}
+    for topic, value in (
+        ("delivery", lambda offer: offer.delivery_date and offer.delivery_date.isoformat()),
+        ("warranty", lambda offer: offer.warranty_months),
+        ("returns", lambda offer: offer.return_days),
+        ("condition", lambda offer: offer.condition and message(f"word.{offer.condition}")),
+        ("seller", lambda offer: offer.seller_name and seller_tier(offer)),
+    ):
+        one, other = value(first), value(second)
+        if one != other and None not in (one, other):
+            yield message(f"but_actually.{topic}", one=one, other=other, **names)
+
+
+def source_status(listing: Listing, read: Offer, ranking: Ranking) -> str:
+    is_confirmed = (
+        read.evidence.grade == "E1"
+        and agree(listing.offer, read)
+        and listing.confirmation(ranking.market.now)
+    )
+    return "verified" if is_confirmed else "unverifiable"

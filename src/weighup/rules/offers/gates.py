@@ -1,0 +1,151 @@
+"""Why an offer may not be ranked at all, tested in a fixed order, and what is merely not known of it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from weighup import data
+from weighup.errors import BadInput
+from weighup.messages import Message, message
+from weighup.products.offers import Offer, split_key
+from weighup.products.retailers import membership_key, retailer_named, shop_key
+from weighup.rules.offers.intent import Intent, Market
+from weighup.rules.offers.listings import Listing, seller_tier
+from weighup.values.text import any_phrase, fold
+
+_OFFICIAL = any_phrase(data.items(data.load("offers")["words"]["official_seller"]))
+REASONS = (
+    "other_variant",
+    "condition",
+    "lead_only",
+    "out_of_stock",
+    "preorder",
+    "seller_trust",
+    "unauthorised",
+    "terms",
+    "membership",
+    "too_late",
+    "conversion_unverified",
+)
+
+
+def choose_variant(asked: str | None, offers: Sequence[Offer]) -> tuple[str | None, list[Message]]:
+    """The key asked for, or the one that holds all its words; unasked, the one that most shops offer."""
+    counts = Counter(key for key, _ in {(offer.variant_key, offer.retailer) for offer in offers} if key)
+    keys = sorted(counts, key=lambda key: (-counts[key], key))
+    if asked is None:
+        if len(keys) < 2:
+            return next(iter(keys), None), []
+        if counts[keys[0]] == counts[keys[1]]:
+            raise BadInput("variant_needed", keys=keys[:6])
+        return keys[0], [message("variant_assumed", key=keys[0], others=keys[1:4])]
+    key = split_key(asked)[0]
+    words = set(re.split(r"[|\s]+", key))
+    fitting = [one for one in keys if words <= set(re.split(r"[|\s]+", one))]
+    if key in counts or "|" in asked or not fitting:
+        return key, []
+    if fitting[1:]:
+        raise BadInput("variant_needed", keys=fitting[:6])
+    return fitting[0], []
+
+
+def is_authorised(offer: Offer) -> bool | None:
+    if offer.authorised is not None:
+        return offer.authorised
+    if seller_tier(offer) == "L1" or _OFFICIAL.search(fold(offer.seller_name or offer.retailer)):
+        return True
+    return False if offer.seller_name else None
+
+
+def has_membership(intent: Intent, name: str, offer: Offer) -> bool:
+    """The one named, by any of the names that its shop has for it."""
+    key, shops = membership_key(name), retailer_named(offer.retailer).memberships
+    is_the_shops = key in shops or key in ("yes", "true", "1", "是")
+    return any(
+        one == key or (is_the_shops and one in (*shops, shop_key(offer.retailer)))
+        for one in map(membership_key, intent.memberships)
+    )
+
+
+def gate(listing: Listing, intent: Intent, market: Market) -> Message | None:
+    return next(_objections(listing.offer, intent, market), None)
+
+
+def _objections(offer: Offer, intent: Intent, market: Market) -> Iterator[Message]:
+    if offer.variant_key and intent.variant and offer.variant_key != intent.variant:
+        yield message("other_variant", key=offer.variant_key)
+    if offer.condition and offer.condition not in intent.conditions:
+        yield message("condition", condition=message(f"word.{offer.condition}"), name=offer.condition)
+    if offer.evidence.grade != "E1":
+        yield message(f"lead_only.{offer.evidence.grade}")
+    if offer.stock_state == "out_of_stock":
+        yield message("out_of_stock")
+    if offer.stock_state == "preorder" and "preorder" not in intent.allowed:
+        yield message("preorder")
+    yield from _distrust(offer, intent)
+    if intent.authorised_only and is_authorised(offer) is False:
+        yield message("unauthorised", seller=offer.seller_name or offer.retailer)
+    if (
+        intent.least_warranty
+        and offer.warranty_months is not None
+        and offer.warranty_months < intent.least_warranty
+    ):
+        yield message("terms.warranty", months=offer.warranty_months, least=intent.least_warranty)
+    if intent.least_returns and offer.return_days is not None and offer.return_days < intent.least_returns:
+        yield message("terms.returns", days=offer.return_days, least=intent.least_returns)
+    if offer.membership and not has_membership(intent, offer.membership, offer):
+        yield message("membership", name=offer.membership)
+    if intent.deadline and offer.delivery_date and offer.delivery_date > intent.deadline:
+        yield message("too_late", day=offer.delivery_date.isoformat(), deadline=intent.deadline.isoformat())
+    if market.convert(offer.sticker) is None:
+        code = offer.sticker.currency
+        yield message(
+            "conversion_unverified" if code else "conversion_unverified.sign",
+            price=str(offer.sticker),
+            code=code,
+            target=market.currency,
+        )
+
+
+def _distrust(offer: Offer, intent: Intent) -> Iterator[Message]:
+    tier = seller_tier(offer)
+    if tier in ("L4", "L5") and tier not in intent.allowed:
+        yield message("seller_trust.tier", tier=tier)
+    if tier != "L1":
+        if offer.seller_rating is not None and offer.seller_rating < intent.least_rating:
+            yield message(
+                "seller_trust.rating", rating=float(offer.seller_rating), least=float(intent.least_rating)
+            )
+        if offer.seller_ratings_count is not None and offer.seller_ratings_count < intent.least_ratings:
+            yield message("seller_trust.count", count=offer.seller_ratings_count, least=intent.least_ratings)
+
+
+def unknowns(offer: Offer, intent: Intent, market: Market) -> dict[str, bool]:
+    """Flags for what the offer leaves unsaid, each with whether it keeps the offer from winning."""
+    evidence, is_reported = offer.evidence, offer.evidence.origin == "reported"
+    is_early = evidence.is_from_the_future(market.now)
+    flags = {
+        "no_timestamp": (evidence.read_at is None, True),
+        "future_timestamp": (is_early, True),
+        "stale": (evidence.read_at is not None and not is_early and not evidence.is_fresh(market.now), True),
+        "no_reader": (is_reported and not evidence.reader, False),
+        "variant_unread": (offer.variant_key is None, is_reported),
+        "match_doubtful": (fold(offer.match_confidence or "") == "low", True),
+        "condition_unread": (offer.condition is None, False),
+        "stock_unread": (offer.stock_state is None, is_reported or "stock_state" in offer.unread),
+        "low_stock": (offer.stock_state == "low_stock", False),
+        "preorder": (offer.stock_state == "preorder", False),
+        "seller_unread": (offer.seller_name is None, False),
+        "field_unread": (
+            bool({*offer.unread} - {"stock_state", "shipping", "pack", "warranty", "returns"}),
+            True,
+        ),
+        "currency_assumed": (offer.currency_assumed, False),
+        "no_delivery_date": (bool(intent.deadline) and offer.delivery_date is None, True),
+        "authorisation_unread": (intent.authorised_only and is_authorised(offer) is None, True),
+        "grey_market": (offer.authorised is False, False),
+        "warranty_unread": (bool(intent.least_warranty) and offer.warranty_months is None, False),
+        "returns_unread": (bool(intent.least_returns) and offer.return_days is None, False),
+        "affiliate_claim": (bool(offer.affiliate_claim), False),
+    }
+    return {flag: blocks for flag, (applies, blocks) in flags.items() if applies}

@@ -1,0 +1,75 @@
+"""Coupons and cashback. Only what a cart has shown counts, and no affiliate's claim does."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from weighup.messages import message
+from weighup.products.offers import Coupon
+from weighup.products.retailers import retailer_named
+from weighup.rules.offers.lines import ZERO, Line, Order
+
+
+@dataclass(frozen=True, slots=True)
+class CouponOutcome:
+    coupon: Coupon
+    saving: Decimal | None  # what it takes off this order, or would
+    outcome: str  # applied, unverified, failed, below_minimum, not_stacked or no_amount
+    shortfall: Decimal | None = None
+
+
+def try_coupons(order: Order, goods: Decimal) -> tuple[Line, list[CouponOutcome]]:
+    outcomes = [_alone(order, coupon, goods) for coupon in order.offer.coupons]
+    working = [one for one in outcomes if one.outcome == "applied"]
+    # Two codes that each worked alone prove nothing about the two together.
+    choices = [[one for one in working if one.coupon.stacks], *([one] for one in working)]
+    counted = max(choices, key=lambda chosen: sum(one.saving or ZERO for one in chosen))
+    left, final = goods, []
+    for one in outcomes:
+        if any(one is other for other in counted):
+            one = _alone(order, one.coupon, goods, left)
+            left -= one.saving or ZERO
+        elif one.outcome == "applied":
+            one = CouponOutcome(one.coupon, one.saving, "not_stacked")
+        final.append(one)
+    codes = [one.coupon.code for one in counted]
+    flags = {
+        "failed": "coupon_failed",
+        "unverified": "coupon_unverified",
+        "not_stacked": "coupon_unverified",
+        "no_amount": "coupon_unverified",
+    }
+    raised = tuple(dict.fromkeys(flags[one.outcome] for one in final if one.outcome in flags))
+    basis = message(
+        "line.coupon" if codes else "line.coupon.uncounted" if final else "line.none", codes=codes
+    )
+    return order.line("coupon", left - goods, basis, flags=raised), final
+
+
+def _alone(order: Order, coupon: Coupon, goods: Decimal, left: Decimal | None = None) -> CouponOutcome:
+    left = goods if left is None else left
+    amount = order.amount(coupon.saving, left) if coupon.saving else None
+    saving = None if amount is None else order.market.money(min(amount, left)).rounded()
+    minimum = order.market.convert(coupon.minimum) if coupon.minimum else None
+    if coupon.status == "failed":
+        return CouponOutcome(coupon, saving, "failed")
+    if minimum and goods < minimum:
+        return CouponOutcome(coupon, saving, "below_minimum", minimum - goods)
+    if coupon.status == "unverified":
+        return CouponOutcome(coupon, saving, "unverified")
+    return CouponOutcome(coupon, saving, "applied" if saving else "no_amount")
+
+
+def cashback(order: Order, goods: Decimal) -> Line:
+    offer = order.offer
+    if offer.cashback is None:
+        return order.line("cashback", ZERO, message("line.none"))
+    source = offer.cashback_source
+    if (source and retailer_named(source).affiliate) or (offer.affiliate_claim and not source):
+        claim = message(
+            "line.cashback.affiliate", claim=str(offer.cashback), source=source or offer.affiliate_claim
+        )
+        return order.line("cashback", ZERO, claim, flags=("affiliate_claim",))
+    amount = min(order.amount(offer.cashback, goods) or ZERO, goods)
+    return order.line(
+        "cashback", -amount, message("line.cashback", claim=str(offer.cashback)), assumed=bool(amount)
+    )

@@ -1,0 +1,72 @@
+"""Shipping: as quoted, else by the shop's own rule, else unknown."""
+
+from decimal import Decimal
+
+from weighup.messages import message
+from weighup.products.offers import Shipping
+from weighup.products.retailers import membership_key, retailer_named, shop_key
+from weighup.rules.offers.gates import has_membership
+from weighup.rules.offers.lines import ZERO, Line, Order
+from weighup.rules.offers.listings import sells_itself
+
+
+def shipping(order: Order, goods: Decimal) -> tuple[Line, Decimal | None]:
+    """The line, and how much more would have to be spent to make it free."""
+    offer, intent = order.offer, order.intent
+    line, shortfall = _quoted(order, offer.shipping, goods) if offer.shipping else _by_rule(order, goods)
+    told = intent.shipping.get(order.offer_id)
+    # A cost given for a shop fills a blank; it does not overrule what a listing says.
+    told = told or (
+        intent.shipping.get(shop_key(offer.retailer)) if line.amount is None or not offer.shipping else None
+    )
+    return (
+        (order.line("shipping", order.market.convert(told), message("line.shipping.told")), None)
+        if told
+        else (line, shortfall)
+    )
+
+
+def _quoted(order: Order, quote: Shipping, goods: Decimal) -> tuple[Line, Decimal | None]:
+    threshold = order.market.convert(quote.free_from) if quote.free_from else None
+    if quote.free_with and has_membership(order.intent, quote.free_with, order.offer):
+        return order.line("shipping", ZERO, message("line.shipping.member", name=quote.free_with)), None
+    if threshold is not None and goods >= threshold:
+        return order.line(
+            "shipping", ZERO, message("line.shipping.free", threshold=str(quote.free_from))
+        ), None
+    if quote.cost is None and quote.free_with:
+        return _by_rule(order, goods)
+    cost = order.market.convert(quote.cost) if quote.cost else None
+    basis = message("line.quoted" if cost is not None else "line.shipping.unknown")
+    return order.line("shipping", cost, basis), threshold - goods if threshold else None
+
+
+def _by_rule(order: Order, goods: Decimal) -> tuple[Line, Decimal | None]:
+    offer, country = order.offer, order.intent.place.country
+    retailer = retailer_named(offer.retailer)
+    rule = order.market.book.get("shipping", retailer.key)
+    is_local = (retailer.country or country) == country == (offer.ships_from or country)
+    # A marketplace seller sets its own shipping, whatever the shop around it promises.
+    is_own = sells_itself(offer) or not offer.seller_name
+    threshold = order.figure(rule, "threshold") if rule and is_local and is_own else None
+    if (
+        rule is None
+        or threshold is None
+        or offer.sticker.currency != order.market.currency
+        or "shipping" in offer.unread
+    ):
+        return order.line("shipping", None, message("line.shipping.unknown")), None
+    assumed, least = not offer.seller_name, str(order.market.money(threshold))
+    if held := [name for name in order.intent.memberships if membership_key(name) in retailer.memberships]:
+        return order.line(
+            "shipping", ZERO, message("line.shipping.member", name=held[0]), rule, assumed=assumed
+        ), None
+    if goods >= threshold:
+        return order.line(
+            "shipping", ZERO, message("line.shipping.free", threshold=least), rule, assumed=assumed
+        ), None
+    fee = order.figure(rule, "fee") if "fee" in rule.figures else None
+    basis = message(
+        "line.shipping.under" if fee is not None else "line.shipping.under.unknown", threshold=least
+    )
+    return order.line("shipping", fee, basis, rule, assumed=assumed), threshold - goods

@@ -1,0 +1,246 @@
+"""The request and result of `offers`. docs/offers.md describes the result as JSON."""
+
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field
+
+from weighup.schemas.common import Model, Note, TableFile
+from weighup.schemas.rates import RatesFile
+
+Percentage = Annotated[Decimal, Field(ge=0, le=1000)]
+
+
+class OffersRequest(Model):
+    files: list[TableFile] = Field(min_length=1)
+    ship_to: str | None = None
+    product: str | None = None
+    variant: str | None = None
+    conditions: list[Literal["new", "refurb", "used"]] = []
+    quantity: int = Field(default=1, ge=1, le=1_000_000)
+    budget: str | None = None
+    need_by: str | None = None
+
+    min_rating: Annotated[Decimal, Field(ge=0, le=100)] | None = None
+    min_ratings: int | None = Field(default=None, ge=0)
+    allow: list[Literal["L4", "L5", "preorder"]] = []
+    authorised_only: bool = False
+    min_warranty: str | None = None
+    min_returns: str | None = None
+    memberships: list[str] = []
+    accounts: list[str] = []
+
+    category: str | None = None
+    tax_rate: Percentage | None = None
+    duty_rate: Percentage | None = None
+    shipping: dict[str, str] = Field(default={}, description="By shop or by offer id.")
+    rates: dict[str, Annotated[Decimal, Field(gt=0, lt=10**9)]] = {}
+    rates_file: RatesFile | None = None
+    history: TableFile | None = None
+    save: bool = True
+    top: int = Field(default=20, ge=0, description="How many entries each list holds; 0 for all.")
+
+
+class Citation(Model):
+    table: str
+    key: str
+    source_url: str | None
+    verified_date: str | None
+    standing: str
+
+
+class CostLine(Model):
+    kind: str
+    amount: str | None = Field(description="Negative for a saving; null for unknown.")
+    standing: Literal["given", "current", "stale", "assumed", "unknown"]
+    message: str
+    citations: list[Citation]
+
+
+class Conversion(Model):
+    currency: str
+    target: str
+    rate: str
+    provider: str
+    ts: str | None = Field(description="When the rate took effect, not when it was fetched.")
+    source_url: str | None
+    fallback_used: bool
+    message: str
+
+
+class OfferRow(Model):
+    """What is known of an offer, ranked or not. `sticker` is for one, in `sticker_currency`."""
+
+    id: str
+    retailer: str
+    title: str | None
+    variant_key: str | None
+    condition: str | None
+    sticker: str
+    sticker_currency: str | None
+    stock_state: str | None
+    seller_name: str | None
+    seller_tier: str
+    evidence_grade: str | None
+    snapshot_ts: str | None
+    origin: str
+    source_url: str | None
+
+
+class RankedOffer(OfferRow):
+    rank: int
+    currency: str
+    goods: str
+    coupon: str
+    shipping: str | None
+    duty: str | None
+    fees: str | None
+    tax: str | None
+    cashback: str
+    checkout_total: str | None
+    landed_cost: str | None
+    unit_price: str | None
+    unit: str | None
+    delivery_date: str | None
+    reads: int
+    confirmed: bool
+    flags: list[str]
+    lines: list[CostLine]
+    fx: Conversion | None
+
+
+class SetAsideOffer(OfferRow):
+    reason: str
+    message: str
+
+
+class BuyIntent(Model):
+    product: str | None
+    variant: str | None
+    conditions: list[str]
+    condition_assumed: bool
+    quantity: int
+    ship_to: str
+    region: str
+    budget: str | None
+    need_by: str | None
+    min_rating: float
+    min_ratings: int
+    allow: list[str]
+    authorised_only: bool
+    min_warranty_months: float | None
+    min_return_days: int | None
+    memberships: list[str]
+    accounts: list[str]
+
+
+class ReportHeader(Model):
+    as_of: str
+    snapshot_ts: str | None = Field(description="The newest read.")
+    depth: Literal["handed_in"]
+    currency: str
+    ranked_by: Literal["landed_cost", "unit_price"]
+    reads: int
+    offers: int
+    ranked: int
+    set_aside: dict[str, int] = Field(description="A count for each reason.")
+    fallbacks: list[str]
+
+
+class PricePoint(Model):
+    ts: str
+    price: str
+
+
+class PriceHistory(Model):
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    currency: str | None
+    price: str
+    low_90: str | None = Field(serialization_alias="90d_low")
+    high_90: str | None = Field(serialization_alias="90d_high")
+    low_365: str = Field(serialization_alias="365d_low")
+    low_date: str | None
+    new_low: bool
+    now_vs_low: str
+    verdict: Literal["buy", "fair", "wait"]
+    rule: str
+    confidence: Literal["high", "medium", "low"]
+    readings: int
+    points: list[PricePoint] = Field(description="The lowest of each day.")
+    suspect: list[PricePoint]
+    sources: list[str]
+
+
+class CouponRow(Model):
+    retailer: str
+    code: str
+    status: str
+    applied: bool
+    savings: str | None
+    source: str | None
+    message: str
+
+
+class DisagreementRow(Model):
+    retailer: str
+    variant_key: str | None
+    source_a: str
+    source_b: str
+    cause: str
+    lean: str
+
+
+class GapRow(Model):
+    retailer: str | None
+    channel: str | None
+    reason: str
+    retry: bool
+    message: str
+
+
+class SourceRow(Model):
+    retailer: str
+    source_url: str | None
+    file: str | None
+    line: int | None
+    origin: str
+    reader: str | None
+    seller_tier: str | None
+    evidence_grade: str | None
+    snapshot_ts: str | None
+    status: Literal["verified", "unverifiable", "dead"]
+
+
+class Step(Model):
+    code: str
+    message: str
+    retailer: str | None
+    offer_id: str | None
+    source_url: str | None
+
+
+class Check(Model):
+    code: str
+    passed: bool
+    message: str
+
+
+class OffersResult(Model):
+    winner: RankedOffer | None
+    leader: RankedOffer | None
+    next_steps: list[Step]
+    header: ReportHeader
+    intent: BuyIntent
+    ranking: list[RankedOffer]
+    but_actually: list[str]
+    set_aside: list[SetAsideOffer]
+    history: PriceHistory | None
+    coupons: list[CouponRow]
+    risks: list[Note]
+    disagreements: list[DisagreementRow]
+    coverage_gaps: list[GapRow]
+    sources: list[SourceRow]
+    self_check: list[Check]
+    columns: dict[str, str | None] = Field(description="The field that each header was read as.")
+    warnings: list[Note]

@@ -1,0 +1,1 @@
+"""Databases. No SQL and no type of the driver leaves this package."""

@@ -1,0 +1,173 @@
+"""Tax, duty and shipping figures, each with its source and the day it was verified."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Any, Literal
+
+from weighup import data
+from weighup.errors import BadInput, suggest
+from weighup.values.money import is_currency
+
+Standing = Literal["current", "stale", "assumed"]
+
+_ABOUT = ("source", "verified", "effective_from", "effective_to", "assumed", "note")
+_SHIPPING_TAXED = ("never", "with goods", "always")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Rate:
+    table: str
+    key: str
+    figures: Mapping[str, Any]
+    review_days: int
+    source: str | None = None
+    verified: str | None = None  # a day, or only a month where the source gave no more
+    effective_from: date | None = None
+    effective_to: date | None = None
+    assumed: bool = False
+    note: str | None = None
+    own: bool = False  # from the user's file
+
+    def figure(self, name: str) -> Decimal:
+        return Decimal(self.figures.get(name, 0))
+
+    @property
+    def review_due(self) -> date | None:
+        return _day(self.verified) + timedelta(self.review_days) if self.verified else None
+
+    def standing(self, today: date) -> Standing:
+        """Past its review a row still computes; past twice that, nobody can vouch for it."""
+        due = self.review_due
+        if self.assumed or due is None or today > due + timedelta(self.review_days):
+            return "assumed"
+        return "stale" if today > due else "current"
+
+    def holds_on(self, day: date) -> bool:
+        return (self.effective_from or day) <= day <= (self.effective_to or day)
+
+
+@dataclass(frozen=True, slots=True)
+class RateBook:
+    rows: Mapping[tuple[str, str], Rate]
+    today: date
+
+    def get(self, table: str, key: str) -> Rate | None:
+        row = self.rows.get((table, key))
+        return row if row and row.holds_on(self.today) else None
+
+
+@dataclass(frozen=True, slots=True)
+class RateSheet:
+    """One provider's day of rates: units of each currency for 1 of `base`."""
+
+    provider: str
+    base: str
+    rates: Mapping[str, Decimal]
+    effective_at: datetime
+    fetched_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class ExchangeRate:
+    """What 1 of `currency` is worth in `target`."""
+
+    currency: str
+    target: str
+    rate: Decimal
+    provider: str  # "given" for the user's own
+    effective_at: datetime | None = None
+    source: str | None = None
+    fallback_used: bool = False
+
+
+def rate_book(today: date, own: Mapping[str, Any] | None = None, file: str = "") -> RateBook:
+    """The shipped rows, with the user's laid over them. A changed row does not keep the old one's source."""
+    shipped = data.load("rates")
+    tables = shipped["tables"]
+    rows = {}
+    for table, about in tables.items():
+        for key, row in shipped[table].items():
+            inherited = (
+                {}
+                if "source" in row
+                else {name: about[name] for name in ("source", "verified") if name in about}
+            )
+            rows[table, key] = _rate(table, key, inherited | row, "rates.toml")
+    for table, entries in (own or {}).items():
+        if table not in tables or not isinstance(entries, dict):
+            raise BadInput("bad_rates.table", file=file, table=table, hint=suggest(table, tables))
+        for key, row in entries.items():
+            rate, old = _rate(table, key, row, file), rows.get((table, key))
+            if rate.verified and _day(rate.verified) > today:
+                raise BadInput("bad_rates.future", file=file, row=f"{table}.{key}", day=rate.verified)
+            if not rate.figures and not old:
+                raise BadInput(
+                    "bad_rates.empty",
+                    file=file,
+                    row=f"{table}.{key}",
+                    fields=data.items(tables[table]["fields"]),
+                )
+            rows[table, key] = replace(
+                rate, figures={**(old.figures if old else {}), **rate.figures}, own=True
+            )
+    return RateBook(rows, today)
+
+
+def _rate(table: str, key: str, row: Any, file: str) -> Rate:
+    about = data.load("rates")["tables"][table]
+    fields = data.items(about["fields"])
+    if not isinstance(row, dict):
+        raise BadInput("bad_rates.empty", file=file, row=f"{table}.{key}", fields=fields)
+    for name, value in row.items():
+        if name not in (*fields, *_ABOUT):
+            raise BadInput(
+                "bad_rates.field",
+                file=file,
+                row=f"{table}.{key}",
+                name=name,
+                hint=suggest(name, (*fields, *_ABOUT)),
+            )
+        if wanted := _fault(table, name, value):
+            raise BadInput(f"bad_rates.{wanted}", file=file, row=f"{table}.{key}", name=name)
+    if row.get("effective_from", date.min) > row.get("effective_to", date.max):
+        raise BadInput("bad_rates.order", file=file, row=f"{table}.{key}")
+    figures = {
+        name: Decimal(str(value)) if type(value) in (int, float) else value
+        for name, value in row.items()
+        if name in fields
+    }
+    given: dict[str, Any] = {name: row[name] for name in _ABOUT if name in row} | (
+        {"verified": str(row["verified"])} if "verified" in row else {}
+    )
+    return Rate(table, key, figures, about["review_days"], **given)
+
+
+def _fault(table: str, name: str, value: object) -> str | None:
+    """What the value should have been, if it is not that."""
+    match name:
+        case "source":
+            return None if isinstance(value, str) and re.match(r"https?://\S+$", value) else "url"
+        case "verified" if isinstance(value, str) and re.fullmatch(r"20\d\d-(?:0[1-9]|1[0-2])", value):
+            return None
+        case "verified" | "effective_from" | "effective_to":
+            return None if type(value) is date and 1990 < value.year < 2200 else "date"
+        case "note":
+            return None if isinstance(value, str) else "text"
+        case "currency":
+            return None if isinstance(value, str) and is_currency(value) else "currency"
+        case "shipping":
+            return None if value in _SHIPPING_TAXED else "shipping"
+    if name in ("assumed", "country_duty") or (table, name) == ("exemptions", "local"):
+        return None if isinstance(value, bool) else "flag"
+    return (
+        None
+        if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < 1e9
+        else "number"
+    )
+
+
+def _day(verified: str) -> date:
+    return date.fromisoformat(f"{verified}-01"[:10])
