@@ -1,19 +1,14 @@
-"""Speed of `compare` and its parts, each as a ratio to a peer in the same run: `make bench`."""
+"""Speed of `compare` and its parts."""
 
 import compileall
 import json
-import os
-import platform
 import random
-import statistics
 import subprocess
 import sys
-import tempfile
-import time
-import warnings
 from pathlib import Path
 
 import numpy as np
+from timing import growth_row, medians
 
 import weighup
 from weighup.jobs.compare import compare
@@ -41,17 +36,6 @@ SPEC_FORMS = [
     ("Мощность", "{n} Вт"),
     ("Volume", "{n} ml"),
 ]
-
-
-def medians(*works, runs):
-    """Seconds for each, taken in turn so that a busy moment slows all alike."""
-    times = [[] for _ in works]
-    for _ in range(runs):
-        for work, taken in zip(works, times, strict=True):
-            start = time.perf_counter()
-            work()
-            taken.append(time.perf_counter() - start)
-    return [statistics.median(taken) for taken in times]
 
 
 def spec_parsing():
@@ -136,33 +120,7 @@ def growth():
         request = CompareRequest(source={"content": text.encode()})
         return lambda: json.loads(compare(request, load_context()).model_dump_json())
 
-    short = job(10_000)
-    large, small = medians(job(100_000), lambda: [short() for _ in range(10)], runs=5)
-    small /= 10
-    figures = f"{large:.2f} s; 10,000 rows {small:.2f} s"
-    ratio = large / small
-    return "100,000 rows, file to result", figures, f"{ratio:.1f}x as long", "at most 15x", ratio <= 15
+    return growth_row("Compare 100,000 rows", job, 10_000)
 
 
-def main():
-    warnings.simplefilter("ignore")
-    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
-    print("| Work | Measured | Ratio | Target |\n|---|---|---|---|")
-    missed = False
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["WEIGHUP_HOME"] = home
-        for benchmark in (
-            whole_process,
-            spec_parsing,
-            *[corpus_spec_parsing] * SPEC_CORPUS.exists(),
-            scoring,
-            growth,
-        ):
-            *cells, met = benchmark()
-            print(f"| {' | '.join(cells)}{'' if met else ' (missed)'} |", flush=True)
-            missed |= not met
-    return missed
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+BENCHMARKS = (whole_process, spec_parsing, *[corpus_spec_parsing] * SPEC_CORPUS.exists(), scoring, growth)

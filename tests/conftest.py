@@ -106,6 +106,58 @@ def compare(run):
 
 
 @pytest.fixture
+def weighup():
+    def weighup(*words):
+        return CliRunner().invoke(app, list(words), catch_exceptions=False)
+
+    return weighup
+
+
+@pytest.fixture
+def run_offers(weighup):
+    """Runs `weighup offers` on a file's content, or on evidence units, at 10:00 on 1 December 2026."""
+
+    def run_offers(content, *options, to="US-OR", at="2026-12-01T10:00Z"):
+        Path("offers").write_text(
+            content if isinstance(content, str) else json.dumps(content), encoding="utf-8"
+        )
+        return weighup("offers", "offers", *["--ship-to", to] * bool(to), "--as-of", at, *options)
+
+    return run_offers
+
+
+class Offers(dict):
+    """The JSON reply of `offers`. Offers are known by shop."""
+
+    def of(self, field):
+        return {row["retailer"]: row[field] for row in self["ranking"]}
+
+    def codes(self, section):
+        return [one["code"] for one in self[section]]
+
+    def line(self, kind, place=0):
+        return next(line for line in self["ranking"][place]["lines"] if line["kind"] == kind)
+
+    @property
+    def reasons(self):
+        return {row["retailer"]: row["reason"] for row in self["set_aside"]}
+
+    @property
+    def winner(self):
+        return self["winner"] and self["winner"]["retailer"]
+
+
+@pytest.fixture
+def offers(run_offers):
+    def offers(content, *options, **named):
+        done = run_offers(content, *options, "--format", "json", **named)
+        assert done.exit_code == 0, done.stderr
+        return Offers(json.loads(done.stdout))
+
+    return offers
+
+
+@pytest.fixture
 def refusal(run):
     """The one line that bad input earns."""
 

@@ -169,7 +169,7 @@ def _evidence(
     )
     url = record.get("source_url", "")
     # A deal site or an aggregator is not the shop's own page, whatever grade is claimed for it.
-    best = max(retailer_named(retailer).grade, retailer_named(_host(url)).grade)
+    best: Any = max(retailer_named(retailer).grade, retailer_named(_host(url)).grade)
     read_at = read("snapshot_ts", lambda text: parse_time(text, how.calendar))
     reader = shorten(record.get("reader", ""), 60) or None
     return Evidence(

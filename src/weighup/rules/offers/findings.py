@@ -93,25 +93,34 @@ def _channel(offer: Offer) -> str | None:
     )
 
 
-def coverage_gaps(ranking: Ranking, failed: Sequence[FailedRead]) -> Iterator[Gap]:
-    """Reads that failed, and every class of channel that no live read is known to cover."""
+def unread_channels(ranking: Ranking) -> list[str]:
+    """The classes of channel in scope that no live read of this variant is known to cover."""
     unmatched = {
         one.listing.id for one in ranking.set_aside if one.reason.code in ("other_variant", "lead_only")
     }
     read = [listing.offer for listing in ranking.listings if listing.id not in unmatched]
+    covered = {_channel(offer) for offer in read}
+    covered |= {"cross-border" for one in ranking.ranked if "cross_border" in one.flags}
+    if ranking.intent.conditions == ("new",) or any(offer.condition in ("refurb", "used") for offer in read):
+        covered.add("refurb")
+    return [channel for channel in CHANNELS if channel not in covered]
+
+
+def coverage_gaps(ranking: Ranking, failed: Sequence[FailedRead]) -> Iterator[Gap]:
     for one in sorted(failed, key=lambda one: (one.retailer, one.status, one.detail or "")):
         text = message(
             f"gap.{one.status}", retailer=one.retailer, detail=f" ({one.detail})" if one.detail else ""
         )
         yield Gap(one.retailer, retailer_named(one.retailer).channel, one.status, True, text)
-    covered = {_channel(offer) for offer in read}
-    covered |= {"refurb" for offer in read if offer.condition in ("refurb", "used")}
-    covered |= {"cross-border" for one in ranking.ranked if "cross_border" in one.flags}
     attempted = {retailer_named(one.retailer).channel for one in failed}
-    for channel in CHANNELS:
-        if channel not in covered and (channel != "refurb" or ranking.intent.conditions != ("new",)):
-            reason = "tool-outage" if channel in attempted else "not-attempted"
-            yield Gap(None, channel, reason, True, message(f"gap.{channel}"))
+    for channel in unread_channels(ranking):
+        yield Gap(
+            None,
+            channel,
+            "tool-outage" if channel in attempted else "not-attempted",
+            True,
+            message(f"gap.{channel}"),
+        )
 
 
 def mentions_honey(ranking: Ranking) -> bool:

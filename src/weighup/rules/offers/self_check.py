@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from weighup.messages import Message, message
-from weighup.rules.offers.findings import CHANNELS, Gap
+from weighup.rules.offers.findings import Gap, unread_channels
 from weighup.rules.offers.listings import seller_tier
 from weighup.rules.offers.ranking import Ranked, Ranking
 
 
-def self_check(ranking: Ranking, gaps: Sequence[Gap] | None) -> list[tuple[bool, Message]]:
+def self_check(ranking: Ranking, gaps: Sequence[Gap]) -> list[tuple[bool, Message]]:
     ranked = ranking.ranked
 
     def check(code: str, failing: Sequence[Ranked]) -> tuple[bool, Message]:
@@ -22,7 +22,7 @@ def self_check(ranking: Ranking, gaps: Sequence[Gap] | None) -> list[tuple[bool,
             one.offer.sticker != read.sticker for read in one.listing.live_reads
         )
 
-    listed = gaps is not None and all(gap.channel in CHANNELS for gap in gaps if gap.retailer is None)
+    listed = {gap.channel for gap in gaps}.issuperset(unread_channels(ranking))
     return [
         check(
             "rows_complete",
@@ -31,7 +31,7 @@ def self_check(ranking: Ranking, gaps: Sequence[Gap] | None) -> list[tuple[bool,
         check("two_reads", [one for one in ranked[:1] if not one.confirmed_by])
         if ranked
         else (False, message("two_reads.none")),
-        (listed, message("gaps_listed" if listed else "gaps_listed.failed", count=len(gaps or ()))),
+        (listed, message("gaps_listed" if listed else "gaps_listed.failed")),
         check(
             "first_party_read",
             [one for one in ranked if seller_tier(one.offer) == "L1" and not one.offer.seller_name],
