@@ -14,7 +14,8 @@ def growth():
         rng = random.Random(count)
         rows = [
             f"Shop {n},${rng.uniform(80, 120):.2f},{rng.choice(('free', '4.99', ''))},Seller {n},"
-            f"{rng.choice(('E1', 'E1', 'E1', 'E2'))},2026-12-01T09:{n % 60:02}Z,{rng.choice(('US', 'US', 'CN'))},"
+            f"{rng.choice(('E1', 'E1', 'E1', 'E2'))},2026-12-01T09:{n % 60:02}Z,"
+            f"{rng.choice(('US', 'US', 'CN'))},"
             f"{rng.choice(('', '10%'))},yes,acme|h5|black||new"
             for n in range(count)
         ]

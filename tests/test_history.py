@@ -26,7 +26,8 @@ def offer(price, at="", key="k"):
     [
         (79, "buy", "NEW LOW"),
         (80, "buy", "at the 365-day low"),
-        (105, "buy", "$5 above the 90-day low"),
+        (100, "buy", "at the 90-day low"),
+        (105, "fair", "$5 above the 90-day low"),  # but over 25% above the year's
         (110, "fair", "$10 above"),
         (111, "wait", "$11 above"),
     ],
@@ -115,3 +116,21 @@ def test_a_damaged_store_costs_only_the_history(offers, home):
     (home / "state.db").write_bytes(b"not a database" * 100)
     reply = offers(offer(90))
     assert (reply["leader"]["landed_cost"], "history_not_kept" in reply.codes("warnings")) == ("90.00", True)
+
+
+@pytest.mark.parametrize(("price", "verdict"), [(105, "buy"), (106, "fair")])
+def test_up_to_5_percent_above_the_low_is_a_buy(offers, price, verdict):
+    Path("past.csv").write_text("date,price\n2026-11-01,100\n")
+    assert offers(offer(price), "--history", "past.csv", "--no-save")["history"]["verdict"] == verdict
+
+
+def test_a_price_seen_before_is_no_new_low(offers):
+    histories = [
+        offers(offer(price), at=day(ago))["history"] for price, ago in ((150, 60), (140, 30), (140, 0))
+    ]
+    assert [history["new_low"] for history in histories[1:]] == [True, False]
+
+
+def test_a_history_file_that_is_of_no_use_says_why(offers):
+    Path("past.csv").write_text("date,price\n2024-11-01,100\n")
+    assert "history_unused" in offers(offer(100), "--history", "past.csv").codes("warnings")

@@ -36,7 +36,7 @@ places = st.sampled_from(["US-NJ", "US-HI", "US-NY", "DE", "GB", "CA-ON", "AU", 
 
 
 def result_for(rows, place):
-    content = "\n".join(["\t".join(rows[0]), *("\t".join(row.values()) for row in rows)])
+    content = "\n".join(["\t".join(rows[0]), *("\t".join(row[name] for name in rows[0]) for row in rows)])
     request = OffersRequest(
         files=[{"content": content}],
         ship_to=place,

@@ -36,7 +36,8 @@ TYPED = "Shop,Price,Shipping\nA,$1040,$15\nB,$1049,free\n"
         TYPED.partition("\n")[2],
         "Our list\n\nStore;Price (USD);Delivery\nA;1.040,00;15,00\nB;1.049,00;0\n",
         ",A,B\nPrice,1040,1049\nShipping,15,Free shipping\n",
-        '[{"retailer": "A", "price": {"amount": 1040, "currency": "USD"}, "shipping": 15},{"retailer": "B", "price": 1049, "shipping": 0}]',
+        '[{"retailer": "A", "price": {"amount": 1040, "currency": "USD"}, "shipping": 15},'
+        '{"retailer": "B", "price": 1049, "shipping": 0}]',
     ],
 )
 def test_every_form_of_the_offers_reads_alike(offers, content):
@@ -49,7 +50,7 @@ def test_every_form_of_the_offers_reads_alike(offers, content):
         ("shop,colour\nA,red\n", [], "no sticker column"),
         ("shop,price,grade\nA,1,E1\nB,1,great\n", [], "line 3: 'great' is no evidence grade"),
         ("shop,price,time\nA,1,2026-12-01 09:00 XYZ\n", [], "cannot read the time"),
-        ("shop,price,ships from\nA,1,Narnia\n", [], "is no country"),
+        ("shop,price,ships from\nA,1,Narnia\n", [], "does not tell the country"),
         ("shop,price,variant\nA,1,x\nB,1,y\n", [], "--variant"),
         ('[{"retailer": "A", "prices": 5}]', [], "evidence unit 1"),
         (TYPED, ["--need-by", "2020-01-01"], "already past"),

@@ -5,20 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, lru_cache
-from typing import Any
 
 from weighup import data
-from weighup.products.offers import Coupon, CouponStatus, Pack, Percent, Shipping
+from weighup.products.offers import Condition, Pack, Percent
 from weighup.products.specs import parse_spec
 from weighup.values.money import Money
 from weighup.values.numbers import DecimalMark, ungroup
 from weighup.values.prices import read_prices
-from weighup.values.text import any_phrase, fold, plain
+from weighup.values.text import any_phrase, fold
 
 _PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d{1,4})?) ?%")
-_FIGURE = r"[^\s\d]{0,3}\d[\d.,]*(?: ?[€元])?"
-_OFF_FROM = re.compile(rf"({_FIGURE}%?) off(?: on| of)?(?: orders)?(?: over| above| of)? ({_FIGURE})")
-_MAN_JIAN = re.compile(r"(?<!每)满(\d+)元?减(\d+)")
+_OF_SEVERAL = re.compile(
+    r"(?:pack|case|box) of (\d+)|(\d+)[ -]?(?:packs?|pk|count|ct|cans|bottles|er pack)\b(?: of)?"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,10 +67,24 @@ def condition(text: str) -> str | None:
     return next((key for key in ("refurb", "used", "new") if _phrases("condition", key).search(words)), None)
 
 
+def wear(text: str) -> Condition | None:
+    """The condition that a title or a price owns up to. "Good" and "new" mean nothing there."""
+    words = re.sub(r"\bused (?:for|in|with|by|to|as|on)\b", "", fold(text))
+    if _phrases("condition", "refurb").search(words):
+        return "refurb"
+    return "used" if says("plainly_used", words) else None
+
+
+def is_sold_out(text: str) -> bool:
+    return says("sold_out", text.replace("_", " ")) or bool(re.search(r"(?<![\d.,])0 left", text))
+
+
 @lru_cache(maxsize=1024)
 def stock(text: str) -> str | None:
     words = fold(text).replace("_", " ").rpartition("/")[2]
-    available = parse_spec("availability", words)
+    if is_sold_out(words):
+        return "out_of_stock"
+    available = parse_spec("availability", "in stock" if words == "lagernd" else words)
     if _phrases("stock", "preorder").search(words):
         return "preorder"
     if available and not available.value:
@@ -126,6 +139,10 @@ def period(text: str, bare_unit: str) -> float | None:
 
 @lru_cache(maxsize=1024)
 def pack(text: str) -> Pack | None:
+    if (several := _OF_SEVERAL.search(fold(text))) and re.search(
+        r"\d", each := _OF_SEVERAL.sub("", fold(text))
+    ):
+        text = f"{several[1] or several[2]} x {each.strip(' ,;()x×-')}"
     for name, unit, size in (("weight", "kg", 1000), ("volume", "L", 1)):
         if spec := parse_spec(name, text):
             return Pack(Decimal(str(spec.value)) / size, "kg" if unit == "kg" else "L")
@@ -135,52 +152,3 @@ def pack(text: str) -> Pack | None:
     )
     digits = found and ungroup(found[1].rstrip(".,"))
     return Pack(Decimal(digits), "piece") if digits else None
-
-
-def shipping(text: str, amounts: Amounts) -> Shipping | None:
-    """ "4.99", "free", "free over $35, else $5.99", "free with Prime"."""
-    words = fold(text)
-    if not says("free_shipping", text) or re.search(r"\b(?:not|no|nicht)\b|不", words):
-        cost = amounts.money(
-            re.sub(r"(?i)\b(?:shipping|delivery|postage|versand|flat)\b|^\+", "", text).strip()
-        )
-        return Shipping(cost) if cost else None
-    if member := re.search(r"\b(?:with|for|mit) ([^\d,;]+)", words):
-        rest = amounts.money(re.sub(r"^\D*?(?=\W?\d)", "", words[member.end() :]))
-        return Shipping(rest, free_with=member[1].removesuffix("members").strip())
-    figures = [
-        amounts.money(figure.rstrip(".,")) for figure in re.findall(r"[$€£¥]? ?\d[\d.,]*", plain(text))
-    ]
-    if not figures or re.search(r"days?|tage|天", words):
-        return Shipping(amounts.money("0"))
-    known = sorted(filter(None, figures), key=lambda money: -money.amount)
-    if says("from_amount", text) and len(known) == len(figures) <= 2:
-        return Shipping(known[1] if known[1:] else None, free_from=known[0])
-    return None
-
-
-def coupon_status(text: str) -> CouponStatus:
-    if says("failed_coupon", text):
-        return "failed"
-    is_tested = flag(text) or fold(text) in data.items(data.load("offers")["words"]["tested_coupon"])
-    return "cart-tested" if is_tested else "unverified"
-
-
-def coupons(text: str, amounts: Amounts, **about: Any) -> list[Coupon]:
-    """ "$20", "10%", "$15 off $75 + 10% student", "满300减30", or a bare code."""
-    found = []
-    for part in filter(None, map(str.strip, re.split(r" \+ |;| plus | and ", plain(text)))):
-        words = part.lower().lstrip("-")
-        saving, minimum = (
-            amounts.charge(re.sub(r"\b(?:off|save|coupon|discount|rabatt)\b", "", words).strip()),
-            None,
-        )
-        if terms := _OFF_FROM.search(words):
-            saving, minimum = amounts.charge(terms[1]), amounts.money(terms[2].rstrip("+"))
-        elif terms := _MAN_JIAN.search(words):
-            saving, minimum = amounts.money(terms[2]), amounts.money(terms[1])
-        if not (isinstance(saving, Money) and saving.amount == 0):
-            found.append(
-                Coupon(about.get("code") or part, saving, about["status"], minimum, about.get("source"))
-            )
-    return found

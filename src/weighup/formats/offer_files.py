@@ -46,11 +46,12 @@ def read_offer_files(files: Sequence[TableFile], place: Place, calendar: Calenda
     reads = Reads()
     for file in files:
         how = Reading(file.name, place, calendar, mark=file.decimal, notes=reads.notes)
-        if units := _units(file):
+        values = json_values(file.content, file.name, file.encoding)
+        if units := _units(values):
             for number, unit in enumerate(units, 1):
                 _read_unit(unit, number, replace(how, origin="reported"), reads)
         else:
-            _read_rows(file, how, reads)
+            _read_rows(file, how, reads, is_json=bool(values))
     seen = {name_key(header) for header, _ in reads.columns}
     for file in files:
         for header in file.map:
@@ -74,7 +75,7 @@ def _table(file: TableFile, section: str, headerless: Sequence[str]) -> Table:
     )
 
 
-def _read_rows(file: TableFile, how: Reading, reads: Reads) -> None:
+def _read_rows(file: TableFile, how: Reading, reads: Reads, is_json: bool) -> None:
     table = _table(file, "fields", ("shop", "price", "shipping"))
     fields = read_fields(table, "fields", file.map | _delivery(table, how, file.map), ["sticker"])
     if not {"retailer", "source_url"} & fields.headers.keys():
@@ -93,6 +94,8 @@ def _read_rows(file: TableFile, how: Reading, reads: Reads) -> None:
     ]:
         reads.notes.append(message("columns_ignored", file=file.name, headers=ignored[:8]))
     how = replace(_settled(how, fields, ("snapshot_ts", "delivery_date")), asides=fields.asides)
+    if is_json and "reader" in fields.headers:
+        how = replace(how, origin="reported")  # a program's, in whatever shape it hands them in
     for record, line in zip(fields.records, table.lines, strict=True):
         reads.add(read_offer(record, line, how))
 
@@ -114,9 +117,8 @@ def _settled(how: Reading, fields: Fields, dates: Sequence[str]) -> Reading:
     return replace(how, calendar=replace(how.calendar, day_first=day_first_in(texts)))
 
 
-def _units(file: TableFile) -> list[Any]:
+def _units(values: list[Any]) -> list[Any]:
     """The evidence units in a file, known by their `prices`; none if it is a plain table."""
-    values = json_values(file.content, file.name, file.encoding)
     if len(values) == 1 and isinstance(values[0], dict) and "prices" not in values[0]:
         values = [one for one in values[0].values() if isinstance(one, list)][:1] or values
     units = values[0] if len(values) == 1 and isinstance(values[0], list) else values

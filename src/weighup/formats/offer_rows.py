@@ -7,16 +7,17 @@ from typing import Any
 
 from weighup.errors import BadInput
 from weighup.formats import offer_cells as cells
+from weighup.formats import offer_terms as terms
 from weighup.formats.offer_cells import Amounts
 from weighup.messages import Message, message
 from weighup.products.evidence import Evidence, Origin
 from weighup.products.goods import Goods, goods_named
-from weighup.products.offers import Coupon, FailedRead, Offer, Percent, split_key
-from weighup.products.retailers import retailer_named
+from weighup.products.offers import Coupon, FailedRead, Offer, Percent, as_percent, split_key
+from weighup.products.retailers import best_grade, retailer_named
 from weighup.values.dates import Calendar, parse_day, parse_time
 from weighup.values.money import OWN_SIGNS, SHARED_SIGNS, Money, is_currency, region_currencies, settle_sign
 from weighup.values.numbers import DecimalMark
-from weighup.values.places import Place, country_code
+from weighup.values.places import Place, country_code, dispatch_country
 from weighup.values.prices import read_prices
 from weighup.values.text import fold, shorten
 
@@ -84,7 +85,22 @@ def read_offer(
         return value
 
     evidence = _evidence(record, read, retailer, line, how)
-    ships_from, origin = read("ships_from", country_code), read("origin", country_code)
+    # An agent writes ISO codes. To a person, "IL" may as well be Illinois.
+    is_typed = how.origin == "typed"
+    ships_from = read(
+        "ships_from",
+        lambda text: (None if is_typed else country_code(text)) or dispatch_country(text, how.place),
+    )
+    origin = read("origin", country_code)
+    key, key_condition = (
+        split_key(record["variant_key"][:_LONGEST_TEXT]) if "variant_key" in record else (None, None)
+    )
+    # A shop says so beside the price as often as in a field of its own.
+    sold_out = cells.is_sold_out(f"{record.get('sticker', '')} {record.get('status', '')}")
+    if re.fullmatch(
+        r"[$£¥€]\d{1,3},\d{3}(?:\.\d\d)?", cut := f"{record.get('sticker')},{record.get('shipping')}"
+    ):
+        raise BadInput("bad_cell.cut_price", where=where, text=cut)
     sticker, amounts, currency_assumed = _sticker(record, read("currency", _currency), ships_from, how)
     status = fold(record.get("status", "ok"))
     if sticker is None or status in ("failed", "empty", "blocked"):
@@ -94,16 +110,20 @@ def read_offer(
             "failed" if status in ("failed", "blocked") else "empty",
             evidence,
             detail and shorten(detail, _LONGEST_TEXT),
+            sold_out or cells.stock(record.get("stock_state", "")) == "out_of_stock",
+            key or None,
+            record.get("seller_name"),
         )
 
     def charge(name: str) -> Money | Percent | None:
-        suffix = "%" if how.asides.get(name) == "%" or name == "tax_rate" else ""
+        suffix = "%" if how.asides.get(name) == "%" or name.endswith("_rate") else ""
         return read(name, lambda text: _rate(text) if suffix else amounts.charge(text))  # type: ignore[no-any-return]
 
     tax_word = _tax_word(record.get("tax", ""))
-    key, key_condition = (
-        split_key(record["variant_key"][:_LONGEST_TEXT]) if "variant_key" in record else (None, None)
-    )
+    marked = terms.tax_marked(f"{record['sticker']} {how.asides.get('sticker', '')}", sticker, amounts)
+    conditions = (read("condition", cells.condition), key_condition)
+    worn = cells.wear(f"{record['sticker']} {record.get('title', '')}") if "condition" not in record else None
+    estimate = charge("tax_estimate")
     read_on = evidence.read_at.astimezone().date() if evidence.read_at else None
     returns = read("returns", lambda text: cells.period(text, "days"))
     return Offer(
@@ -113,8 +133,8 @@ def read_offer(
         currency_assumed,
         variant_key=key or None,
         # Where the two disagree, believe the one that admits to wear.
-        condition=max(filter(None, (read("condition", cells.condition), key_condition)), default=None),
-        stock_state=read("stock_state", cells.stock),
+        condition=max(filter(None, (*conditions, worn)), default=None),
+        stock_state="out_of_stock" if sold_out else read("stock_state", cells.stock),
         pack=read("pack", cells.pack),
         seller_rating=read("seller_rating", cells.seller_rating),
         seller_ratings_count=read("seller_ratings_count", cells.count),
@@ -123,18 +143,15 @@ def read_offer(
         membership=None
         if cells.flag(record.get("membership", "no")) is False
         else shorten(record["membership"], 40),
-        shipping=read("shipping", lambda text: cells.shipping(text, amounts)),
+        shipping=read("shipping", lambda text: terms.shipping(text, amounts)),
         tax=(charge("tax") if tax_word is None else None) or charge("tax_rate"),
-        tax_estimate=charge("tax_estimate"),
+        # An estimate of nothing is a form left unfilled, and must not displace the tables.
+        tax_estimate=None if isinstance(estimate, Money) and not estimate.amount else estimate,
         tax_included=next(
-            (
-                one
-                for one in (read("tax_included", cells.tax_included), tax_word, _marked(record, how))
-                if one is not None
-            ),
+            (one for one in (read("tax_included", cells.tax_included), tax_word, marked) if one is not None),
             None,
         ),
-        duty=charge("duty"),
+        duty=charge("duty") or charge("duty_rate"),
         duty_prepaid=read("duty_prepaid", cells.flag),
         fees=charge("fees"),
         ships_from=ships_from,
@@ -157,7 +174,7 @@ def read_offer(
 
 
 def _host(url: str) -> str:
-    found = re.match(r"https?://(?:www\.)?([\w.-]{1,80})", url)
+    found = re.match(r"(?i)(?:https?://|(?=[\w.-]+\.[a-z]{2,}(?:/|$)))(?:www\.)?([\w.-]{1,80})", url)
     return found[1] if found else ""
 
 
@@ -169,7 +186,7 @@ def _evidence(
     )
     url = record.get("source_url", "")
     # A deal site or an aggregator is not the shop's own page, whatever grade is claimed for it.
-    best: Any = max(retailer_named(retailer).grade, retailer_named(_host(url)).grade)
+    best: Any = max(retailer_named(retailer).grade, best_grade(_host(url)), best_grade(_host(retailer)))
     read_at = read("snapshot_ts", lambda text: parse_time(text, how.calendar))
     reader = shorten(record.get("reader", ""), 60) or None
     return Evidence(
@@ -177,7 +194,7 @@ def _evidence(
         grade and max(grade, best),
         read_at,
         reader,
-        url[:2000] if _host(url) else None,
+        url[:2000] if re.match(r"(?i)https?://\w", url) else None,
         how.file,
         line,
     )
@@ -218,20 +235,9 @@ def _tax_word(text: str) -> bool | None:
     return False if cells.says("net", text) else True if cells.says("gross", text) else None
 
 
-def _marked(record: Record, how: Reading) -> bool | None:
-    """Whether the price or its header says that tax is in it. "Incl. shipping" says nothing of that."""
-    text = fold(f"{record['sticker']} {how.asides.get('sticker', '')}")
-    if re.search(
-        r"\bnet(?:to)?\b|\bht\b|不含税|未税|(?:excl?|ex|zzgl|plus|\+)\.? ?(?:vat|tax|mwst|gst)", text
-    ):
-        return False
-    return True if re.search(r"brutto|gross|ttc|含税|包税|in[ck]l?\.? ?(?:vat|tax|mwst|gst)", text) else None
-
-
 def _rate(text: str) -> Percent | None:
-    """6.625 and 6.625% are one rate. So is 0.06625: no tax is a fifteenth of a percent."""
     rate = cells.number(text)
-    return None if rate is None else Percent(rate * 100 if rate < 0.3 and "%" not in text else rate)
+    return None if rate is None else Percent(rate if "%" in text else as_percent(rate))
 
 
 def _goods(record: Record) -> Goods | None:
@@ -240,11 +246,11 @@ def _goods(record: Record) -> Goods | None:
 
 
 def _coupons(record: Record, tried: Sequence[Record], amounts: Amounts) -> list[Coupon]:
-    status = cells.coupon_status(record.get("coupon_verified", "no"))
+    status = terms.coupon_status(record.get("coupon_verified", "no"))
     code = shorten(record.get("coupon_code", ""), 40)
     text = shorten(record.get("coupon", ""), _LONGEST_TEXT)
     text = "" if cells.flag(text) is not None and not text.isdecimal() else text
-    claimed = cells.coupons(
+    claimed = terms.coupons(
         text or code, amounts, code=code, status=status, source=record.get("coupon_source")
     )
     attempts = []

@@ -1,6 +1,7 @@
 """Where is it cheapest, delivered? Is it a good price?"""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from urllib.parse import quote_plus
 
 from weighup.errors import BadInput, WeighupError, suggest
@@ -16,10 +17,11 @@ from weighup.products.offers import Offer
 from weighup.products.retailers import shop_key
 from weighup.rules.offers import findings, history
 from weighup.rules.offers.intent import Intent, Market
-from weighup.rules.offers.listings import Listing, gather
+from weighup.rules.offers.listings import Listing, gather, with_sold_out
 from weighup.rules.offers.ranking import Ranking, next_steps, rank_offers
 from weighup.rules.offers.self_check import self_check
 from weighup.rules.offers.tax import check_destination
+from weighup.rules.offers.variants import spelt_alike
 from weighup.schemas.common import note
 from weighup.schemas.offers import OffersRequest, OffersResult
 from weighup.values.dates import Calendar
@@ -35,15 +37,18 @@ def offers(request: OffersRequest, context: Context) -> OffersResult:
     place = parse_place(ship_to)
     calendar = Calendar(context.now, place.country)
     reads = read_offer_files(request.files, place, calendar)
+    reads = replace(reads, offers=spelt_alike(list(with_sold_out(reads.offers, reads.failed))))
     past, history_notes = read_history_file(request.history, place, calendar) if request.history else ([], [])
     intent, intent_notes = read_intent(request, context, place, calendar, reads.offers)
-    listings = gather(reads.offers)
+    listings = gather(reads.offers, context.now)
     _check_shops(request, listings)
     market, failures = _market(request, context, intent, reads.offers)
 
     ranking = rank_offers(listings, intent, market)
     kept, store_notes = _remember(ranking, context, request.save)
     prices = history.judge_price(ranking, [*past, *kept], reads.lows)
+    if request.history and ranking.leader and prices is None:
+        history_notes.append(message("history_unused", file=request.history.name))
     gaps = list(findings.coverage_gaps(ranking, reads.failed))
     warnings = [*_warnings(ranking, prices, reads), *intent_notes, *failures, *history_notes, *store_notes]
 
@@ -104,16 +109,15 @@ def _amounts(intent: Intent, offers: Sequence[Offer]) -> Iterator[Money]:
     for offer in offers:
         charges = (
             offer.sticker,
-            offer.shipping and offer.shipping.cost,
+            *((offer.shipping.cost, offer.shipping.free_from) if offer.shipping else ()),
             offer.tax,
             offer.tax_estimate,
             offer.duty,
             offer.fees,
             offer.cashback,
         )
-        yield from (
-            one for one in (*charges, *(coupon.saving for coupon in offer.coupons)) if isinstance(one, Money)
-        )
+        terms = (one for coupon in offer.coupons for one in (coupon.saving, coupon.minimum, coupon.cap))
+        yield from (one for one in (*charges, *terms) if isinstance(one, Money))
 
 
 def _remember(ranking: Ranking, context: Context, save: bool) -> tuple[list[PastPrice], list[Message]]:

@@ -8,10 +8,10 @@ from weighup.formats.offer_cells import Amounts
 from weighup.jobs.context import Context
 from weighup.messages import Message, message
 from weighup.products.goods import goods_named, goods_names
-from weighup.products.offers import Offer, split_key
+from weighup.products.offers import Offer, as_percent, split_key
 from weighup.products.retailers import shop_key
-from weighup.rules.offers.gates import choose_variant
 from weighup.rules.offers.intent import LEAST_RATING, LEAST_RATINGS, Intent
+from weighup.rules.offers.variants import choose_variant
 from weighup.schemas.offers import OffersRequest
 from weighup.values.dates import Calendar, parse_day
 from weighup.values.money import Money
@@ -26,7 +26,7 @@ def read_intent(
             raise BadInput("bad_amount", text=text)
         return money
 
-    variant, notes = choose_variant(request.variant, offers)
+    variant, notes = choose_variant(request.variant, request.product, offers)
     conditions = request.conditions or list(filter(None, [split_key(request.variant or "")[1]]))
     if not conditions and any(offer.condition not in (None, "new") for offer in offers):
         notes.append(message("condition_assumed"))
@@ -54,8 +54,8 @@ def read_intent(
         memberships=tuple(dict.fromkeys([*request.memberships, *context.settings.memberships])),
         accounts=tuple(request.accounts),
         goods=goods,
-        tax_rate=request.tax_rate,
-        duty_rate=request.duty_rate,
+        tax_rate=request.tax_rate and as_percent(request.tax_rate),
+        duty_rate=request.duty_rate and as_percent(request.duty_rate),
         shipping={
             key: amount(text) for name, text in request.shipping.items() for key in (name, shop_key(name))
         },

@@ -12,7 +12,7 @@ from weighup.jobs.exchange import cite
 from weighup.messages import Message, message, say
 from weighup.products.history import PastPrice
 from weighup.products.offers import FailedRead, Offer
-from weighup.rules.offers.findings import Disagreement, Gap, source_status
+from weighup.rules.offers.findings import Disagreement, Gap, source_statuses
 from weighup.rules.offers.history import History
 from weighup.rules.offers.lines import Line
 from weighup.rules.offers.listings import Listing, seller_tier
@@ -255,9 +255,9 @@ class Reply:
             for one in group[: self.most]
         ]
         rows = [
-            row(read, seller_tier(one.offer), source_status(one, read, self.ranking))
+            row(read, seller_tier(one.offer), status)
             for one in listings
-            for read in one.reads[: self.most and max(5, self.most)]
+            for read, status in islice(source_statuses(one, self.ranking), self.most and max(5, self.most))
         ]
         return rows + [
             row(one, None, "dead") for one in sorted(failed, key=lambda one: one.retailer)[: self.most]

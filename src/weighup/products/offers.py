@@ -29,6 +29,11 @@ class Percent:
         return f"{self.value.normalize():f}%"
 
 
+def as_percent(rate: Decimal) -> Decimal:
+    """6.625 and 0.06625 are one rate: no tax or duty is a fifteenth of a percent."""
+    return rate * 100 if rate < Decimal("0.3") else rate
+
+
 @dataclass(frozen=True, slots=True)
 class Coupon:
     code: str
@@ -37,6 +42,8 @@ class Coupon:
     minimum: Money | None = None
     source: str | None = None
     stacks: bool = True  # False where it was tested alone, and others were too
+    cap: Money | None = None
+    repeats: bool = False  # for every multiple of the minimum
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +111,9 @@ class FailedRead:
     status: str
     evidence: Evidence
     detail: str | None = None
+    sold_out: bool = False  # such a page often shows no price
+    variant_key: str | None = None
+    seller_name: str | None = None
 
 
 def split_key(key: str) -> tuple[str, Condition | None]:

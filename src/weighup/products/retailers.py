@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from weighup import data
-from weighup.values.text import name_key
+from weighup.values.text import any_phrase, fold, name_key
 
 _DOMAIN = re.compile(
     r"^(?:https?://)?(?:www\.)?|\.(?:com?\.)?[a-z]{2,3}/?$|,? (?:inc|llc|ltd|gmbh|services llc)\.?$",
@@ -32,6 +32,22 @@ def shop_key(name: str) -> str:
 
 def retailer_named(name: str) -> Retailer:
     return _known().get(shop_key(name)) or Retailer(shop_key(name))
+
+
+def best_grade(host: str) -> str:
+    """Of a price seen at this host, whatever its subdomain."""
+    labels = host.lower().removeprefix("www.").split(".")[:-1]
+    return max(retailer_named(name).grade for name in (*labels, " ".join(reversed(labels))))
+
+
+def names_an_affiliate(text: str) -> bool:
+    return retailer_named(text).affiliate or _affiliates().search(fold(text)) is not None
+
+
+@cache
+def _affiliates() -> re.Pattern[str]:
+    rows = data.load("retailers").values()
+    return any_phrase(name for row in rows if row.get("affiliate") for name in data.items(row["names"]))
 
 
 def membership_key(name: str) -> str:

@@ -1,5 +1,6 @@
 """Countries, and the place that an order ships to."""
 
+import contextlib
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -24,7 +25,6 @@ _POSTCODES = {
 class Place:
     country: str
     subdivision: str | None = None
-    postcode: str | None = None
 
     @property
     def code(self) -> str:
@@ -71,11 +71,22 @@ def _countries_in(language: str) -> dict[str, str]:
 
 def country_code(text: str) -> str | None:
     """For a code or a name. "EU" counts, since goods are often marked so."""
-    code = re.sub(r"-[A-Z]{2}$", "", text.strip().upper())
+    code = re.sub(r"-[A-Z]{2,3}$", "", text.strip().upper())
     if len(code) == 2 and code in _territories("en"):
         return code
     found = (_countries_in(language).get(name_key(text)) for language in ("en", "zh", "de", "fr", "ru"))
     return next(filter(None, found), None)
+
+
+def dispatch_country(text: str, destination: Place) -> str | None:
+    """Where a parcel starts, from a country or a place in one. None for "IL" to a buyer in the US."""
+    country = country_code(text)
+    is_also_at_home = any(one.country == destination.country for one in _subdivisions(text))
+    if country and not is_also_at_home:
+        return country
+    with contextlib.suppress(BadInput):
+        return parse_place(text).country
+    return None
 
 
 def parse_place(text: str) -> Place:
@@ -110,11 +121,7 @@ def parse_place(text: str) -> Place:
         raise BadInput("unknown_place.ambiguous", text=text, choices=choices)
     if named and named[0].country != "EU":
         region_currencies(named[0].country)  # refuses Antarctica
-        return Place(
-            named[0].country,
-            named[0].subdivision,
-            postcode[0] if postcode and not named[0].subdivision else None,
-        )
+        return named[0]
     if postcode:
         raise BadInput("unknown_place.postcode", text=text)
     names = [
@@ -156,9 +163,9 @@ def _subdivisions(text: str) -> list[Place]:
 def _by_postcode(postcode: str) -> Place | None:
     country = next((country for country, pattern in _POSTCODES.items() if pattern.fullmatch(postcode)), None)
     if country not in FEDERAL:
-        return Place(country, None, postcode) if country else None
+        return Place(country) if country else None
     for code, (_, spans) in data.load("places")[country].items():
         for low, high in (span.split("-") for span in data.items(spans)):
             if low <= postcode[: len(low)] <= high:
-                return Place(country, code, postcode)
+                return Place(country, code)
     return None

@@ -210,10 +210,8 @@ def but_actually(ranking: Ranking) -> Iterator[Message]:
             yield message(f"but_actually.{topic}", one=one, other=other, **names)
 
 
-def source_status(listing: Listing, read: Offer, ranking: Ranking) -> str:
-    is_confirmed = (
-        read.evidence.grade == "E1"
-        and agree(listing.offer, read)
-        and listing.confirmation(ranking.market.now)
-    )
-    return "verified" if is_confirmed else "unverifiable"
+def source_statuses(listing: Listing, ranking: Ranking) -> Iterator[tuple[Offer, str]]:
+    is_confirmed = listing.confirmation(ranking.market.now) is not None
+    for read in listing.reads:
+        is_verified = is_confirmed and read.evidence.grade == "E1" and agree(listing.offer, read)
+        yield read, "verified" if is_verified else "unverifiable"

@@ -1,19 +1,20 @@
 """Why an offer may not be ranked at all, tested in a fixed order, and what is merely not known of it."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from weighup import data
-from weighup.errors import BadInput
 from weighup.messages import Message, message
-from weighup.products.offers import Offer, split_key
+from weighup.products.offers import Offer
 from weighup.products.retailers import membership_key, retailer_named, shop_key
 from weighup.rules.offers.intent import Intent, Market
-from weighup.rules.offers.listings import Listing, seller_tier
+from weighup.rules.offers.listings import Listing, is_doubtful, seller_tier, sells_itself
+from weighup.rules.offers.variants import names_another
 from weighup.values.text import any_phrase, fold
 
-_OFFICIAL = any_phrase(data.items(data.load("offers")["words"]["official_seller"]))
+_OFFICIAL, _UNOFFICIAL = (
+    any_phrase(data.items(data.load("offers")["words"][key]))
+    for key in ("official_seller", "unofficial_seller")
+)
 REASONS = (
     "other_variant",
     "condition",
@@ -29,30 +30,11 @@ REASONS = (
 )
 
 
-def choose_variant(asked: str | None, offers: Sequence[Offer]) -> tuple[str | None, list[Message]]:
-    """The key asked for, or the one that holds all its words; unasked, the one that most shops offer."""
-    counts = Counter(key for key, _ in {(offer.variant_key, offer.retailer) for offer in offers} if key)
-    keys = sorted(counts, key=lambda key: (-counts[key], key))
-    if asked is None:
-        if len(keys) < 2:
-            return next(iter(keys), None), []
-        if counts[keys[0]] == counts[keys[1]]:
-            raise BadInput("variant_needed", keys=keys[:6])
-        return keys[0], [message("variant_assumed", key=keys[0], others=keys[1:4])]
-    key = split_key(asked)[0]
-    words = set(re.split(r"[|\s]+", key))
-    fitting = [one for one in keys if words <= set(re.split(r"[|\s]+", one))]
-    if key in counts or "|" in asked or not fitting:
-        return key, []
-    if fitting[1:]:
-        raise BadInput("variant_needed", keys=fitting[:6])
-    return fitting[0], []
-
-
 def is_authorised(offer: Offer) -> bool | None:
     if offer.authorised is not None:
         return offer.authorised
-    if seller_tier(offer) == "L1" or _OFFICIAL.search(fold(offer.seller_name or offer.retailer)):
+    seller = fold(offer.seller_name or offer.retailer)
+    if seller_tier(offer) == "L1" or (_OFFICIAL.search(seller) and not _UNOFFICIAL.search(seller)):
         return True
     return False if offer.seller_name else None
 
@@ -74,8 +56,16 @@ def gate(listing: Listing, intent: Intent, market: Market) -> Message | None:
 def _objections(offer: Offer, intent: Intent, market: Market) -> Iterator[Message]:
     if offer.variant_key and intent.variant and offer.variant_key != intent.variant:
         yield message("other_variant", key=offer.variant_key)
+    if not (offer.variant_key and intent.variant) and names_another(
+        intent.product, named := offer.variant_key or offer.title
+    ):
+        yield message("other_variant", key=named)
     if offer.condition and offer.condition not in intent.conditions:
-        yield message("condition", condition=message(f"word.{offer.condition}"), name=offer.condition)
+        yield message(
+            "condition",
+            condition=message(f"word.{offer.condition}"),
+            names=",".join([*intent.conditions, offer.condition]),
+        )
     if offer.evidence.grade != "E1":
         yield message(f"lead_only.{offer.evidence.grade}")
     if offer.stock_state == "out_of_stock":
@@ -111,7 +101,13 @@ def _distrust(offer: Offer, intent: Intent) -> Iterator[Message]:
     tier = seller_tier(offer)
     if tier in ("L4", "L5") and tier not in intent.allowed:
         yield message("seller_trust.tier", tier=tier)
-    if tier != "L1":
+    # Where the shop has no other sellers, a rating is the product's. A claim of L1 alone waives nothing.
+    is_own_shop = not offer.seller_name and retailer_named(offer.retailer).channel in (
+        "brand-direct",
+        "warehouse",
+        "category-specialist",
+    )
+    if not (sells_itself(offer) or is_own_shop):
         if offer.seller_rating is not None and offer.seller_rating < intent.least_rating:
             yield message(
                 "seller_trust.rating", rating=float(offer.seller_rating), least=float(intent.least_rating)
@@ -130,7 +126,7 @@ def unknowns(offer: Offer, intent: Intent, market: Market) -> dict[str, bool]:
         "stale": (evidence.read_at is not None and not is_early and not evidence.is_fresh(market.now), True),
         "no_reader": (is_reported and not evidence.reader, False),
         "variant_unread": (offer.variant_key is None, is_reported),
-        "match_doubtful": (fold(offer.match_confidence or "") == "low", True),
+        "match_doubtful": (is_doubtful(offer), True),
         "condition_unread": (offer.condition is None, False),
         "stock_unread": (offer.stock_state is None, is_reported or "stock_state" in offer.unread),
         "low_stock": (offer.stock_state == "low_stock", False),
@@ -138,6 +134,11 @@ def unknowns(offer: Offer, intent: Intent, market: Market) -> dict[str, bool]:
         "seller_unread": (offer.seller_name is None, False),
         "field_unread": (
             bool({*offer.unread} - {"stock_state", "shipping", "pack", "warranty", "returns"}),
+            True,
+        ),
+        "origin_unread": (
+            retailer_named(offer.retailer).channel == "cross-border"
+            and not (offer.ships_from or offer.duty or offer.duty_prepaid or offer.tax_included),
             True,
         ),
         "currency_assumed": (offer.currency_assumed, False),

@@ -18,6 +18,7 @@ Confidence = Literal["high", "medium", "low"]
 
 KEEP_FOR = timedelta(days=730)
 _BUY_WITHIN, _WAIT_ABOVE = Decimal("1.05"), Decimal("1.10")
+_FAR_ABOVE = Decimal("1.25")
 # No sale takes three fifths off and gives it straight back; a slipped decimal point or an accessory does.
 _SUSPECT = Decimal("2.5")
 _NEIGHBOURS = 3
@@ -57,14 +58,15 @@ def _condition(offer: Offer) -> str:
 
 def reads_to_keep(ranking: Ranking) -> Iterator[KeptRead]:
     variant, now = variant_of(ranking), ranking.market.now
+    if not variant:
+        return
     kept = [one.listing for one in ranking.ranked]
     kept += [one.listing for one in ranking.set_aside if one.reason.code in _STILL_A_PRICE]
-    for listing in kept if variant else ():
+    for listing in kept:
         for read in listing.live_reads:
             evidence = read.evidence
             if (
-                variant
-                and read.sticker.currency
+                read.sticker.currency
                 and read.stock_state != "out_of_stock"
                 and not evidence.is_from_the_future(now)
             ):
@@ -88,16 +90,19 @@ def earlier(ranking: Ranking, kept: Sequence[KeptRead]) -> list[PastPrice]:
     present = list(reads_to_keep(ranking))
     timed = {(one.retailer, int(one.read_at.timestamp())) for one in present if one.is_timed}
     untimed = {(one.retailer, one.price.rounded()) for one in present if not one.is_timed}
-    condition = _condition(ranking.leader.offer)
-    return [
-        PastPrice(one.read_at, one.price, "")
+    condition, yesterday = _condition(ranking.leader.offer), ranking.market.now - timedelta(days=1)
+    others = [
+        one
         for one in kept
         if one.condition == condition
-        if (
-            (one.retailer, int(one.read_at.timestamp())) not in timed
-            if one.is_timed
-            else (one.retailer, one.price.amount) not in untimed
-        )
+        if not one.is_timed or (one.retailer, int(one.read_at.timestamp())) not in timed
+    ]
+    is_repeat = [not one.is_timed and (one.retailer, one.price.amount) in untimed for one in others]
+    # An undated price seen again may be an old file run again. It is history only beside other prices.
+    return [
+        PastPrice(one.read_at, one.price, "")
+        for one, repeat in zip(others, is_repeat, strict=True)
+        if not all(is_repeat) and (not repeat or one.read_at < yesterday)
     ]
 
 
@@ -230,6 +235,8 @@ def _verdict(
         if price.amount > low.amount * _WAIT_ABOVE
         else "fair"
     )
+    if verdict == "buy" and price.amount > low_365.amount * _FAR_ABOVE:
+        return position, "fair", message("history.rule.fair.year", low=str(low_365))
     return (
         position,
         verdict,

@@ -1,21 +1,28 @@
 """Reads of one offer make one listing, at the newest E1 price. Prices are never averaged."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime
+from functools import cached_property
 from hashlib import blake2s
 from urllib.parse import parse_qsl, urlsplit
 
 from weighup.products.evidence import AGREE_WITHIN, are_separate, gap
-from weighup.products.offers import Offer, Tier
+from weighup.products.offers import FailedRead, Offer, Tier
 from weighup.products.retailers import retailer_named, shop_key
 from weighup.rules.offers.intent import LEAST_RATING, LEAST_RATINGS
+from weighup.values.text import fold, name_key
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
 # These go with one price, and do not carry over from a read at another.
 _OF_THE_PRICE = ("tax", "tax_estimate", "duty", "cashback", "coupons")
 _INHERITED = [field.name for field in fields(Offer) if field.default is None or field.name == "coupons"]
-_NAMES_A_LISTING = ("variant", "id", "sku", "skuid", "item", "itemid", "pid", "goods_id", "smid", "seller")
+_LASTING = ("title", "origin", "goods", "channel")  # all that a stale read can still tell
+_NAMES_A_LISTING = re.compile(
+    r"(?:product|item|goods|sku|variant|variation|offer|listing|article|seller|model)[_-]?(?:id|no)?"
+    r"|id|p|pid|smid|var|colou?r|size"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,10 +45,28 @@ class Listing:
                 read
                 for read in others
                 if read.evidence.is_fresh(now) and are_separate(first.evidence, read.evidence)
-                if agree(first, read) and read.stock_state != "out_of_stock"
+                if not self.is_disputed_by(read)
+                and not is_doubtful(read)
+                and "stock_state" not in read.unread
+                if read.stock_state not in ("out_of_stock", "preorder")
+                or read.stock_state == first.stock_state == "preorder"
             ),
             None,
         )
+
+    def is_disputed_by(self, read: Offer) -> bool:
+        """On the price, or on the price with its shipping."""
+        offer = self.offer
+        mine, theirs = (one.shipping.cost if one.shipping else None for one in (offer, read))
+        if not agree(offer, read):
+            return True
+        if not (mine and theirs and mine.currency == theirs.currency == offer.sticker.currency):
+            return False
+        return gap(offer.sticker.amount + mine.amount, read.sticker.amount + theirs.amount) > AGREE_WITHIN
+
+
+def is_doubtful(read: Offer) -> bool:
+    return fold(read.match_confidence or "") == "low"
 
 
 def agree(one: Offer, other: Offer) -> bool:
@@ -73,26 +98,38 @@ def sells_itself(offer: Offer) -> bool:
     return seller in (shop, f"{shop}自营") or seller == "自营" or (seller, shop) == ("京东自营", "jd")
 
 
-def gather(reads: Iterable[Offer]) -> list[Listing]:
+def with_sold_out(reads: Iterable[Offer], failed: Sequence[FailedRead]) -> Iterator[Offer]:
+    """A page that was sold out and showed no price overrules the earlier reads of it."""
+    gone: dict[str, list[FailedRead]] = {}
+    for one in failed:
+        if one.sold_out and one.evidence.grade in ("E1", None):
+            gone.setdefault(shop_key(one.retailer), []).append(one)
+
+    def overrules(one: FailedRead, read: Offer) -> bool:
+        pairs = (
+            (one.variant_key, read.variant_key),
+            (_seller(one), _seller(read)),
+            (_page(one), _page(read)),
+        )
+        then, later = read.evidence.read_at, one.evidence.read_at
+        return all(None in pair or pair[0] == pair[1] for pair in pairs) and not (
+            then and later and later < then
+        )
+
+    for read in reads:
+        is_gone = any(overrules(one, read) for one in gone.get(shop_key(read.retailer), ()))
+        yield replace(read, stock_state="out_of_stock") if is_gone else read
+
+
+def gather(reads: Iterable[Offer], now: datetime) -> list[Listing]:
     """In an order that the input's does not affect."""
-    reads = sorted(reads, key=_precedence)
     groups = _by(
-        reads, lambda read: (shop_key(read.retailer), read.variant_key, read.condition or "new", read.pack)
+        sorted(reads, key=_precedence),
+        lambda read: (shop_key(read.retailer), read.variant_key, read.condition or "new", read.pack),
     )
-    listings: list[Listing] = []
-    for group in groups:
-        for by_seller in _split(group, lambda read: read.seller_name and shop_key(read.seller_name)):
-            for by_page in _split(by_seller, _page):
-                # Two prices with no time between them cannot be an earlier and a later one.
-                listings += map(
-                    _listing,
-                    _split(
-                        by_page,
-                        lambda read: (
-                            None if read.evidence.read_at or read.evidence.grade != "E1" else read.sticker
-                        ),
-                    ),
-                )
+    for key in (_seller, _storefront, _page, _title):
+        groups = [part for group in groups for part in _split(group, key)]
+    listings = [_listing(part, now) for group in groups for part in _split_by_price(group)]
     seen: dict[str, int] = {}
     for index, listing in enumerate(listings):
         seen[listing.id] = seen.get(listing.id, 0) + 1
@@ -120,14 +157,14 @@ class _Content:
     def __init__(self, read: Offer) -> None:
         self.read = read
 
+    @cached_property
+    def text(self) -> str:
+        return repr(replace(self.read, evidence=replace(self.read.evidence, file=None, line=None)))
+
     def __lt__(self, other: "_Content") -> bool:
         if self.read.retailer != other.read.retailer:
             return self.read.retailer < other.read.retailer
-        one, two = (
-            repr(replace(read, evidence=replace(read.evidence, file=None, line=None)))
-            for read in (self.read, other.read)
-        )
-        return one < two
+        return self.text < other.text
 
 
 def _by(reads: Iterable[Offer], key: Callable[[Offer], object]) -> list[list[Offer]]:
@@ -145,7 +182,38 @@ def _split(reads: list[Offer], key: Callable[[Offer], object]) -> Iterator[list[
         yield from _by(reads, key)
 
 
-def _page(read: Offer) -> object:
+def _split_by_price(reads: list[Offer]) -> Iterator[list[Offer]]:
+    """Two prices with no time between them cannot be an earlier and a later one."""
+    is_one_visit = len({(read.evidence.read_at, read.evidence.reader) for read in reads}) == 1
+
+    def price(read: Offer) -> object:
+        return (
+            read.sticker
+            if read.evidence.grade == "E1" and (is_one_visit or not read.evidence.read_at)
+            else None
+        )
+
+    return _split(reads, price)
+
+
+def _seller(read: Offer | FailedRead) -> str | None:
+    return shop_key(read.seller_name) if read.seller_name else None
+
+
+def _storefront(read: Offer) -> str | None:
+    """A shop's .com and .ca are two shops."""
+    found = re.search(r"\.([a-z]{2,3})/?$", read.retailer.lower())
+    return found[1] if found else None
+
+
+def _title(read: Offer) -> str | None:
+    """Without a key, nothing else tells one shop's products apart."""
+    return (
+        name_key(read.title) if read.title and not read.variant_key and read.evidence.grade == "E1" else None
+    )
+
+
+def _page(read: Offer | FailedRead) -> object:
     """An E1 read's address, without the tracking that differs from visit to visit."""
     if read.evidence.grade != "E1" or not read.evidence.url:
         return None
@@ -154,7 +222,9 @@ def _page(read: Offer) -> object:
     except ValueError:
         return read.evidence.url
     path = url.path.partition("/ref=")[0].rstrip("/")
-    query = tuple(sorted(pair for pair in parse_qsl(url.query) if pair[0].lower() in _NAMES_A_LISTING))
+    query = tuple(
+        sorted(pair for pair in parse_qsl(url.query) if _NAMES_A_LISTING.fullmatch(pair[0].lower()))
+    )
     return (
         url.netloc.lower().removeprefix("www."),
         "/dp/" + path.partition("/dp/")[2] if "/dp/" in path else path,
@@ -162,18 +232,15 @@ def _page(read: Offer) -> object:
     )
 
 
-def _listing(reads: list[Offer]) -> Listing:
+def _listing(reads: list[Offer], now: datetime) -> Listing:
     offer = reads[0]
-    for older in reads[1:]:
-        if older.evidence.grade == "E1":
-            blanks = (
-                name for name in _INHERITED if getattr(offer, name) in (None, ()) and name not in offer.unread
-            )
-            same_price = older.sticker == offer.sticker
-            offer = replace(
-                offer,
-                **{name: getattr(older, name) for name in blanks if same_price or name not in _OF_THE_PRICE},
-            )
+    for older in (read for read in reads[1:] if read.evidence.grade == "E1"):
+        is_current = older.evidence.is_fresh(now) or older.evidence.read_at == offer.evidence.read_at
+        names = _INHERITED if is_current else _LASTING
+        barred = {*offer.unread, *(() if older.sticker == offer.sticker else _OF_THE_PRICE)}
+        barred |= set() if agree(offer, older) else {"shipping"}
+        blanks = (name for name in names if getattr(offer, name) in (None, ()) and name not in barred)
+        offer = replace(offer, **{name: getattr(older, name) for name in blanks})
     parts = (
         shop_key(offer.retailer),
         offer.variant_key,
@@ -181,5 +248,6 @@ def _listing(reads: list[Offer]) -> Listing:
         offer.pack,
         offer.seller_name,
         _page(offer),
+        _title(offer),
     )
     return Listing(blake2s(repr(parts).encode(), digest_size=5).hexdigest(), offer, reads)

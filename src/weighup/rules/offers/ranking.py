@@ -10,7 +10,7 @@ from weighup.rules.offers.gates import REASONS, gate, unknowns
 from weighup.rules.offers.intent import Intent, Market
 from weighup.rules.offers.landed import Cost, filler_saving, landed_cost
 from weighup.rules.offers.lines import Order
-from weighup.rules.offers.listings import Listing, agree
+from weighup.rules.offers.listings import Listing
 
 _FILLERS_FOR = 5
 
@@ -104,8 +104,7 @@ def _cost(listing: Listing, intent: Intent, market: Market) -> Ranked:
     flags = unknowns(listing.offer, intent, market) | dict.fromkeys(cost.flags, False)
     if confirmed_by is None:
         is_disputed = any(
-            not agree(listing.offer, read) and read.evidence.is_fresh(market.now)
-            for read in listing.live_reads
+            listing.is_disputed_by(read) and read.evidence.is_fresh(market.now) for read in listing.live_reads
         )
         flags["reads_disagree" if is_disputed else "single_read"] = True
     if intent.budget and cost.at_least > (market.convert(intent.budget) or 0):
@@ -161,7 +160,8 @@ def _to_confirm(leader: Ranked) -> Iterator[Message]:
 def _to_complete(one: Ranked) -> Iterator[Message]:
     unknown = [line.kind for line in one.cost.lines if line.amount is None]
     for kind in [kind for kind in unknown if kind != "tax"] or unknown:
-        yield message(f"give_{kind}" if kind in ("shipping", "duty") else "give_rate", **_about(one.listing))
+        key = "give_duty.rate" if kind == "duty" and one.order.goods else f"give_{kind}"
+        yield message(key if kind in ("shipping", "duty") else "give_rate", **_about(one.listing))
 
 
 def cheaper_leads(ranking: Ranking) -> list[Listing]:

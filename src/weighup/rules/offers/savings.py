@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from weighup.messages import message
-from weighup.products.offers import Coupon
-from weighup.products.retailers import retailer_named
+from weighup.products.offers import Coupon, Percent
+from weighup.products.retailers import names_an_affiliate
 from weighup.rules.offers.lines import ZERO, Line, Order
 
 
@@ -18,7 +18,9 @@ class CouponOutcome:
 
 
 def try_coupons(order: Order, goods: Decimal) -> tuple[Line, list[CouponOutcome]]:
-    outcomes = [_alone(order, coupon, goods) for coupon in order.offer.coupons]
+    # Fixed amounts first: that is the smaller saving, where a cart's own order is not known.
+    coupons = sorted(order.offer.coupons, key=lambda one: (isinstance(one.saving, Percent), one.code))
+    outcomes = [_alone(order, coupon, goods) for coupon in coupons]
     working = [one for one in outcomes if one.outcome == "applied"]
     # Two codes that each worked alone prove nothing about the two together.
     choices = [[one for one in working if one.coupon.stacks], *([one] for one in working)]
@@ -48,8 +50,12 @@ def try_coupons(order: Order, goods: Decimal) -> tuple[Line, list[CouponOutcome]
 def _alone(order: Order, coupon: Coupon, goods: Decimal, left: Decimal | None = None) -> CouponOutcome:
     left = goods if left is None else left
     amount = order.amount(coupon.saving, left) if coupon.saving else None
-    saving = None if amount is None else order.market.money(min(amount, left)).rounded()
-    minimum = order.market.convert(coupon.minimum) if coupon.minimum else None
+    minimum, cap = (order.market.convert(limit) if limit else None for limit in (coupon.minimum, coupon.cap))
+    if (coupon.minimum and minimum is None) or (coupon.cap and cap is None):
+        amount = None
+    if amount and minimum and coupon.repeats:
+        amount *= max(Decimal(1), goods // minimum)
+    saving = None if amount is None else order.market.money(min(amount, left, cap or left)).rounded()
     if coupon.status == "failed":
         return CouponOutcome(coupon, saving, "failed")
     if minimum and goods < minimum:
@@ -64,9 +70,11 @@ def cashback(order: Order, goods: Decimal) -> Line:
     if offer.cashback is None:
         return order.line("cashback", ZERO, message("line.none"))
     source = offer.cashback_source
-    if (source and retailer_named(source).affiliate) or (offer.affiliate_claim and not source):
+    if names_an_affiliate(source or offer.notes or "") or (offer.affiliate_claim and not source):
         claim = message(
-            "line.cashback.affiliate", claim=str(offer.cashback), source=source or offer.affiliate_claim
+            "line.cashback.affiliate",
+            claim=str(offer.cashback),
+            source=source or offer.affiliate_claim or offer.notes,
         )
         return order.line("cashback", ZERO, claim, flags=("affiliate_claim",))
     amount = min(order.amount(offer.cashback, goods) or ZERO, goods)

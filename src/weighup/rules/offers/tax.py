@@ -24,7 +24,10 @@ def tax(order: Order, goods: Decimal, shipping: Decimal | None, border: Border) 
     vat, quoted = book.get("vat", place.country), offer.tax or offer.tax_estimate
     # Shelf prices include VAT, and so does a small parcel's, where the seller must collect it.
     is_usually_in = bool(vat) and (not border.crossed or border.seller_collects)
-    if offer.tax_included or (offer.tax_included is None and is_usually_in):
+    # The tax in a foreign price is the seller's country's, and does not pay the buyer's.
+    is_foreign = border.crossed and offer.sticker.currency != order.market.currency
+    is_in = offer.tax_included and (is_usually_in or offer.duty_prepaid or not is_foreign)
+    if is_in or (offer.tax_included is None and is_usually_in):
         basis = message("line.tax.included" if offer.tax_included else "line.tax.included.usually")
         return order.line(
             "tax", ZERO, basis, *filter(None, [vat]), assumed=border.crossed and not offer.tax_included

@@ -1,0 +1,123 @@
+"""Reads an offer's small print: shipping, coupons, and whether tax is in the price.
+
+Every figure in a cell must find its role. One left over may be a limit, so the cell then stays unread.
+"""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from weighup import data
+from weighup.formats.offer_cells import Amounts, flag, says
+from weighup.products.offers import Coupon, CouponStatus, Percent, Shipping
+from weighup.values.money import Money
+from weighup.values.text import fold, plain
+
+_NUMBER = r"\d(?:[\d.,]*\d)?"
+_FIGURE = rf"(?:[a-z]{{0,2}}[$€£¥] ?)?(?<![a-z\d]){_NUMBER}(?: ?[€元](?!\d))?"
+_THRESHOLD = re.compile(
+    r"(?:\b(?:over|above|from|orders?(?: of)?|"
+    r"min(?:imum)?\.?(?: spend| order| purchase)?:?|spend|ab|dès|от)|满|>=?)"
+    rf" ?({_FIGURE})|({_FIGURE}) ?(?:\+|purchase|orders?|spend|min(?:imum)?\b|or more|以上)"
+)
+_CAP = re.compile(rf"(?:\b(?:max(?:imum|imal)?\.?|up to|capped at|bis zu)|最高减?|封顶) ?({_FIGURE})")
+_OFF_FROM = re.compile(
+    rf"(?<= off)(?: on| of| a)? ({_FIGURE})(?![\d.,]* ?(?:items?|pcs|units?|or more items))"
+)
+_MAN_JIAN = re.compile(r"(每)?满?(\d+)元?[减-](\d+)元?")
+_ZHE = re.compile(r"打?(\d)\.?(\d?)折")
+_NOT_THE_COST = re.compile(
+    r"\d+(?: ?(?:-|–|to|bis) ?\d+)?[ -]?(?:business |working |werk|arbeits)?"
+    r"(?:days?|tagen?|tage?|weeks?|hours?|天|小时)"
+    r"|(?:tax|vat) incl(?:uded)?|in[ck]l\.? (?:tax|vat|mwst)"
+)
+_MEMBERSHIP = re.compile(
+    r"\b(?:with|for|mit|für) (?!(?:an?y? |all )?(?:orders?|purchases?|min))([a-z][a-z+' -]*?)"
+    r"(?:[ -]?(?:members?(?:hip)?|mitglieder))?(?= (?:or|else|otherwise|on|over|only)\b| ?[^a-z+' -]| ?$)"
+)
+_TAX = rf"\.? ?(?:{_NUMBER} ?% ?)?(?:ges(?:etzl)?\. ?|sales )?(?:vat|tax|mwst|ust|gst|tva|mehrwertsteuer)"
+_NET = re.compile(
+    r"\bnet(?:to)?\b|\bht\b|不含税|未税|(?:vat|tax|gst) (?:not incl|excl|extra)"
+    rf"|(?:\b(?:ex[ck]?l?|exclu[a-z]+(?: of)?|exklusive|zzgl|plus|ohne|without|before|hors)|\+){_TAX}"
+)
+_GROSS = re.compile(rf"brutto|gross|ttc|含税|包税|(?:vat|tax|gst) incl|\bin[ck][a-z]*(?: of)?{_TAX}")
+_HIGHEST_VAT = Decimal("1.3")
+
+
+def _take(pattern: re.Pattern[str], words: str) -> tuple[str | None, str]:
+    """The figure that the pattern finds, and the words without it."""
+    found = pattern.search(words)
+    return (found[found.lastindex or 0], pattern.sub(" ", words, count=1)) if found else (None, words)
+
+
+def shipping(text: str, amounts: Amounts) -> Shipping | None:
+    """Reads "4.99", "free", "free over $35, else $5.99" and "free with Prime"."""
+    words = _NOT_THE_COST.sub(" ", plain(text).lower())
+    if not says("free_shipping", words) or re.search(r"\b(?:not|no|nicht)\b|不", words):
+        bare = re.sub(r"\b(?:shipping|delivery|postage|versand|flat)\b|^\+|\(\s*\)", "", words).strip(" ,;")
+        cost = None if re.search(r"\d ?\W? ?(?:-|–|to|bis) ?\W?\d", bare) else amounts.money(bare.upper())
+        cost = cost or (amounts.money(text) if words == plain(text).lower() and "-" not in bare else None)
+        return Shipping(cost) if cost else None
+    member = _MEMBERSHIP.search(words)
+    least, rest = _take(_THRESHOLD, words)
+    free_from = amounts.money(least.upper()) if least else None
+    costs = [amounts.money(figure.upper()) for figure in re.findall(_FIGURE, rest)]
+    needs_both = member and least and not re.search(r"\bor\b", words)
+    if None in costs or costs[1:] or needs_both or (least and not free_from):
+        return None
+    cost = costs[0] if costs else None
+    if member or free_from:
+        return Shipping(cost, free_from, member[1] if member else None)
+    is_conditional = (cost and cost.amount) or re.search(r"\b(?:prime|members?)\b|会员", words)
+    return None if is_conditional else Shipping(amounts.money("0"))
+
+
+def coupon_status(text: str) -> CouponStatus:
+    if says("failed_coupon", text):
+        return "failed"
+    is_tested = flag(text) or fold(text) in data.items(data.load("offers")["words"]["tested_coupon"])
+    return "cart-tested" if is_tested else "unverified"
+
+
+def coupons(text: str, amounts: Amounts, code: str, **about: Any) -> list[Coupon]:
+    """Reads "$20", "10% up to $5", "$15 off $75 + 10% student", "满300减30", "9折", or a bare code."""
+    parts = filter(None, map(str.strip, re.split(r" \+ |;| plus | and (?!get|save)", plain(text))))
+    found = [Coupon(code or part, **_saving(part.lower().lstrip("-"), amounts), **about) for part in parts]
+    return [one for one in found if not (isinstance(one.saving, Money) and one.saving.amount == 0)]
+
+
+def _saving(words: str, amounts: Amounts) -> dict[str, Any]:
+    if (terms := _MAN_JIAN.search(words)) and re.search("[满减]", terms[0]):
+        saving, minimum = amounts.money(terms[3]), amounts.money(terms[2])
+        return {"saving": saving, "minimum": minimum, "repeats": bool(terms[1])}
+    words = _ZHE.sub(lambda zhe: f" {100 - int(zhe[1] + (zhe[2] or '0'))}% ", words)
+    most, words = _take(_CAP, words)
+    least, words = _take(_THRESHOLD, words)
+    if not least and re.search(r"\d.* off", words):
+        least, words = _take(_OFF_FROM, words)
+    cap, minimum = (amounts.money(figure.upper()) if figure else None for figure in (most, least))
+    figures = re.findall(rf"{_FIGURE}(?: ?%)?", words)
+    if len(figures) > 1 or (most and not cap) or (least and not minimum):
+        return {"saving": None}
+    bare = (
+        figures[0]
+        if figures and (most or least)
+        else re.sub(r"\b(?:off|save|coupon|discount|rabatt)\b", "", words)
+    )
+    amount: Money | Percent | None = amounts.charge(bare.strip().upper()) if bare.strip() else None
+    return {"saving": amount, "minimum": minimum, "cap": cap}
+
+
+def tax_marked(text: str, price: Money, amounts: Amounts) -> bool | None:
+    """Whether a price says that tax is in it. "Incl. shipping" says nothing of that."""
+    for part in re.split(rf"(?<![\d.,])(?={_NUMBER}(?![\d.,]* ?%))", fold(text)):
+        is_in = False if _NET.search(part) else True if _GROSS.search(part) else None
+        if is_in is None:
+            continue
+        # In "£54 (£45 ex VAT)" the mark is the other figure's, and so the price is its opposite.
+        figure = re.match(_NUMBER, part)
+        if other := figure and amounts.money(figure[0]):
+            net, gross = (price, other) if is_in else (other, price)
+            return is_in != (net.amount < gross.amount < net.amount * _HIGHEST_VAT)
+        return is_in
+    return None

@@ -1,0 +1,145 @@
+"""Cells as shops word them. None is a total that stays unknown."""
+
+import pytest
+
+
+def row(price="$100", shipping="0", **more):
+    cells = {"shop": "A", "price": price, "shipping": shipping} | more
+    return "\t".join(cells) + "\n" + "\t".join(cells.values())
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("free for orders over $50", "100.00"),
+        ("free with $35 purchase", "100.00"),
+        ("Free on orders $35+", "100.00"),
+        ("free 2-day shipping", "100.00"),
+        ("free with orders over $150", None),
+        ("free 2-day shipping over $150", None),
+        ("free next day over $150", None),
+        ("kostenlos ab 150, 2-3 Tage", None),
+        ("满399包邮 3天达", None),
+        ("free over $150 or $5.99, 2 days", "105.99"),
+        ("$9.99, 3-5 days, tax included", "109.99"),
+        ("$6 (free with Prime)", "106.00"),
+        ("free with Prime or over $150, else $7", "107.00"),
+        ("free pickup or $5.99", None),
+        ("free, members only", None),
+        ("$5-$10", None),
+        ("5 - 10", None),
+        ("USD 4.50", "104.50"),
+    ],
+)
+def test_shipping(offers, text, total):
+    assert offers(row(shipping=text)).of("landed_cost") == {"A": total}
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("10% off (max $5)", "95.00"),
+        ("10% up to $5", "95.00"),
+        ("up to $20 off", "100.00"),
+        ("$20 off when you spend $150", "100.00"),
+        ("spend $150 get $20 off", "100.00"),
+        ("spend $50 and get $20 off", "80.00"),
+        ("$20 (min $150)", "100.00"),
+        ("$20 on orders over $150", "100.00"),
+        ("$20 off $75+", "80.00"),
+        ("$20 off €500", "100.00"),
+        ("$20 off 3 items", "100.00"),
+        ("$20 if you buy 2", "100.00"),
+        ("每满30减10", "70.00"),
+        ("满80-30", "70.00"),
+        ("9折", "90.00"),
+        ("85折", "85.00"),
+        ("10% + $20", "72.00"),
+        ("$20 + 10%", "72.00"),
+    ],
+)
+def test_coupon_terms(offers, text, total):
+    assert offers(row(coupon=text, coupon_verified="yes")).of("landed_cost") == {"A": total}
+
+
+@pytest.mark.parametrize(
+    ("price", "to", "total"),
+    [
+        ("30 € exkl. MwSt.", "DE", "35.70"),
+        ("30 € zzgl. 19% MwSt.", "DE", "35.70"),
+        ("30 € (ohne MwSt)", "DE", "35.70"),
+        ("30 € zzgl. USt", "DE", "35.70"),
+        ("30 € inkl. 19% MwSt.", "DE", "30.00"),
+        ("£45 (excluding VAT)", "GB", "54.00"),
+        ("£54 (£45 ex VAT)", "GB", "54.00"),
+        ("£45 (£54 inc VAT)", "GB", "54.00"),
+        ("£45 ex VAT (£54 inc VAT)", "GB", "54.00"),
+    ],
+)
+def test_net_and_gross_prices(offers, price, to, total):
+    assert offers(row(price), to=to).of("landed_cost") == {"A": total}
+
+
+@pytest.mark.parametrize("cells", [{"tax": "not included"}, {"tax_estimate": "0"}])
+def test_sales_tax_is_still_owed(offers, cells):
+    assert offers(row(**cells), to="US-NJ").of("landed_cost") == {"A": "106.63"}
+
+
+def test_the_vat_in_a_foreign_price_pays_no_sales_tax(offers):
+    reply = offers(row("€100 incl VAT", ships_from="DE", duty="0"), "--rate", "EUR=1", to="US-NJ")
+    assert reply.line("tax")["amount"] == "6.63"
+
+
+def test_rates_are_rates(offers):
+    assert offers(row(), "--tax-rate", "0.08").of("landed_cost") == {"A": "108.00"}
+    assert offers(row("$400", ships_from="CN", duty_rate="25")).line("duty")["amount"] == "100.00"
+
+
+@pytest.mark.parametrize(
+    ("place", "to"), [("NJ", "US-OR"), ("Reno, NV", "US-OR"), ("ON", "CA-QC"), ("深圳", "上海")]
+)
+def test_a_place_at_home_crosses_no_border(offers, place, to):
+    assert "cross_border" not in offers(row("100", ships_from=place), to=to).of("flags")["A"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(row(ships_from="IL"), "US-IL"), ("shop,price,shipping\nA,$1,299.00\n", "comma cut in two")],
+)
+def test_what_could_be_read_two_ways_is_refused(run_offers, content, cause):
+    done = run_offers(content)
+    assert (done.exit_code, cause in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("size", ["12 pack of 500ml", "500 ml, pack of 12", "12 x 500ml"])
+def test_a_multipack_is_all_its_bottles(offers, size):
+    assert offers(row("$15", pack=size)).of("unit_price") == {"A": "2.50"}
+
+
+@pytest.mark.parametrize(
+    ("cells", "reason"),
+    [
+        ({"stock": "none left"}, "out_of_stock"),
+        ({"stock": "0 left"}, "out_of_stock"),
+        ({"stock": "OOS"}, "out_of_stock"),
+        ({"stock": "10 left"}, None),
+        ({"status": "sold out"}, "out_of_stock"),
+        ({"price": "$100 (sold out)"}, "out_of_stock"),
+        ({"price": "$100 (refurbished)"}, "condition"),
+        ({"title": "Hush 700 (Renewed)"}, "condition"),
+        ({"title": "Cable, used for charging"}, None),
+        ({"url": "HTTPS://m.slickdeals.net/f/1"}, "lead_only"),
+        ({"url": "shopping.google.com/p"}, "lead_only"),
+        ({"seller": "Joe", "tier": "L1", "rating": "60%"}, "seller_trust"),
+        ({"shop": "Best Buy", "rating": "4.6"}, None),
+        ({"seller": "Not Official Store"}, "unauthorised"),
+        ({"seller": "非官方小店"}, "unauthorised"),
+    ],
+)
+def test_a_gate_hears_it_wherever_it_is_said(offers, cells, reason):
+    assert offers(row(**cells), "--authorised-only").reasons == ({"A": reason} if reason else {})
+
+
+@pytest.mark.parametrize("cells", [{"cashback_source": "Honey Gold"}, {"notes": "via Slickdeals link"}])
+def test_cashback_through_an_affiliate_does_not_count(offers, cells):
+    assert offers(row(cashback="50", **cells)).of("landed_cost") == {"A": "100.00"}
