@@ -65,3 +65,7 @@ def test_a_bad_rates_file_is_refused(weighup, content, cause):
     Path("mine.toml").write_text(content)
     done = weighup("rates", "--rates", "mine.toml")
     assert (done.exit_code, cause in done.stderr, "mine.toml" in done.stderr) == (2, True, True)
+
+
+def test_an_everyday_word_finds_its_tariff_line(weighup):
+    assert "8518.30.20" in weighup("rates", "headphones").stdout

@@ -5,6 +5,7 @@ from decimal import Decimal
 from weighup.errors import BadInput, suggest
 from weighup.jobs.context import Context
 from weighup.jobs.rate_book import load_rates
+from weighup.products.goods import goods_named
 from weighup.schemas.rates import RateRow, RatesRequest, RatesResult, RateTable
 from weighup.values.rates import Rate, RateBook
 
@@ -19,7 +20,12 @@ def rates(request: RatesRequest, context: Context) -> RatesResult:
         due, changed = sum(row.due for row in own), sum(row.own for row in own)
         tables.append(RateTable(name=name, review_days=review_days, rows=len(own), due=due, own=changed))
     for word in request.search:
-        rows = [row for row in rows if word.lower() == row.table or word.lower() in row.key.lower()]
+        hts = goods.hts if (goods := goods_named(word)) else None
+        rows = [
+            row
+            for row in rows
+            if word.lower() == row.table or word.lower() in row.key.lower() or row.key == hts
+        ]
         if not rows:
             raise BadInput("unknown_rate", name=word, hint=suggest(word, days))
     return RatesResult(
