@@ -94,3 +94,10 @@ def test_a_cross_border_shop_wins_only_once_its_dispatch_is_known(offers):
     shop = {"shop": "AliExpress"}
     assert offers(reads(shop, shop)).winner is None
     assert offers(reads(shop, shop | {"ships_from": "US"})).winner == "AliExpress"
+
+
+def test_a_shop_is_first_party_only_where_its_seller_was_read(offers):
+    tiers = [
+        offers(reads({"shop": "Amazon"} | sold)).of("seller_tier") for sold in ({}, {"seller": "Amazon.com"})
+    ]
+    assert tiers == [{"Amazon": "L3"}, {"Amazon": "L1"}]

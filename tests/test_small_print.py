@@ -15,6 +15,8 @@ def row(price="$100", shipping="0", **more):
         ("free with $35 purchase", "100.00"),
         ("Free on orders $35+", "100.00"),
         ("free 2-day shipping", "100.00"),
+        ("FREE delivery Tue, Dec 8", "100.00"),
+        ("$6.99 delivery December 8 - 10", "106.99"),
         ("free with orders over $150", None),
         ("free 2-day shipping over $150", None),
         ("free next day over $150", None),

@@ -29,6 +29,8 @@ _ZHE = re.compile(r"打?(\d)\.?(\d?)折")
 _NOT_THE_COST = re.compile(
     r"\d+(?: ?(?:-|–|to|bis) ?\d+)?[ -]?(?:business |working |werk|arbeits)?"
     r"(?:days?|tagen?|tage?|weeks?|hours?|天|小时)"
+    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?(?: ?- ?\d\d?)?\b(?![.,]\d)"
+    r"|\b\d\d?/\d\d?\b"
     r"|(?:tax|vat) incl(?:uded)?|in[ck]l\.? (?:tax|vat|mwst)"
 )
 _MEMBERSHIP = re.compile(

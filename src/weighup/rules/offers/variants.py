@@ -32,14 +32,17 @@ def names_another(product: str | None, text: str | None) -> bool:
 
     >>> [names_another("Hush XM5", title) for title in ("Hush WH-1000XM4", "Hush WH-1000XM5", "Hush")]
     [True, False, False]
+    >>> [names_another("Air 13", title) for title in ("Air 15", "Air M3 8 GB", "Air 16 GB")]
+    [True, False, False]
     """
     if not product or not text:
         return False
     words = fold(text)
-    for model in re.findall(r"[a-z]*\d[a-z\d]*", fold(product)):
+    for before, model in re.findall(r"(?:([a-z]+) )?([a-z]*\d[a-z\d]*)", fold(product)):
         shape = re.sub(r"\d+", r"\\d+", model)
-        pattern = rf"(?<![a-z\d]){shape}(?![a-z\d])" if model.isdecimal() else rf"(?<![a-z]){shape}"
-        if model not in _squeezed(words) and re.search(pattern, words):
+        # A bare number is a model's only after the same word: the 8 of "Air, 8 GB" is no rival to "Air 13".
+        pattern = rf"\b{before}[ |]{shape}\b(?! ?[gt]b)" if model.isdecimal() else rf"(?<![a-z]){shape}"
+        if (before or not model.isdecimal()) and model not in _squeezed(words) and re.search(pattern, words):
             return True
     return False
 
