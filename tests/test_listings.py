@@ -64,11 +64,36 @@ def test_another_model_than_the_product_named_is_set_aside(offers, field):
     assert (totals(reply), set(reply.reasons.values())) == (["100.00"], {"other_variant"})
 
 
-def test_a_variant_is_named_by_whole_parts_however_they_are_spelt(offers):
-    assert offers(reads({"variant": "acme|phone 15 pro|black"}), "--variant", "phone 15").reasons == {
-        "A": "other_variant"
-    }
+def test_a_variant_is_named_by_whole_parts(run_offers):
+    done = run_offers(reads({"variant": "acme|phone 15 pro|black"}), "--variant", "phone 15")
+    assert (done.exit_code, "only part of acme|phone 15 pro|black" in done.stderr) == (2, True)
+
+
+def test_one_key_may_be_spelt_two_ways(offers):
     assert offers(reads({"variant": "acme|h-5|black|-"}, {"variant": "acme|h5|black"})).winner == "A"
+
+
+def test_a_spec_is_no_model_number(offers):
+    assert totals(offers(reads({"title": "Slate 13 16GB RAM 512 SSD"}), "--product", "Slate 13 512GB")) == [
+        "100.00"
+    ]
+
+
+def test_one_page_is_one_offer_however_its_title_is_worded(offers):
+    page = {"url": "https://a.example/p/1"}
+    assert offers(reads(page | {"title": "Hush"}, page | {"title": "Hush headphones"})).winner == "A"
+
+
+def test_where_it_ships_from_outlasts_a_read(offers):
+    old = {"time": "2026-12-01T05:00Z", "ships_from": "CN"}
+    assert "cross_border" in offers(reads(old, {})).of("flags")["A"]
+
+
+@pytest.mark.parametrize("other", [{"title": "Hush white"}, {"condition": "used"}, {"time": ""}])
+def test_another_sold_out_page_overrules_nothing(offers, other):
+    assert totals(offers(reads({"title": "Hush black"}, {"price": "", "stock": "sold out"} | other))) == [
+        "100.00"
+    ]
 
 
 def test_leads_have_no_vote_on_the_variant(offers):

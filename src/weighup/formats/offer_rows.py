@@ -113,6 +113,8 @@ def read_offer(
             sold_out or cells.stock(record.get("stock_state", "")) == "out_of_stock",
             key or None,
             record.get("seller_name"),
+            record.get("title"),
+            read("condition", cells.condition) or key_condition,
         )
 
     def charge(name: str) -> Money | Percent | None:

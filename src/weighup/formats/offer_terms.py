@@ -21,18 +21,18 @@ _THRESHOLD = re.compile(
     rf" ?({_FIGURE})|({_FIGURE}) ?(?:\+|purchase|orders?|spend|min(?:imum)?\b|or more|以上)"
 )
 _CAP = re.compile(rf"(?:\b(?:max(?:imum|imal)?\.?|up to|capped at|bis zu)|最高减?|封顶) ?({_FIGURE})")
-_OFF_FROM = re.compile(
-    rf"(?<= off)(?: on| of| a)? ({_FIGURE})(?![\d.,]* ?(?:items?|pcs|units?|or more items))"
-)
+_OFF_FROM = re.compile(rf"(?<= off)(?: on| of| a)? ({_FIGURE})")
 _MAN_JIAN = re.compile(r"(每)?满?(\d+)元?[减-](\d+)元?")
 _ZHE = re.compile(r"打?(\d)\.?(\d?)折")
-_NOT_THE_COST = re.compile(
-    r"\d+(?: ?(?:-|–|to|bis) ?\d+)?[ -]?(?:business |working |werk|arbeits)?"
+_NOT_MONEY = re.compile(
+    r"(?<![\d.,$€£¥])\d+(?: ?(?:-|–|to|bis) ?\d+)?[ -]?(?:business[ -]|bus\. |working |werk|arbeits)?"
     r"(?:days?|tagen?|tage?|weeks?|hours?|天|小时)"
     r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?(?: ?- ?\d\d?)?\b(?![.,]\d)"
-    r"|\b\d\d?/\d\d?\b"
+    r"|\b\d\d?/\d\d?(?:/\d+)?\b|\b\d{4}-\d\d-\d\d\b|\b\d\d?(?:st|nd|rd|th|(?::\d\d)? ?[ap]m)\b|\blimit \d\b"
     r"|(?:tax|vat) incl(?:uded)?|in[ck]l\.? (?:tax|vat|mwst)"
 )
+_FOR_SEVERAL = re.compile(r"\d\+? ?(?:items?|pcs|units?)\b|(?<![\d.,$€£¥])\d or more")
+_FORMER_PRICE = re.compile(rf"\b(?:was|rrp|msrp|list|statt|uvp):? ?{_FIGURE}")
 _MEMBERSHIP = re.compile(
     r"\b(?:with|for|mit|für) (?!(?:an?y? |all )?(?:orders?|purchases?|min))([a-z][a-z+' -]*?)"
     r"(?:[ -]?(?:members?(?:hip)?|mitglieder))?(?= (?:or|else|otherwise|on|over|only)\b| ?[^a-z+' -]| ?$)"
@@ -54,9 +54,13 @@ def _take(pattern: re.Pattern[str], words: str) -> tuple[str | None, str]:
 
 def shipping(text: str, amounts: Amounts) -> Shipping | None:
     """Reads "4.99", "free", "free over $35, else $5.99" and "free with Prime"."""
-    words = _NOT_THE_COST.sub(" ", plain(text).lower())
+    words = _NOT_MONEY.sub(" ", plain(text).lower())
     if not says("free_shipping", words) or re.search(r"\b(?:not|no|nicht)\b|不", words):
-        bare = re.sub(r"\b(?:shipping|delivery|postage|versand|flat)\b|^\+|\(\s*\)", "", words).strip(" ,;")
+        bare = (
+            re.sub(r"\b(?:shipping|delivery|postage|versand|flat)\b|^\+|\(\s*\)", "", words)
+            .lstrip(" ,;")
+            .rstrip(" ,;-")
+        )
         cost = None if re.search(r"\d ?\W? ?(?:-|–|to|bis) ?\W?\d", bare) else amounts.money(bare.upper())
         cost = cost or (amounts.money(text) if words == plain(text).lower() and "-" not in bare else None)
         return Shipping(cost) if cost else None
@@ -92,6 +96,9 @@ def _saving(words: str, amounts: Amounts) -> dict[str, Any]:
     if (terms := _MAN_JIAN.search(words)) and re.search("[满减]", terms[0]):
         saving, minimum = amounts.money(terms[3]), amounts.money(terms[2])
         return {"saving": saving, "minimum": minimum, "repeats": bool(terms[1])}
+    words = _NOT_MONEY.sub(" ", words)
+    if _FOR_SEVERAL.search(words):
+        return {"saving": None}
     words = _ZHE.sub(lambda zhe: f" {100 - int(zhe[1] + (zhe[2] or '0'))}% ", words)
     most, words = _take(_CAP, words)
     least, words = _take(_THRESHOLD, words)
@@ -112,7 +119,7 @@ def _saving(words: str, amounts: Amounts) -> dict[str, Any]:
 
 def tax_marked(text: str, price: Money, amounts: Amounts) -> bool | None:
     """Whether a price says that tax is in it. "Incl. shipping" says nothing of that."""
-    for part in re.split(rf"(?<![\d.,])(?={_NUMBER}(?![\d.,]* ?%))", fold(text)):
+    for part in re.split(rf"(?<![\d.,])(?={_NUMBER}(?![\d.,]* ?%))", _FORMER_PRICE.sub("", fold(text))):
         is_in = False if _NET.search(part) else True if _GROSS.search(part) else None
         if is_in is None:
             continue

@@ -114,6 +114,8 @@ class FailedRead:
     sold_out: bool = False  # such a page often shows no price
     variant_key: str | None = None
     seller_name: str | None = None
+    title: str | None = None
+    condition: Condition | None = None
 
 
 def split_key(key: str) -> tuple[str, Condition | None]:

@@ -18,7 +18,8 @@ _NEVER = datetime.min.replace(tzinfo=UTC)
 # These go with one price, and do not carry over from a read at another.
 _OF_THE_PRICE = ("tax", "tax_estimate", "duty", "cashback", "coupons")
 _INHERITED = [field.name for field in fields(Offer) if field.default is None or field.name == "coupons"]
-_LASTING = ("title", "origin", "goods", "channel")  # all that a stale read can still tell
+# All that a stale read can still tell.
+_LASTING = ("title", "origin", "goods", "channel", "ships_from", "by_mail")
 _NAMES_A_LISTING = re.compile(
     r"(?:product|item|goods|sku|variant|variation|offer|listing|article|seller|model)[_-]?(?:id|no)?"
     r"|id|p|pid|smid|var|colou?r|size"
@@ -106,15 +107,11 @@ def with_sold_out(reads: Iterable[Offer], failed: Sequence[FailedRead]) -> Itera
             gone.setdefault(shop_key(one.retailer), []).append(one)
 
     def overrules(one: FailedRead, read: Offer) -> bool:
-        pairs = (
-            (one.variant_key, read.variant_key),
-            (_seller(one), _seller(read)),
-            (_page(one), _page(read)),
+        pairs = [(one.variant_key, read.variant_key), (one.condition or "new", read.condition or "new")]
+        is_same = all(None in pair or pair[0] == pair[1] for pair in pairs) and all(
+            None in (key(one), key(read)) or key(one) == key(read) for key in (_seller, _page, _title)
         )
-        then, later = read.evidence.read_at, one.evidence.read_at
-        return all(None in pair or pair[0] == pair[1] for pair in pairs) and not (
-            then and later and later < then
-        )
+        return is_same and (one.evidence.read_at or _NEVER) >= (read.evidence.read_at or _NEVER)
 
     for read in reads:
         is_gone = any(overrules(one, read) for one in gone.get(shop_key(read.retailer), ()))
@@ -206,11 +203,10 @@ def _storefront(read: Offer) -> str | None:
     return found[1] if found else None
 
 
-def _title(read: Offer) -> str | None:
-    """Without a key, nothing else tells one shop's products apart."""
-    return (
-        name_key(read.title) if read.title and not read.variant_key and read.evidence.grade == "E1" else None
-    )
+def _title(read: Offer | FailedRead) -> str | None:
+    """Without a key or a page, nothing else tells one shop's products apart."""
+    is_known = read.variant_key or re.search(r"//[^/]+/.", read.evidence.url or "")
+    return name_key(read.title) if read.title and not is_known and read.evidence.grade == "E1" else None
 
 
 def _page(read: Offer | FailedRead) -> object:

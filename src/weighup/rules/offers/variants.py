@@ -39,6 +39,8 @@ def names_another(product: str | None, text: str | None) -> bool:
         return False
     words = fold(text)
     for before, model in re.findall(r"(?:([a-z]+) )?([a-z]*\d[a-z\d]*)", fold(product)):
+        if re.fullmatch(r"\d+[a-z]+", model):
+            continue  # 512GB or 65W is a spec, and a title may list several
         shape = re.sub(r"\d+", r"\\d+", model)
         # A bare number is a model's only after the same word: the 8 of "Air, 8 GB" is no rival to "Air 13".
         pattern = rf"\b{before}[ |]{shape}\b(?! ?[gt]b)" if model.isdecimal() else rf"(?<![a-z]){shape}"
@@ -60,6 +62,9 @@ def choose_variant(
     fitting = [] if "|" in asked else [one for one in keys if _names_parts_of(set(key.split()), one)]
     if fitting[1:]:
         raise BadInput("variant_needed", keys=fitting[:6])
+    near = [one for one in keys if set(key.split()) <= set(re.split(r"[|\s]+", one))]
+    if near and not fitting:
+        raise BadInput("variant_needed.partial", text=asked, keys=near[:6])
     return fitting[0] if fitting else key, []
 
 
