@@ -84,7 +84,7 @@ def stock(text: str) -> str | None:
     words = fold(text).replace("_", " ").rpartition("/")[2]
     if is_sold_out(words):
         return "out_of_stock"
-    available = parse_spec("availability", "in stock" if words == "lagernd" else words)
+    available = parse_spec("availability", words)
     if _phrases("stock", "preorder").search(words):
         return "preorder"
     if available and not available.value:
@@ -109,15 +109,8 @@ def number(text: str) -> Decimal | None:
 def seller_rating(text: str) -> Decimal | None:
     """In percent, from 98%, 0.98 or 4.9 stars."""
     if (bare := number(text)) is not None:
-        percent = (
-            bare
-            if "%" in text or bare > 10
-            else bare * 100
-            if bare <= 1
-            else bare * 20
-            if bare <= 5
-            else bare * 10
-        )
+        out_of = 100 if "%" in text else next((top for top in (1, 5, 10) if bare <= top), 100)
+        percent = bare * (100 // out_of)
     else:
         spec = parse_spec("rating", text)
         percent = Decimal(str(spec.value)) * 20 if spec else Decimal(-1)

@@ -118,8 +118,8 @@ def read_offer(
         )
 
     def charge(name: str) -> Money | Percent | None:
-        suffix = "%" if how.asides.get(name) == "%" or name.endswith("_rate") else ""
-        return read(name, lambda text: _rate(text) if suffix else amounts.charge(text))  # type: ignore[no-any-return]
+        is_rate = how.asides.get(name) == "%" or name.endswith("_rate")
+        return read(name, _rate if is_rate else amounts.charge)  # type: ignore[no-any-return]
 
     tax_word = _tax_word(record.get("tax", ""))
     marked = terms.tax_marked(f"{record['sticker']} {how.asides.get('sticker', '')}", sticker, amounts)

@@ -106,10 +106,12 @@ def with_sold_out(reads: Iterable[Offer], failed: Sequence[FailedRead]) -> Itera
         if one.sold_out and one.evidence.grade in ("E1", None):
             gone.setdefault(shop_key(one.retailer), []).append(one)
 
+    def marks(read: Offer | FailedRead) -> tuple[object, ...]:
+        return read.variant_key, read.condition or "new", _seller(read), _page(read), _title(read)
+
     def overrules(one: FailedRead, read: Offer) -> bool:
-        pairs = [(one.variant_key, read.variant_key), (one.condition or "new", read.condition or "new")]
-        is_same = all(None in pair or pair[0] == pair[1] for pair in pairs) and all(
-            None in (key(one), key(read)) or key(one) == key(read) for key in (_seller, _page, _title)
+        is_same = all(
+            None in pair or pair[0] == pair[1] for pair in zip(marks(one), marks(read), strict=True)
         )
         return is_same and (one.evidence.read_at or _NEVER) >= (read.evidence.read_at or _NEVER)
 
