@@ -35,6 +35,8 @@ def row(price="$100", shipping="0", **more):
         ("free, members only", None),
         ("$5-$10", None),
         ("5 - 10", None),
+        ("$5 to $10", None),
+        ("5 bis 10", None),
         ("USD 4.50", "104.50"),
     ],
 )
@@ -157,3 +159,7 @@ def test_a_gate_hears_it_wherever_it_is_said(offers, cells, reason):
 @pytest.mark.parametrize("cells", [{"cashback_source": "Honey Gold"}, {"notes": "via Slickdeals link"}])
 def test_cashback_through_an_affiliate_does_not_count(offers, cells):
     assert offers(row(cashback="50", **cells)).of("landed_cost") == {"A": "100.00"}
+
+
+def test_a_german_word_for_in_stock(offers):
+    assert offers(row(stock="lagernd")).of("stock_state") == {"A": "in_stock"}

@@ -61,7 +61,9 @@ def shipping(text: str, amounts: Amounts) -> Shipping | None:
             .lstrip(" ,;")
             .rstrip(" ,;-")
         )
-        cost = None if re.search(r"\d ?\W? ?(?:-|–|to|bis) ?\W?\d", bare) else amounts.money(bare.upper())
+        if re.search(r"\d ?\W? ?(?:-|–|to|bis) ?\W?\d", bare):
+            return None  # a range
+        cost = amounts.money(bare.upper())
         cost = cost or (amounts.money(text) if words == plain(text).lower() and "-" not in bare else None)
         return Shipping(cost) if cost else None
     member = _MEMBERSHIP.search(words)
