@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from typing import IO
 
 from weighup.errors import BadInput
 from weighup.values.text import valid
@@ -37,18 +38,45 @@ def decode(content: bytes, file: str, encoding: str | None = None) -> tuple[str,
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise BadInput("bad_encoding", file=file, line=line, encoding=encoding) from None
     text = text.rstrip("\x00\x1a")
-    if len(re.findall("[\x00-\x08\x0e-\x1a]", text[:_SAMPLE])) > 2 + min(len(text), _SAMPLE) / 100:
-        raise BadInput("not_a_table.binary", file=file)
+    refuse_binary(text, file)
     return valid(text.replace("\ufeff", "").replace("\x00", "")), encoding
 
 
-def _detect(content: bytes) -> str:
+def refuse_binary(text: str, file: str) -> None:
+    if len(re.findall("[\x00-\x08\x0e-\x1a]", text[:_SAMPLE])) > 2 + min(len(text), _SAMPLE) / 100:
+        raise BadInput("not_a_table.binary", file=file)
+
+
+def detect_in_stream(stream: IO[bytes], declared: str | None = None) -> str:
+    """Reads to the end, since the first byte beyond ASCII may come anywhere."""
+    stream.seek(0)
+    if encoding := _wide(stream.read(1000)):
+        return encoding
+    stream.seek(0)
+    utf8, is_utf8 = codecs.getincrementaldecoder("utf-8")(), True
+    sample: list[bytes] = []
+    while (is_utf8 or len(sample) < 300) and (chunk := stream.read(1 << 20)):
+        try:
+            is_utf8 = is_utf8 and utf8.decode(chunk) is not None
+        except UnicodeDecodeError:
+            is_utf8 = False
+        if len(sample) < 300 and not chunk.isascii():
+            sample += [line[:_SAMPLE] for line in chunk.splitlines() if not line.isascii()][:300]
+    return "utf-8" if is_utf8 else declared or _legacy(b"\n".join(sample))
+
+
+def _wide(head: bytes) -> str | None:
     for mark, encoding in _MARKS:
-        if content.startswith(mark):
+        if head.startswith(mark):
             return encoding
-    head = content[:1000]
     if head.count(0) > len(head) / 8:
         return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
+    return None
+
+
+def _detect(content: bytes) -> str:
+    if encoding := _wide(content[:1000]):
+        return encoding
     try:
         content.decode("utf-8")
     except UnicodeDecodeError:

@@ -3,8 +3,8 @@
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from weighup.errors import BadInput
@@ -19,43 +19,71 @@ _GUARDED = re.compile(r'="([^"]*)"|\'(\d+)')
 
 
 def read_delimited(text: str, file: str, is_known: IsKnown) -> Grid:
-    csv.field_size_limit(max(limits.CELL_CHARACTERS, csv.field_size_limit()))
-    if declared := _DECLARED.match(text):
-        separator, text = declared[1], "\n" * declared[0].count("\n") + text[declared.end() :]
-    else:
-        separator = _find_separator(text[:100_000], is_known)
+    separator, declaration = separator_of(text[:100_000], is_known)
+    text = "\n" * declaration.count("\n") + text[len(declaration) :]
     # Only within quotes can a row span lines.
     check_size(file, max(text.count("\n"), text.count("\r")) // (10 if '"' in text else 1) - 1, 0)
-    lines = io.StringIO(text, newline="").readlines()
-    has_guards = '="' in text or "'" in text
+
+    def refuse(key: str, line: int) -> None:
+        raise BadInput(key, file=file, line=line, limit=limits.CELL_CHARACTERS)
+
     rows, starts, width = [], [], 0
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    while (start := reader.line_num + 1) <= len(lines):
+    for start, row in split_rows(io.StringIO(text, newline=""), separator, refuse):
+        rows.append(row)
+        starts.append(start)
+        width = max(width, len(row))
+        if len(rows) % 1000 == 0 or width > limits.COLUMNS:
+            check_size(file, len(rows), width)
+    return Grid(rows, starts, separator)
+
+
+def separator_of(sample: str, is_known: IsKnown) -> tuple[str, str]:
+    """The separator, and the opening "sep=;" that declared it, if any."""
+    csv.field_size_limit(max(limits.CELL_CHARACTERS, csv.field_size_limit()))
+    declared = _DECLARED.match(sample)
+    return (declared[1], declared[0]) if declared else (_find_separator(sample, is_known), "")
+
+
+def split_rows(
+    lines: Iterable[str], separator: str, on_fault: Callable[[str, int], None]
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row that holds anything, with its line. If `on_fault` returns, the next line starts afresh."""
+    source, start = iter(lines), 1
+    taken: list[str] = []
+    again: deque[str] = deque()
+
+    def supply() -> Iterator[str]:
+        while line := again.popleft() if again else next(source, ""):
+            taken.append(line)
+            yield line
+
+    reader = csv.reader(supply(), delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        start += len(taken)
+        taken.clear()
         try:
             row = next(reader)
+        except StopIteration:
+            return
         except csv.Error as error:
-            if "field limit" in str(error):
-                raise BadInput(
-                    "too_large.cell", file=file, line=start, limit=limits.CELL_CHARACTERS
-                ) from None
-            if reader.line_num > start or "end of data" in str(error):
-                raise BadInput("unclosed_quote", file=file, line=start) from None
+            reader = csv.reader(supply(), delimiter=separator, skipinitialspace=True, strict=True)
+            is_too_large = "field limit" in str(error)
+            if is_too_large or len(taken) > 1 or "end of data" in str(error):
+                on_fault("too_large.cell" if is_too_large else "unclosed_quote", start)
+                again.extendleft(reversed(taken[1:]))
+                del taken[1:]
+                continue
             # A stray quote within one line, as in "15.6" laptop", harms nothing else.
-            row = next(csv.reader([lines[start - 1]], delimiter=separator, skipinitialspace=True))
+            row = next(csv.reader(taken[:1], delimiter=separator, skipinitialspace=True))
         row = [cell.strip() for cell in row]
-        if has_guards:
+        if len(taken) > 1 or "'" in taken[0] or '="' in taken[0]:
             row = [
                 found[1] or found[2] or "" if (found := _GUARDED.fullmatch(cell)) else cell for cell in row
             ]
         if any(row) and not (
             separator == "|" and all(_MARKDOWN_RULE.fullmatch(cell) for cell in row if cell)
         ):
-            rows.append(row)
-            starts.append(start)
-            width = max(width, len(row))
-            if len(rows) % 1000 == 0 or width > limits.COLUMNS:
-                check_size(file, len(rows), width)
-    return Grid(rows, starts, separator)
+            yield start, row
 
 
 def _find_separator(sample: str, is_known: IsKnown) -> str:

@@ -38,12 +38,22 @@ class Located:
     notes: list[Message]
 
 
-def locate(grid: Grid, file: str, expected: Expected) -> Located:
-    rows, lines, is_known, layout = grid.rows, grid.lines, expected.is_known, expected.layout
+@dataclass(frozen=True, slots=True)
+class Top:
+    """Where a table begins."""
+
+    margin: int  # empty columns to its left
+    index: int  # of the header's row; -1 if the names had to be supplied
+    header: list[str]
+    layout: Layout
+
+
+def find_top(grid: Grid, file: str, expected: Expected) -> Top:
+    rows, lines, is_known = grid.rows, grid.lines, expected.is_known
     if margin := min(next(index for index, cell in enumerate(row) if cell) for row in rows):
         rows = [row[margin:] for row in rows]
     top = _header_row(rows, is_known)
-    layout = layout or _layout(rows[top:], is_known)
+    layout = expected.layout or _layout(rows[top:], is_known)
     header = list(rows[top])
     if layout == "rows":
         if count_known(header, is_known) < 1 + bool(expected.headerless) and any(
@@ -51,10 +61,18 @@ def locate(grid: Grid, file: str, expected: Expected) -> Located:
         ):
             if max(map(len, rows)) > len(expected.headerless):
                 raise BadInput("no_header", file=file, line=lines[top])
-            header = list(expected.headerless)
-            rows, lines, top = [header, *rows], [0, *lines], 0
+            return Top(margin, -1, list(expected.headerless), layout)
         if top and lines[top - 1] + 1 == lines[top] and _filled(rows[top - 1]) > 1:  # a header of two rows
             header = _under(rows[top - 1], header, is_known)
+    return Top(margin, top, header, layout)
+
+
+def locate(grid: Grid, file: str, expected: Expected) -> Located:
+    found = find_top(grid, file, expected)
+    header, layout, top = found.header, found.layout, max(found.index, 0)
+    rows, lines = [row[found.margin :] for row in grid.rows] if found.margin else grid.rows, grid.lines
+    if found.index < 0:
+        rows, lines = [header, *rows], [0, *lines]
 
     body, skipped = _body(rows, lines, top, grid.separator is not None, layout)
     notes = [
@@ -71,10 +89,8 @@ def locate(grid: Grid, file: str, expected: Expected) -> Located:
         records = [list(column) for column in zip_longest(*table, fillvalue="") if any(column)]
     places = [line for line, _ in body] if layout == "rows" else [None] * (len(records) - 1)
     header, *records = records
-    if records and _is_units_row(records[0]):
-        units = zip_longest(header, records.pop(0), fillvalue="")
-        header = [f"{name} ({unit.strip('()[]')})" if _is_unit(unit) else name for name, unit in units]
-        places = places[1:]
+    if records and (with_units := add_units(header, records[0])):
+        header, records, places = with_units, records[1:], places[1:]
     named = [(cells[0], cells[1:]) for cells in zip_longest(header, *records, fillvalue="") if any(cells)]
     return Located(
         [name for name, _ in named], [cells for _, cells in named], places, layout, lines[top], notes
@@ -126,18 +142,31 @@ def _body(
     header = rows[top]
     body = [(line, row) for line, row in zip(lines[top + 1 :], rows[top + 1 :], strict=True) if row != header]
     skipped = []
-    while len(body) > 1 and _filled(header) > 1:
-        row = body[-1][1]
-        text = next(filter(None, row))
-        opening = fold(text).partition(":")[0].strip()
-        is_note = opening in data.words("footnotes") or text[0] in "*©" or len(text.split()) > 3
-        if not ((is_note and _filled(row) == 1) or (opening in data.words("sums") and layout == "rows")):
-            break
+    while len(body) > 1 and _filled(header) > 1 and is_footer(body[-1][1], layout):
         skipped.append(body.pop())
     if is_text and len(header) > 2:
-        comments = {line: row for line, row in body if len(row) == 1 or row[0].startswith("# ")}
+        comments = {line: row for line, row in body if is_comment(row)}
         body, skipped = [entry for entry in body if entry[0] not in comments], [*skipped, *comments.items()]
     return body, sorted(skipped)
+
+
+def is_footer(row: list[str], layout: Layout = "rows") -> bool:
+    text = next(filter(None, row))
+    opening = fold(text).partition(":")[0].strip()
+    is_note = opening in data.words("footnotes") or text[0] in "*©" or len(text.split()) > 3
+    return (is_note and _filled(row) == 1) or (opening in data.words("sums") and layout == "rows")
+
+
+def is_comment(row: list[str]) -> bool:
+    return len(row) == 1 or row[0].startswith("# ")
+
+
+def add_units(header: list[str], row: Sequence[str]) -> list[str] | None:
+    """The header with the units in the row below it, if that is what the row holds."""
+    if not _is_units_row(row):
+        return None
+    units = zip_longest(header, row, fillvalue="")
+    return [f"{name} ({unit.strip('()[]')})" if _is_unit(unit) else name for name, unit in units]
 
 
 def _check_widths(header: list[str], body: list[tuple[int, list[str]]], file: str, separator: str) -> None:

@@ -30,7 +30,7 @@ def _number(text: str) -> Exact:
     return Exact(format(Decimal(text), "f") if is_scientific else text)
 
 
-_DECODER = json.JSONDecoder(parse_float=_number, parse_int=Exact, parse_constant=lambda _: None, strict=False)
+DECODER = json.JSONDecoder(parse_float=_number, parse_int=Exact, parse_constant=lambda _: None, strict=False)
 
 
 def read_json(text: str, file: str) -> list[tuple[int, Any]]:
@@ -40,7 +40,7 @@ def read_json(text: str, file: str) -> list[tuple[int, Any]]:
     while (start := _SPACE.match(text, at).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", at, start)
         try:
-            value, at = _DECODER.raw_decode(text, start)
+            value, at = DECODER.raw_decode(text, start)
         except json.JSONDecodeError as error:
             raise BadInput(
                 "bad_json", file=file, line=error.lineno, column=error.colno, reason=error.msg
@@ -96,7 +96,7 @@ def flatten(item: dict[str, Any], file: str) -> Record:
 def unpack(cell: str, file: str) -> Record | None:
     """The specs in a cell that holds them as JSON, or as Python prints a list of pairs."""
     try:
-        value = _DECODER.decode(cell)
+        value = DECODER.decode(cell)
     except (ValueError, RecursionError):
         value = _python_literal(cell)
     named = _named(value)

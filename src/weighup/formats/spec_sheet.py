@@ -14,9 +14,8 @@ from weighup.products.attributes import Meaning, Vocabulary, extend
 from weighup.products.columns import Hints
 from weighup.products.headers import Header, Match, read_header
 from weighup.products.matrix import AttributeMatrix, Product
-from weighup.products.reconcile import Source, read_columns
+from weighup.products.reconcile import Source, kinds_of, read_columns, with_likely_decimal
 from weighup.values.money import is_currency
-from weighup.values.numbers import prevailing_mark
 from weighup.values.text import Exact, is_blank, name_key, name_words, shorten
 
 FIELDS = ("id", "name", "brand", "category", "currency")
@@ -55,19 +54,9 @@ def read_sheet(table: Table, vocabulary: Vocabulary, mapping: Mapping[str, str],
         products = [products[row] for row in rows]
         sources = [(header, [texts[row] for row in rows]) for header, texts in sources]
 
-    # Only known measures vote, since a version such as Bluetooth 5.3 has a dot in any language.
-    voters = [
-        texts for header, texts in sources if _kinds(header, vocabulary) & {"price", "measure", "rating"}
-    ]
-    mark = prevailing_mark(text for texts in voters for text in set(texts))
-    in_comma_language = sum(bool(header.meaning and header.meaning.decimal_comma) for header in headers) > 1
-    hints = replace(hints, likely_decimal=mark or ("," if in_comma_language else None))
+    hints = with_likely_decimal(hints, sources, headers, vocabulary)
     columns = read_columns(sources, [product.name for product in products], vocabulary, hints)
     return SpecSheet(AttributeMatrix(products, columns, vocabulary), fields, notes)
-
-
-def _kinds(header: Header, vocabulary: Vocabulary) -> set[str]:
-    return {vocabulary.attributes[name].kind for name in header.meaning.options} if header.meaning else set()
 
 
 def _headers(
@@ -121,14 +110,14 @@ def _fields(table: Table, headers: Sequence[Header], cells: Mapping[str, Sequenc
     if first.text in table.unnamed and first.field is None and all(map(str.isdecimal, firsts)):
         if len(set(firsts)) == len(firsts):
             fields.setdefault("id", first.text)
-    elif table.layout == "columns" and first.field is None and _is_wordy(firsts) and not is_name_mapped:
+    elif table.layout == "columns" and first.field is None and is_wordy(firsts) and not is_name_mapped:
         fields["name"] = first.text
     if "name" not in fields:
         unknown = (
             header.text for header in headers if header.field is None and header.match >= Match.PARTIAL
         )
         varied = (text for text in unknown if 2 * len(set(cells[text])) > len(table.lines))
-        name = next((text for text in varied if _is_wordy(cells[text])), None)
+        name = next((text for text in varied if is_wordy(cells[text])), None)
         name = (name if name == first.text else None) or fields.get("id") or name or fields.get("brand")
         if name is None:
             raise BadInput("no_name_column", file=table.file, first=first.text)
@@ -136,7 +125,7 @@ def _fields(table: Table, headers: Sequence[Header], cells: Mapping[str, Sequenc
     return fields
 
 
-def _is_wordy(texts: Sequence[str]) -> bool:
+def is_wordy(texts: Sequence[str]) -> bool:
     return 2 * sum(text[:1].isalpha() or " " in text[1:] for text in texts) >= len(texts) and any(
         text[:1].isalpha() for text in texts
     )
@@ -148,7 +137,7 @@ def _sources(
     fields: Mapping[str, str],
     vocabulary: Vocabulary,
 ) -> list[Source]:
-    units = _unit_columns(headers)
+    units = unit_columns(headers)
     sources: list[Source] = []
     for header in headers:
         texts = cells[header.text]
@@ -158,14 +147,14 @@ def _sources(
             if ranked and header.field != "ignore":
                 sources.append((Header(header.text, Match.EXACT, Meaning((ranked.name,))), texts))
         elif header.text not in (*fields.values(), *units.values()) and not _are_links(texts):
-            beside = fields.get("currency") if "price" in _kinds(header, vocabulary) else None
+            beside = fields.get("currency") if "price" in kinds_of(header, vocabulary) else None
             if beside := units.get(header.text, beside):
-                texts = list(map(_with_unit, texts, cells[beside]))
+                texts = list(map(with_unit, texts, cells[beside]))
             sources.append((header, texts))
     return sources
 
 
-def _unit_columns(headers: Sequence[Header]) -> dict[str, str]:
+def unit_columns(headers: Sequence[Header]) -> dict[str, str]:
     """For "weight", the header "weight_unit", or a plain "unit" that follows it."""
     labels = {name_key(label) for label in data.words("unit_labels")}
     found: dict[str, str] = {}
@@ -187,7 +176,7 @@ def _are_links(texts: Sequence[str]) -> bool:
     return 2 * sum("http" in text[:6] for text in distinct) > len(distinct)
 
 
-def _with_unit(figure: str, unit: str) -> str:
+def with_unit(figure: str, unit: str) -> str:
     if is_blank(figure) or is_blank(unit) or any(map(str.isalpha, figure)):
         return figure
     text = f"{figure} {unit.upper() if is_currency(unit.upper()) else unit}"

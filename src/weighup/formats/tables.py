@@ -20,7 +20,7 @@ from weighup.values.text import is_blank
 _FOREIGN = {b"\xd0\xcf\x11\xe0": "xls", b"%PDF": "pdf", b"\x89PNG": "binary", b"\xff\xd8\xff": "binary"}
 _JSON = re.compile(r'\s*(?:\{\s*["}\']|\[\s*(?:[{\[\]"\d]|$)|\{\s*$)')
 _MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|table|rss|feed)", re.IGNORECASE)
-_PACKED = re.compile(r"""\[\s*[\[({]|\{\s*["']""")
+PACKED = re.compile(r"""\[\s*[\[({]|\{\s*["']""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +73,7 @@ def json_values(content: bytes | str, file: str, encoding: str | None = None) ->
     if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
         return []
     text, _ = _text(content, file, encoding)
-    return [value for _, value in read_json(text, file)] if _is_json(text, file) else []
+    return [value for _, value in read_json(text, file)] if is_json(text, file) else []
 
 
 def _unwrapped(content: bytes | str, file: str) -> bytes | str:
@@ -96,9 +96,8 @@ def _unwrapped(content: bytes | str, file: str) -> bytes | str:
 def _text(content: bytes | str, file: str, encoding: str | None) -> tuple[str, str | None]:
     if isinstance(content, str):
         text, encoding = content.replace("\ufeff", ""), None
-    elif kind := next((kind for magic, kind in _FOREIGN.items() if content.startswith(magic)), None):
-        raise BadInput(f"not_a_table.{kind}", file=file)
     else:
+        refuse_foreign(content, file)
         text, encoding = decode(content, file, encoding)
     if "```" in text[:20]:  # pasted from a chat
         text = re.sub(r"(?m)^```\w*[ \t]*(?=\r?$)", "", text)
@@ -107,14 +106,19 @@ def _text(content: bytes | str, file: str, encoding: str | None) -> tuple[str, s
     return text, encoding
 
 
-def _is_json(text: str, file: str) -> bool:
+def refuse_foreign(head: bytes, file: str) -> None:
+    if kind := next((kind for magic, kind in _FOREIGN.items() if head.startswith(magic)), None):
+        raise BadInput(f"not_a_table.{kind}", file=file)
+
+
+def is_json(text: str, file: str) -> bool:
     is_named_so = file.lower().endswith((".json", ".jsonl"))
     return bool(_JSON.match(text)) or (is_named_so and text.lstrip()[:1] in ("{", "[", "/"))
 
 
 def _from_text(content: bytes | str, file: str, encoding: str | None, expected: Expected) -> Table:
     text, encoding = _text(content, file, encoding)
-    if _is_json(text, file):
+    if is_json(text, file):
         return replace(_from_json(text, file, expected), encoding=encoding)
     grid = read_delimited(text, file, expected.is_known)
     return replace(
@@ -205,7 +209,7 @@ def _unpack_cells(table: Table) -> Table:
     columns: list[Sequence[str]] = []
     inner: list[tuple[str, Sequence[str]]] = []
     for header, cells in zip(table.headers, table.columns, strict=True):
-        packed = {cell for cell in set(cells) if cell[:1] in "[{" and _PACKED.match(cell)}
+        packed = {cell for cell in set(cells) if cell[:1] in "[{" and PACKED.match(cell)}
         is_packed = packed and 2 * len(packed) >= sum(not is_blank(cell) for cell in set(cells))
         records = (
             [unpack(cell, table.file) if cell in packed else None for cell in cells] if is_packed else []
@@ -222,13 +226,19 @@ def _unpack_cells(table: Table) -> Table:
 
 
 def _name_columns(table: Table) -> Table:
+    headers, unnamed = distinct_names(table.headers)
+    return replace(table, headers=headers, unnamed=unnamed)
+
+
+def distinct_names(written: Sequence[str]) -> tuple[list[str], frozenset[str]]:
+    """A name of its own for each column, and which of them had to be made up."""
     headers: dict[str, None] = {}
     unnamed = set()
-    for number, header in enumerate(table.headers, 1):
+    for number, header in enumerate(written, 1):
         name = " ".join(header.split())
         if not name or name == "#" or re.fullmatch(r"Unnamed: \d+", name):
             unnamed.add(name := name or f"column {number}")
         while name in headers:
             name = f"{name} ({number})"
         headers[name] = None
-    return replace(table, headers=list(headers), unnamed=frozenset(unnamed))
+    return list(headers), frozenset(unnamed)

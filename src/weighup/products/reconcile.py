@@ -13,6 +13,7 @@ from weighup.products.attributes import Attribute, Vocabulary
 from weighup.products.columns import Column, Hints, infer_column, read_column, text_column, values_of
 from weighup.products.headers import Header, Match
 from weighup.products.specs import options_for, own_attribute
+from weighup.values.numbers import prevailing_mark
 from weighup.values.text import is_blank, name_key, name_words
 
 Source = tuple[Header, Sequence[str]]
@@ -37,6 +38,22 @@ def read_columns(
     for column in _held(hosts, names, columns, vocabulary, hints):
         columns[column.attribute.name] = column
     return sorted(columns.values(), key=lambda column: places.get(column.headers[0], len(places)))
+
+
+def with_likely_decimal(
+    hints: Hints, sources: Sequence[Source], headers: Sequence[Header], vocabulary: Vocabulary
+) -> Hints:
+    """Only known measures vote, since a version such as Bluetooth 5.3 has a dot in any language."""
+    voters = [
+        texts for header, texts in sources if kinds_of(header, vocabulary) & {"price", "measure", "rating"}
+    ]
+    mark = prevailing_mark(text for texts in voters for text in set(texts))
+    in_comma_language = sum(bool(header.meaning and header.meaning.decimal_comma) for header in headers) > 1
+    return replace(hints, likely_decimal=mark or hints.likely_decimal or ("," if in_comma_language else None))
+
+
+def kinds_of(header: Header, vocabulary: Vocabulary) -> set[str]:
+    return {vocabulary.attributes[name].kind for name in header.meaning.options} if header.meaning else set()
 
 
 def _precedence(header: Header) -> tuple[bool, bool, int, int]:

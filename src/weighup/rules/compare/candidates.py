@@ -11,10 +11,11 @@ import numpy as np
 from weighup.errors import BadInput, suggest
 from weighup.messages import Message, message
 from weighup.products.columns import text_column
+from weighup.products.conditions import Condition, parse_where
 from weighup.products.currency import Exchange, unify
 from weighup.products.headers import Header
 from weighup.products.matrix import AttributeMatrix, Product
-from weighup.products.where import Condition, concerns_price, judge, parse_where
+from weighup.products.where import concerns_price, judge
 from weighup.scoring.scales import Floats
 from weighup.values.text import fold, shorten
 

@@ -1,0 +1,89 @@
+"""A search as a tree that any index can run. Its fields are those of `products/documents.py`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """One term, or several in a row."""
+
+    field: str
+    terms: Sequence[str]
+    weight: float = 1
+    slop: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Among:
+    """Any of these values, whole."""
+
+    field: str
+    values: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Between:
+    """A figure within closed bounds. With none, any figure."""
+
+    key: str
+    low: int | None = None
+    high: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Every:
+    """All of `parts`, scored by those and by whichever `bonuses` hold."""
+
+    parts: Sequence["Node"]
+    bonuses: Sequence["Node"] = ()
+    without: Sequence["Node"] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Either:
+    """Any of `parts`, scored by the best and a share of the others."""
+
+    parts: Sequence["Node"]
+    others: float = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Worth:
+    """A fixed score for whatever matches."""
+
+    part: "Node"
+    score: float = 0
+
+
+Node = Words | Among | Between | Every | Either | Worth
+
+
+class Lexicon(Protocol):
+    """What a query's author may ask of the index."""
+
+    def frequency(self, field: str, term: str) -> int: ...
+
+    def starting(self, field: str, prefix: str, limit: int | None = None) -> list[tuple[str, int]]:
+        """Terms with their frequencies, the commonest first."""
+
+
+def holds(node: Node, document: Mapping[str, Any]) -> bool:
+    """The index's verdict on a filter, for a product that it has not caught up with."""
+    match node:
+        case Words():
+            return f" {' '.join(node.terms)} " in f" {' '.join(document[node.field].split())} "
+        case Among():
+            return not {*document[node.field]}.isdisjoint(node.values)
+        case Between():
+            figure = document["figures"].get(node.key)
+            low, high = (figure if end is None else end for end in (node.low, node.high))
+            return figure is not None and bool(low <= figure <= high)
+        case Every():
+            is_barred = any(holds(part, document) for part in node.without)
+            return not is_barred and all(holds(part, document) for part in node.parts)
+        case Either():
+            return any(holds(part, document) for part in node.parts)
+        case Worth():
+            return holds(node.part, document)
