@@ -21,6 +21,10 @@ class BadInput(WeighupError, ValueError):
     """The file or the request is at fault. The message names the cause and the fix."""
 
 
+class NeedsConfirmation(WeighupError):
+    """The request could do harm if it means something else. The message says how to settle it."""
+
+
 def suggest(
     typed: str, choices: Iterable[str], offered: Iterable[str] | None = None, likeness: float = 0.72
 ) -> Message:

@@ -6,11 +6,11 @@ from typing import Any
 import click
 
 from weighup.cli.options import context_options
-from weighup.errors import BadInput, WeighupError
+from weighup.errors import BadInput, NeedsConfirmation, WeighupError
 from weighup.messages import say
 from weighup.values.text import printable
 
-_COMMANDS = ("compare", "offers", "history", "rates")
+_COMMANDS = ("compare", "offers", "history", "rates", "import", "search", "show", "feeds", "export")
 
 
 class _App(click.Group):
@@ -20,16 +20,18 @@ class _App(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return getattr(import_module(f"weighup.cli.{cmd_name}"), cmd_name) if cmd_name in _COMMANDS else None
+        name = cmd_name.replace("import", "import_")
+        return getattr(import_module(f"weighup.cli.{name}"), name) if cmd_name in _COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except WeighupError as error:
+            status = 2 if isinstance(error, BadInput) else 3 if isinstance(error, NeedsConfirmation) else 1
             failure = click.ClickException(
                 printable(say(error.message, ctx.meta.get("weighup.language", "en")))
             )
-            failure.exit_code = 2 if isinstance(error, BadInput) else 1  # type: ignore[misc]
+            failure.exit_code = status  # type: ignore[misc]
             raise failure from None
 
 
@@ -42,4 +44,6 @@ def app() -> None:
     \b
     weighup compare --from laptops.csv
     weighup offers offers.csv --ship-to US-NJ
+    weighup import products.csv
+    weighup search headphones
     """

@@ -26,6 +26,14 @@ _TABLE_FILES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
     metavar="FILE",
     help="The spec sheet: CSV, TSV, xlsx, JSON or JSON Lines; - for stdin.",
 )
+@click.option("--search", metavar="TERM", help="Compare what this finds in the catalog.")
+@click.option(
+    "--limit",
+    type=click.IntRange(2, 1000),
+    default=20,
+    metavar="N",
+    help="How many of its matches; 20 by default.",
+)
 @click.option("--criteria", multiple=True, metavar="NAMES", help="Score only these: price,weight,storage.")
 @click.option(
     "--weights",
@@ -63,23 +71,26 @@ def compare(
     explain: bool,
     **given: Any,
 ) -> None:
-    """Compare the products in a spec sheet, or just those named by ID or name.
+    """Compare products of a spec sheet or of the catalog: all, or those named by ID.
 
     \b
     weighup compare --from laptops.csv
     weighup compare --from laptops.csv --where 'weight < 3 lb' --preset travel
     weighup compare a b --from laptops.csv --weights price=2,storage=1 --explain
+    weighup compare 00417 00418
+    weighup compare --search laptop --where 'price < 900'
     """
     if source is None and products and products[0].lower().endswith(_TABLE_FILES):
         source, products = products[0], products[1:]
-    if source is None and not files.is_piped():
-        raise BadInput("no_input")
-    source = source or files.STDIN
-    output_format = choose_format(output_format, output, source)
+    if source is None and not products and given["search"] is None:
+        if not files.is_piped():
+            raise BadInput("no_input")
+        source = files.STDIN
+    output_format = choose_format(output_format, output, *filter(None, [source]))
     if given["top"] is None and output_format in ("csv", "xlsx"):
         given["top"] = 0  # a spreadsheet that held only the best few would not say so
     given = options.valid_values(given)
-    fields = _request(map(valid, products), given) | {"source": options.table_file(source, given)}
+    fields = _request(map(valid, products), given) | {"source": source and options.table_file(source, given)}
 
     from weighup.jobs.compare import compare as job
     from weighup.render.compare import compare_document
@@ -93,19 +104,18 @@ def compare(
 
 def _request(products: Iterable[str], given: dict[str, Any]) -> dict[str, Any]:
     weights = options.pairs("--weights", given["weights"], "price=2,weight=1")
-    rates = options.pairs("--rate", given["rate"], "EUR=1.10")
     directions = options.pairs("--direction", given["direction"], "screen_size=lower")
     bounds = options.pairs("--bounds", given["bounds"], "price=400..1200")
     return {
         "product_ids": list(products),
         "criteria": options.names(given["criteria"]),
         "weights": {name: float(options.number("--weights", name, text)) for name, text in weights.items()},
-        "rates": {code: options.number("--rate", code, text) for code, text in rates.items()},
+        "rates": options.rates(given["rate"]),
         "directions": {name: _direction(name, way) for name, way in directions.items()},
         "bounds": {name: _ends(name, text) for name, text in bounds.items()},
         "attributes": dict(map(_order, given["order"])),
         "where": list(given["where"]),
-    } | {key: given[key] for key in ("preset", "top", "budget", "currency", "region")}
+    } | {key: given[key] for key in ("search", "limit", "preset", "top", "budget", "currency", "region")}
 
 
 def _direction(name: str, typed: str) -> str:

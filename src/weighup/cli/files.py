@@ -2,6 +2,9 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path, PurePath
 
 from weighup.errors import BadInput
@@ -21,6 +24,28 @@ def is_piped() -> bool:
 def content_of(path: str) -> dict[str, str | bytes]:
     name, content = _read(path)
     return {"name": name, "content": content}
+
+
+@contextmanager
+def opened(path: str) -> Iterator[dict[str, object]]:
+    """A file to be streamed, as a request names it. A pipe is first copied to a temporary file."""
+    import shutil
+    import tempfile
+
+    name = "stdin" if path == STDIN else os.fsencode(path).decode(errors="replace")
+    with ExitStack() as stack:
+        try:
+            file = sys.stdin.buffer if path == STDIN else stack.enter_context(user_path(path).open("rb"))
+            facts: dict[str, object] = {"name": PurePath(name).name}
+            if path != STDIN and file.seekable():
+                facts["saved_at"] = datetime.fromtimestamp(max(0, os.fstat(file.fileno()).st_mtime), UTC)
+                facts["origin"] = os.fsencode(user_path(path).resolve()).decode(errors="replace")
+            else:
+                shutil.copyfileobj(file, copy := stack.enter_context(tempfile.TemporaryFile()))
+                file = copy
+        except OSError as error:
+            raise BadInput("unreadable_file", file=name, reason=error.strerror) from None
+        yield facts | {"content": file}
 
 
 def _read(path: str) -> tuple[str, bytes]:

@@ -130,7 +130,6 @@ def _request(paths: tuple[str, ...], given: dict[str, Any]) -> dict[str, Any]:
         for key in ("min_rating", "tax_rate", "duty_rate")
         if given[key]
     }
-    rates = options.pairs("--rate", given["rate"], "EUR=1.10")
     return {
         "files": [options.table_file(path, given) for path in paths],
         "history": given["history"] and files.content_of(given["history"]),
@@ -140,7 +139,7 @@ def _request(paths: tuple[str, ...], given: dict[str, Any]) -> dict[str, Any]:
         "memberships": options.names(given["member"]),
         "accounts": options.names(given["account"]),
         "shipping": options.pairs("--shipping", given["shipping"], "Acme=4.99"),
-        "rates": {code: options.number("--rate", code, text) for code, text in rates.items()},
+        "rates": options.rates(given["rate"]),
         "save": not given["no_save"],
         **percents,
     } | {key: given[key] for key in _AS_TYPED if given[key] is not None}

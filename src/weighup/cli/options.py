@@ -73,21 +73,27 @@ def rates_option(command: _Command) -> _Command:
     )(command)
 
 
-def output_options(command: _Command) -> _Command:
-    formats = click.Choice(["table", "json", "markdown", "md", "csv", "xlsx", "html"], case_sensitive=False)
-    return _all(
+def output_options_with(*own: str) -> Callable[[_Command], _Command]:
+    """`own` are the formats that only this command has."""
+    formats = ["json", *own, "markdown", "csv", "xlsx"]
+    return lambda command: _all(
         command,
         click.option(
             "--format",
             "output_format",
-            type=formats,
+            type=click.Choice(["table", *formats, "md", "html"], case_sensitive=False),
             metavar="NAME",
-            help="table (default), json, markdown, csv, xlsx or html.",
+            help=f"table (default), {', '.join(formats)} or html.",
         ),
         click.option(
             "-o", "--output", metavar="FILE", help="Write to a file. Its extension sets the format."
         ),
     )
+
+
+def output_options(command: _Command) -> _Command:
+    decorate: Callable[[_Command], _Command] = output_options_with()
+    return decorate(command)
 
 
 def table_options(command: _Command) -> _Command:
@@ -153,6 +159,10 @@ def pairs(flag: str, values: Iterable[str], example: str) -> dict[str, str]:
             if not rest:
                 break
     return found
+
+
+def rates(values: Iterable[str]) -> dict[str, str]:
+    return {code: number("--rate", code, text) for code, text in pairs("--rate", values, "EUR=1.10").items()}
 
 
 def number(flag: str, name: str, text: str) -> str:

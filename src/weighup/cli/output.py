@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -65,13 +65,18 @@ def choose_format(given: str | None, output: str | None, *sources: str) -> str:
 def write_result(
     result: "BaseModel", document: Callable[[], "Document"], output_format: str, output: str | None
 ) -> None:
-    to_file = output is not None and output != STDIN
-    content = _json(result) if output_format == "json" else _render(document(), output_format, to_file)
+    if output_format == "json":
+        write_bytes([json_line(result.model_dump_json(indent=2))], output)
+    else:
+        write_bytes([_render(document(), output_format, to_file=output not in (None, STDIN))], output)
+
+
+def write_bytes(parts: Iterable[bytes], output: str | None, is_private: bool = False) -> None:
     try:
-        if output and to_file:
-            _replace(user_path(output), content)
+        if output and output != STDIN:
+            _replace(user_path(output), parts, 0o600 if is_private else 0o666)
         else:
-            sys.stdout.buffer.write(content)
+            sys.stdout.buffer.writelines(parts)
             sys.stdout.flush()
     except BrokenPipeError:
         raise  # click ends quietly, as `| head` expects
@@ -79,8 +84,7 @@ def write_result(
         raise WeighupError("write_failed", file=output or "stdout", reason=error.strerror) from None
 
 
-def _json(result: "BaseModel") -> bytes:
-    text = result.model_dump_json(indent=2)
+def json_line(text: str) -> bytes:
     # JSON allows these raw, but a terminal would obey them.
     return (
         re.sub("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
@@ -94,6 +98,10 @@ def _render(document: "Document", output_format: str, to_file: bool) -> bytes:
             from weighup.render.markdown import to_markdown
 
             return to_markdown(document).encode()
+        case "cart":
+            from weighup.render.markdown import to_piped_text
+
+            return to_piped_text(document).encode()
         case "html":
             from weighup.render.html import to_html
 
@@ -118,15 +126,18 @@ def _render(document: "Document", output_format: str, to_file: bool) -> bytes:
     return text.encode(encoding, "replace")
 
 
-def _replace(path: Path, content: bytes) -> None:
+def _replace(path: Path, parts: Iterable[bytes], mode: int) -> None:
     """Written beside the target and then moved, so that a failure leaves an earlier file whole."""
     if path.exists() and not path.is_file():  # a pipe or a device
-        path.write_bytes(content)
+        with path.open("wb") as file:
+            file.writelines(parts)
         return
     path = path.resolve()
     draft = path.with_name(f".weighup-{os.getpid()}.tmp")
     try:
-        draft.write_bytes(content)
+        draft.touch(mode)
+        with draft.open("wb") as file:
+            file.writelines(parts)
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)

@@ -9,3 +9,10 @@ COLUMNS = 5_000
 CELLS = 50_000_000
 CELL_CHARACTERS = 1_000_000
 NESTING = 32
+
+# A feed is streamed, so only its parts are limited.
+RECORD_CHARACTERS = 20 * MEGABYTE
+INFLATION = 100  # beyond UNZIPPED_BYTES, how many times its own size a packed feed may become
+VARIANTS = 10_000
+SPEC_NAMES = 50_000
+ID_CHARACTERS = 1000

@@ -1,7 +1,8 @@
 """Which product is best for me?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from weighup import data
 from weighup.errors import BadInput, suggest
@@ -11,7 +12,6 @@ from weighup.jobs import compare_reply as reply
 from weighup.jobs.column_report import report_columns
 from weighup.jobs.context import Context, Settings
 from weighup.messages import Message, message, say
-from weighup.products.attributes import built_in, extend
 from weighup.products.columns import Hints
 from weighup.products.currency import Rates, RatesNeeded
 from weighup.products.matrix import AttributeMatrix
@@ -24,12 +24,20 @@ from weighup.rules.compare.ranking import Ranking, fixed_bounds, rank_candidates
 from weighup.rules.compare.tiers import price_tiers
 from weighup.rules.compare.weights import Weights, Wishes, weigh
 from weighup.schemas import compare as schema
-from weighup.schemas.common import note
+from weighup.schemas.common import Note, note
 from weighup.schemas.compare import CompareRequest, CompareResult
 from weighup.values.money import currency_code, region_currencies
 
 # Unless told otherwise, a short sheet comes back whole and a long one as its best few.
 _SHORT_SHEET, _BEST_FEW = 20, 10
+
+
+class Loaded(NamedTuple):
+    table: Table
+    sheet: SpecSheet
+    sources: Sequence[schema.ProductSource] = ()
+    notes: Sequence[Note] = ()
+    applied: Sequence[str] = ()  # the conditions, if a search has applied them already
 
 
 def compare(request: CompareRequest, context: Context) -> CompareResult:
@@ -40,12 +48,13 @@ def compare(request: CompareRequest, context: Context) -> CompareResult:
     wishes = Wishes(
         request.criteria, request.weights, _preset(request.preset, settings), request.preset is not None
     )
-    table, sheet = _load(request, context, tuple(region_currencies(region)) if region else ())
+    loaded = _load(request, context, tuple(region_currencies(region)) if region else ())
+    table, sheet, where = loaded.table, loaded.sheet, [] if loaded.applied else request.where
 
-    matrix = pick_products(sheet.matrix, request.product_ids, table.file)
+    matrix = pick_products(sheet.matrix, request.product_ids if request.source else [], table.file)
     matrix = with_directions(with_fields(matrix, (*request.criteria, *request.weights)), request.directions)
     needs_price = request.budget is not None or wishes.involve_price(matrix)
-    candidates, rates, rate_notes = _shortlist(matrix, request, context, currency, rates, needs_price)
+    candidates, rates, rate_notes = _shortlist(matrix, where, context, currency, rates, needs_price)
     criteria, notes = weigh(wishes, candidates.matrix)
     ranking = rank_candidates(candidates, criteria, fixed_bounds(request.bounds, candidates))
     budget = candidates.exchange.read(request.budget) if request.budget is not None else None
@@ -91,31 +100,40 @@ def compare(request: CompareRequest, context: Context) -> CompareResult:
                 rates={code: f"{rate:f}" for code, rate in rates.items()},
                 budget=budget.plain() if budget else None,
                 preset=request.preset,
-                where=list(candidates.conditions),
+                where=[*loaded.applied, *candidates.conditions],
             ),
         ),
         price_tiers=[reply.price_tier(ranking, tier) for tier in price_tiers(ranking)],
         set_aside=list(_set_aside(ranking, len(rows), language)),
         columns=list(report_columns(table, sheet, language)),
+        sources=list(loaded.sources),
         not_checked=[note(one, language) for one in not_checked(criteria, candidates)],
-        warnings=[note(one, language, table.file) for one in warnings],
+        warnings=[*loaded.notes, *(note(one, language, table.file) for one in warnings)],
     )
 
 
-def _load(request: CompareRequest, context: Context, currencies: tuple[str, ...]) -> tuple[Table, SpecSheet]:
-    source, vocabulary = request.source, built_in()
-    for name, changes in (*context.settings.attributes.items(), *request.attributes.items()):
-        vocabulary = extend(vocabulary, name, changes.model_dump(exclude_defaults=True))
-    is_known = partial(is_known_name, vocabulary=vocabulary)
-    table = read_table(
-        source.content,
-        source.name,
-        is_known,
-        layout=source.layout,
-        sheet=source.sheet,
-        encoding=source.encoding,
-    )
-    sheet = read_sheet(table, vocabulary, source.map, Hints(decimal=source.decimal, currencies=currencies))
+def _load(request: CompareRequest, context: Context, currencies: tuple[str, ...]) -> Loaded:
+    source, vocabulary = request.source, context.vocabulary(request.attributes)
+    if request.search is not None and (source or request.product_ids):
+        raise BadInput("search_or_ids")
+    if source is None:
+        from weighup.jobs.catalog.sheet import catalog_sheet
+
+        loaded = Loaded(*catalog_sheet(request, vocabulary, Hints(currencies=currencies), context))
+    else:
+        is_known = partial(is_known_name, vocabulary=vocabulary)
+        table = read_table(
+            source.content,
+            source.name,
+            is_known,
+            layout=source.layout,
+            sheet=source.sheet,
+            encoding=source.encoding,
+        )
+        loaded = Loaded(
+            table, read_sheet(table, vocabulary, source.map, Hints(source.decimal, None, currencies))
+        )
+    table, sheet = loaded.table, loaded.sheet
     columns = sheet.matrix.columns
     if not any(column.known or column.attribute.name in vocabulary.attributes for column in columns):
         raise BadInput(
@@ -127,12 +145,12 @@ def _load(request: CompareRequest, context: Context, currencies: tuple[str, ...]
             raise BadInput(
                 "order_unused", name=name, hint="" if sheet.matrix.find(name) else suggest(name, names)
             )
-    return table, sheet
+    return loaded
 
 
 def _shortlist(
     matrix: AttributeMatrix,
-    request: CompareRequest,
+    where: Sequence[str],
     context: Context,
     currency: str | None,
     rates: Rates,
@@ -140,7 +158,7 @@ def _shortlist(
 ) -> tuple[Candidates, Rates, list[Message]]:
     """With the rates that were given, and failing that with fetched ones besides."""
     try:
-        return shortlist(matrix, request.where, currency, rates, needs_price), rates, []
+        return shortlist(matrix, where, currency, rates, needs_price), rates, []
     except RatesNeeded as lack:
         from weighup.jobs.exchange import cite, exchange_rates
 
@@ -148,7 +166,7 @@ def _shortlist(
         if found.keys() != set(lack.currencies):
             raise
         rates = {**rates, **{code: one.rate for code, one in found.items()}}
-        candidates = shortlist(matrix, request.where, lack.target, rates, needs_price)
+        candidates = shortlist(matrix, where, lack.target, rates, needs_price)
         return candidates, rates, list(map(cite, found.values()))
 
 

@@ -2,8 +2,8 @@
 
 import os
 import tomllib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,9 +13,11 @@ from pydantic import Field
 
 from weighup.errors import BadInput, WeighupError
 from weighup.formats.decoding import decode
+from weighup.products.attributes import Vocabulary, built_in, extend
 from weighup.schemas.common import AttributeChanges, Model, validate
 
 if TYPE_CHECKING:
+    from weighup.store.catalog import Catalog, Progress
     from weighup.store.state import State
 
 Language = Literal["en", "zh"]
@@ -29,6 +31,7 @@ class Settings(Model):
     memberships: list[str] = []
     frankfurter_url: str = "https://api.frankfurter.dev"
     exchangerate_url: str = "https://open.er-api.com"
+    details_url: Annotated[str, Field(pattern=r"^https?://.*\{id\}")] | None = None
     presets: dict[str, dict[str, Annotated[float, Field(ge=0, le=1e12)]]] = {}
     attributes: dict[str, AttributeChanges] = {}
 
@@ -40,6 +43,25 @@ class Context:
     home: Path
     offline: bool = False
     language: str = "en"
+    progress: "Progress" = lambda stage, done, total: None
+    kept_open: "Catalog | None" = None  # by a caller that runs many jobs
+
+    @property
+    def seconds(self) -> int:
+        return int(self.now.timestamp())
+
+    def vocabulary(self, extra: Mapping[str, AttributeChanges] | None = None) -> Vocabulary:
+        vocabulary = built_in()
+        for name, changes in (*self.settings.attributes.items(), *(extra or {}).items()):
+            vocabulary = extend(vocabulary, name, changes.model_dump(exclude_defaults=True))
+        return vocabulary
+
+    def catalog(self, create: bool = False) -> AbstractContextManager["Catalog"]:
+        from weighup.store.catalog import open_catalog
+
+        if self.kept_open and self.kept_open.exists:
+            return nullcontext(self.kept_open)
+        return open_catalog(self.home, self.progress, create)
 
     @contextmanager
     def state(self) -> Iterator["State"]:
@@ -49,10 +71,12 @@ class Context:
             yield state
 
 
-def load_context(*, as_of: str | None = None, offline: bool = False, language: str | None = None) -> Context:
-    home = data_folder()
+def load_context(
+    *, as_of: str | None = None, offline: bool = False, language: str | None = None, home: Path | None = None
+) -> Context:
+    home = home or data_folder()
     settings = validate(Settings, read_toml(home / "settings.toml"), str(home / "settings.toml"))
-    names = ("currency", "region", "ship_to", "language")
+    names = ("currency", "region", "ship_to", "language", "details_url")
     if given := {name: value for name in names if (value := os.environ.get(f"WEIGHUP_{name.upper()}"))}:
         settings = validate(Settings, settings.model_dump(exclude_defaults=True) | given, "WEIGHUP_*")
     offline = offline or os.environ.get("WEIGHUP_OFFLINE", "").lower() not in ("", "0", "false", "no")

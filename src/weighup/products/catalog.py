@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 from typing import Literal, NamedTuple
 
 from weighup.values.money import SHARED_SIGNS, Money, minor_digits
+from weighup.values.numbers import show_number
+from weighup.values.units import UNITS, show_quantity
 
 # Stored beside each product's raw specs. Raise it when the parser reads any text differently.
 PARSER_VERSION = 1
@@ -25,6 +27,23 @@ class SpecColumn(NamedTuple):
     unit: str | None = None  # of the values
     written: str | None = None  # the unit of the raw text
     assumed: bool = False
+
+    @property
+    def is_worded(self) -> bool:
+        """Known by its text rather than by a figure."""
+        return self.kind in ("text", "ordered", "resolution")
+
+    def figure(self, value: float) -> str:
+        if self.kind == "flag":
+            return "yes" if value else "no"
+        if self.unit not in UNITS:
+            return show_number(value, 6)
+        return show_quantity(
+            value, UNITS[self.unit], None if self.kind == "box" else UNITS.get(self.written or "")
+        )
+
+    def show(self, raw: str, value: float | None) -> str:
+        return raw if value is None or self.is_worded or self.kind == "box" else self.figure(value)
 
 
 class StoredSpec(NamedTuple):
@@ -54,6 +73,15 @@ class Pricing(NamedTuple):
     def was(self, now: int) -> int | None:
         higher = (self.regular if self.is_on_sale(now) else None) or self.former
         return higher if higher and higher > (self.due(now) or higher) else None
+
+    def renamed(self, currency: str | None) -> "Pricing":
+        """The same figures, in a currency that may have another minor unit."""
+        shift = digits_of(currency) - digits_of(self.currency)
+        regular, sale, former = (
+            amount and int(Decimal(amount).scaleb(shift).to_integral_value(ROUND_HALF_UP))
+            for amount in (self.regular, self.sale, self.former)
+        )
+        return self._replace(regular=regular, sale=sale, former=former, currency=currency)
 
     def money(self, amount: int | None) -> Money | None:
         if amount is None:
@@ -144,6 +172,15 @@ class Subscription:
     url: str
     feed: str | None  # None for a file of stock or prices whose ids may be of any feed
     options: Mapping[str, object]
+    is_update: bool = False
+
+
+class CachedSpecs(NamedTuple):
+    """What the product-details API last said of an id."""
+
+    id: str
+    reply: str
+    fetched_at: int
 
 
 @cache

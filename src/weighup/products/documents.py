@@ -23,7 +23,6 @@ _DESCRIPTION = 5000
 _LABEL = 600
 _ASIDE = re.compile(r"\s(?:for|with|fits|w/|compatible|für|mit|pour|avec|для|с)\s", re.IGNORECASE)
 _SEVERAL = re.compile(r"\s*[|\n]\s*")
-_SAID_IN_WORDS = ("text", "ordered", "resolution")
 
 
 class _Indexed(NamedTuple):
@@ -58,6 +57,7 @@ def value_at(step: int) -> float:
 
 
 def label(name: str, value: str = "") -> str:
+    """The name of a spec begins with a dot, so that a spec called "status" is not the status."""
     return f"{name}\x1f{value[:_LABEL]}"
 
 
@@ -121,8 +121,8 @@ def _indexed(spec: StoredSpec) -> _Indexed:
     text = (column.name if spec.value else "") if column.kind == "flag" else raw
     if column.kind == "measure" and column.written and not any(map(str.isalpha, raw)):
         text += f" {column.written}"
-    if column.kind in _SAID_IN_WORDS:
-        labels = tuple(label(column.attribute, value) for value in _SEVERAL.split(raw) if value)
+    if column.is_worded:
+        labels = tuple(label(f".{column.attribute}", value) for value in _SEVERAL.split(raw) if value)
         return _Indexed(terms.terms(text), terms.words(text), terms.codes(text), labels, figure)
     return _Indexed(terms.terms(text), terms.words(text), "", (), figure)
 

@@ -65,7 +65,9 @@ class Lexicon(Protocol):
 
     def frequency(self, field: str, term: str) -> int: ...
 
-    def starting(self, field: str, prefix: str, limit: int | None = None) -> list[tuple[str, int]]:
+    def starting(
+        self, field: str, prefix: str, limit: int | None = None, within: Node | None = None
+    ) -> list[tuple[str, int]]:
         """Terms with their frequencies, the commonest first."""
 
 

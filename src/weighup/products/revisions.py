@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from weighup.products.catalog import CatalogProduct, Pricing, Stock, StoredSpec, Variant
 
@@ -54,13 +54,14 @@ def retired(product: CatalogProduct) -> CatalogProduct:
 
 def amended(variant: Variant, amendment: Amendment) -> Variant:
     old, new = variant.pricing, amendment.pricing
-    stated = {name: value for name, value in new._asdict().items() if value}
+    stated: dict[str, Any] = dict.fromkeys(amendment.clears)
+    stated |= {name: value for name, value in new._asdict().items() if value}
     if new.regular or new.sale:
         # A bare "$" is the feed's own dollar. Amounts in another currency leave none of the old standing.
         if new.currency and old.currency and new.currency != old.currency:
             old = Pricing()
         stated["doubtful"] = new.doubtful
-    pricing = old._replace(**dict.fromkeys(amendment.clears, None) | stated)
+    pricing = Pricing(**old._asdict() | stated)
     return replace(
         variant, pricing=pricing, stock=amendment.stock if amendment.stock.state else variant.stock
     )

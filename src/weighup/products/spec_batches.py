@@ -20,7 +20,7 @@ _CODE = re.compile(r"\d{9,}")
 def read_specs(
     rows: Sequence[Mapping[str, str]], names: Sequence[str], vocabulary: Vocabulary, hints: Hints
 ) -> list[tuple[StoredSpec, ...]]:
-    """Every cell is kept, as text if it cannot be read. `names` are the products', which may hold specs too."""
+    """Every cell is kept, as text if need be. `names` are the products', which may hold specs too."""
     filled: dict[str, list[int]] = {}
     for row, cells in enumerate(rows):
         for name in cells:

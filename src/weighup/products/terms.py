@@ -12,7 +12,7 @@ from weighup.values.text import fold
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 # A character of a script without spaces, a number, or letters: "K2850DW" is k, 2850 and dw.
 _RUN = re.compile(rf"[{_UNSPACED}]|\d+(?:[.,]\d+)?|[^\W\d_{_UNSPACED}]+")
-_CODE = re.compile(rf"[^\W_{_UNSPACED}]+(?:[-_./][^\W_{_UNSPACED}]+)*")
+_CHUNK = re.compile(rf"[{_UNSPACED}]+|[^\W_{_UNSPACED}]+(?:(?:[-_./]|(?<=\d),(?=\d))[^\W_{_UNSPACED}]+)*")
 _ACCENT = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
 _POSSESSIVE = re.compile(r"(?<=[^\W\d])'(?=[^\W\d])")
 _THOUSANDS = re.compile(r"(?<=[1-9]),(?=\d{3}(?!\d))|(?<=\d0),(?=\d{3}(?!\d))")
@@ -72,14 +72,14 @@ def stem(word: str) -> str:
     return str(stemmer.stemWord(_IRREGULAR.get(word, word)))
 
 
-def code_chunks(text: str) -> list[str]:
-    """The stretches of bare text that hold together: "wh-1000xm5", "t-shirt", "kettle"."""
-    return _CODE.findall(text)
+def chunks(text: str) -> list[str]:
+    """The stretches of bare text that hold together: "wh-1000xm5", "t-shirt", "耳机"."""
+    return _CHUNK.findall(text)
 
 
 def _code_tails(chunk: str) -> str:
     tails = []
-    for code in code_chunks(bare(chunk)):
+    for code in chunks(bare(chunk)):
         parts = runs(code)[:12]
         if parts[1:] and not all(map(str.isalpha, parts)):
             tails += ["".join(parts[start:]) for start in range(len(parts) - 1)]

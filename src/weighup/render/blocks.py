@@ -30,11 +30,16 @@ class Table:
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
     numeric: frozenset[int] = frozenset()  # the columns to align right
+    whole: frozenset[int] = frozenset()  # those not to be broken, since they are there to be copied
 
     def without_empty(self) -> "Table":
         kept = [index for index in range(len(self.headers)) if any(row[index] for row in self.rows)]
         headers, *rows = ([row[index] for index in kept] for row in (self.headers, *self.rows))
-        return Table(headers, rows, frozenset(at for at, index in enumerate(kept) if index in self.numeric))
+        numeric, whole = (
+            frozenset(at for at, index in enumerate(kept) if index in marked)
+            for marked in (self.numeric, self.whole)
+        )
+        return Table(headers, rows, numeric, whole)
 
 
 @dataclass(frozen=True, slots=True)

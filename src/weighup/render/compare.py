@@ -235,6 +235,8 @@ def _footnotes(result: CompareResult, speak: Speak) -> Iterator[str]:
         if one.unit_assumed or name_key(one.header) not in scored
     ]
     read = speak("read", count=matrix.metadata.products_read, file=matrix.metadata.file)
+    if times := [one.as_of for one in result.sources if one.source == "product_catalog"]:
+        read += " " + speak("imported", day=min(times)[:10])
     yield read + (
         " " + speak("understood" if len(surprises) <= 6 else "understood_more", columns=surprises[:6])
         if surprises

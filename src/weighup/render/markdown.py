@@ -18,6 +18,18 @@ def to_markdown(document: Document) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def to_piped_text(document: Document) -> str:
+    """Lines and tables with nothing escaped but the bar, so that an id can be passed on as it stands."""
+    parts = []
+    for block in document.blocks:
+        if isinstance(block, Lines):
+            parts += [printable(line.text) for line in block.lines]
+        elif isinstance(block, Table):
+            rows = ([printable(cell).replace("|", "\\|") for cell in row] for row in block.rows)
+            parts.append(_table(block.headers, rows, block.numeric))
+    return "\n\n".join(parts) + "\n"
+
+
 def _escape(text: str) -> str:
     text = _ACTIVE.sub(r"\\\g<0>", printable(text))
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

@@ -61,7 +61,10 @@ def _parts(block: Block, console: Console) -> Iterator[RenderableType]:
             table = _grid()
             for index, header in enumerate(block.headers):
                 is_number = index in block.numeric
-                least = _widest(row[index] for row in block.rows) if is_number else None
+                widest = _widest(row[index] for row in block.rows)
+                least = (
+                    min(widest, console.width // 2) if index in block.whole else widest if is_number else None
+                )
                 table.add_column(
                     _text(header), justify="right" if is_number else "left", overflow="fold", min_width=least
                 )

@@ -13,7 +13,9 @@ Level = Literal["clear", "likely", "close", "uncertain", "tie"]
 
 
 class CompareRequest(Model):
-    source: TableFile
+    source: TableFile | None = Field(default=None, description="Without it, the products are the catalog's.")
+    search: str | None = Field(default=None, max_length=10_000)
+    limit: int = Field(default=20, ge=2, le=1000, description="How many matches of the search to compare.")
     product_ids: list[str] = []
     criteria: list[str] = []
     weights: dict[str, Annotated[float, Field(le=1e12)]] = {}
@@ -178,6 +180,17 @@ class SetAside(Model):
     product_ids: list[str] = Field(description="The first ten.")
 
 
+class ProductSource(Model):
+    """Which source answered for a product, and when it had its facts."""
+
+    product_id: str
+    variant_id: str
+    source: Literal["product_catalog", "product_details_api", "cached_specifications"]
+    feed: str | None
+    as_of: str
+    age_seconds: int
+
+
 class CompareResult(Model):
     winner: Winner | None
     confidence: Confidence | None
@@ -186,5 +199,6 @@ class CompareResult(Model):
     price_tiers: list[PriceTier]
     set_aside: list[SetAside]
     columns: list[ColumnReport]
+    sources: list[ProductSource]
     not_checked: list[Note]
     warnings: list[Note]

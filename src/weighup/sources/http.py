@@ -1,38 +1,74 @@
-"""One bounded HTTP request."""
+"""Bounded HTTP requests. In each, `name` stands for the service in errors."""
 
 import json
+import tempfile
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from importlib.metadata import version
-from typing import Any
+from typing import IO, Any
 
 import httpx2
 
 from weighup.errors import WeighupError
 
 SECONDS = 5.0
+# A shop may take minutes to begin sending a feed that it builds on request.
+FEED_PAUSE, FEED_SECONDS = 120.0, 3600.0
 _MOST_BYTES = 1_000_000
+_MOST_FEED_BYTES = 20_000_000_000
+
+
+def get(url: str, name: str, token: str | None = None) -> bytes:
+    deadline, body = time.monotonic() + SECONDS, b""
+    headers = {"Accept": "application/json"} | ({"Authorization": f"Bearer {token}"} if token else {})
+    with _response(url, name, headers, SECONDS) as response:
+        # The timeout is for each read, so a reply that drips needs a deadline of its own.
+        for chunk in response.iter_bytes():
+            body += chunk
+            if time.monotonic() > deadline:
+                raise WeighupError("source_failed.timeout", source=name)
+            if len(body) > _MOST_BYTES:
+                raise WeighupError("source_failed.malformed", source=name)
+    return body
 
 
 def get_json(url: str, name: str) -> Any:
-    """`name` stands for the service in errors. Numbers with a fraction come back as exact decimals."""
-    deadline, body = time.monotonic() + SECONDS, b""
-    headers = {"User-Agent": f"weighup/{version('weighup')}", "Accept": "application/json"}
+    """Numbers with a fraction come back as exact decimals."""
     try:
-        with httpx2.stream("GET", url, headers=headers, timeout=SECONDS) as response:
-            if response.status_code != 200:
-                raise WeighupError("source_failed.status", source=name, status=response.status_code)
-            # The timeout is for each read, so a reply that drips needs a deadline of its own.
-            for chunk in response.iter_bytes():
-                body += chunk
-                if time.monotonic() > deadline:
-                    raise WeighupError("source_failed.timeout", source=name)
-                if len(body) > _MOST_BYTES:
-                    raise WeighupError("source_failed.malformed", source=name)
-        return json.loads(body, parse_float=Decimal)
-    except httpx2.TimeoutException:
-        raise WeighupError("source_failed.timeout", source=name) from None
-    except (httpx2.HTTPError, httpx2.InvalidURL, OSError):
-        raise WeighupError("source_failed", source=name) from None
+        return json.loads(get(url, name), parse_float=Decimal)
     except (ValueError, ArithmeticError, RecursionError):
         raise WeighupError("source_failed.malformed", source=name) from None
+
+
+@contextmanager
+def download(url: str, name: str, progress: Callable[[str, int, int], None]) -> Iterator[IO[bytes]]:
+    """To a temporary file, so that a connection which breaks leaves nothing half imported."""
+    deadline = time.monotonic() + FEED_SECONDS
+    with tempfile.TemporaryFile() as file:
+        with _response(url, name, {}, FEED_PAUSE) as response:
+            length = response.headers.get("Content-Length", "")
+            for chunk in response.iter_bytes():
+                file.write(chunk)
+                progress("fetching", response.num_bytes_downloaded, int(length) if length.isdecimal() else 0)
+                if time.monotonic() > deadline:
+                    raise WeighupError("source_failed.timeout", source=name)
+                if file.tell() > _MOST_FEED_BYTES:
+                    raise WeighupError("too_large.download", source=name, limit=_MOST_FEED_BYTES // 10**6)
+        yield file
+
+
+@contextmanager
+def _response(url: str, name: str, headers: dict[str, str], timeout: float) -> Iterator[httpx2.Response]:
+    headers, has_begun = headers | {"User-Agent": f"weighup/{version('weighup')}"}, False
+    try:
+        with httpx2.stream("GET", url, headers=headers, timeout=timeout, follow_redirects=True) as response:
+            if response.status_code != 200:
+                raise WeighupError("source_failed.status", source=name, status=response.status_code)
+            has_begun = True
+            yield response
+    except httpx2.TimeoutException:
+        raise WeighupError("source_failed.timeout", source=name) from None
+    except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError):
+        raise WeighupError("source_failed.cut" if has_begun else "source_failed", source=name) from None

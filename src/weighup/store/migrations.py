@@ -30,13 +30,101 @@ STATE = (
         fetched_at   INTEGER NOT NULL,
         PRIMARY KEY (provider, base)
     ) STRICT;
+
+    CREATE TABLE cached_specs (
+        id         TEXT    NOT NULL PRIMARY KEY,
+        reply      TEXT    NOT NULL,  -- as the product-details API gave it
+        fetched_at INTEGER NOT NULL
+    ) STRICT;
+    """,
+)
+
+CATALOG = (
+    """
+    CREATE TABLE catalog (identity TEXT NOT NULL) STRICT;  -- so that no index is taken for another catalog's
+    INSERT INTO catalog VALUES (hex(randomblob(8)));
+
+    CREATE TABLE feeds (
+        number      INTEGER PRIMARY KEY AUTOINCREMENT,
+        name        TEXT    NOT NULL UNIQUE,
+        format      TEXT    NOT NULL,
+        imported_at INTEGER NOT NULL,
+        currency    TEXT,
+        origin      TEXT
+    ) STRICT;
+
+    CREATE TABLE subscriptions (
+        url       TEXT    PRIMARY KEY,
+        feed      TEXT,
+        options   TEXT    NOT NULL,  -- JSON
+        is_update INTEGER NOT NULL
+    ) STRICT;
+
+    CREATE TABLE spec_columns (
+        number    INTEGER PRIMARY KEY,
+        name      TEXT    NOT NULL,
+        attribute TEXT    NOT NULL,
+        kind      TEXT    NOT NULL,
+        unit      TEXT,
+        written   TEXT,
+        assumed   INTEGER NOT NULL
+    ) STRICT;
+
+    CREATE TABLE products (
+        number      INTEGER PRIMARY KEY,
+        feed        INTEGER NOT NULL,
+        id          TEXT    NOT NULL,
+        alias       TEXT,
+        name        TEXT    NOT NULL,
+        parser      INTEGER NOT NULL,
+        details     TEXT    NOT NULL,  -- JSON: brand, categories, tags, specs as [column, raw text, value]
+        description TEXT    NOT NULL,
+        UNIQUE (id, feed)
+    ) STRICT;
+    CREATE INDEX products_by_alias ON products (alias) WHERE alias NOT NULL;
+
+    CREATE TABLE variants (
+        product      INTEGER NOT NULL,
+        place        INTEGER NOT NULL,
+        feed         INTEGER NOT NULL,
+        id           TEXT    NOT NULL,
+        sku          TEXT    COLLATE NOCASE,
+        gtin         TEXT,              -- padded to 14 digits
+        mpn          TEXT    COLLATE NOCASE,
+        alias        TEXT,
+        status       TEXT    NOT NULL,
+        price        INTEGER,           -- in minor units, like the other two
+        currency     TEXT,              -- an ISO code, or a shared sign
+        sale_price   INTEGER,
+        former_price INTEGER,
+        sale_from    INTEGER,
+        sale_until   INTEGER,
+        is_doubtful  INTEGER NOT NULL,
+        stock_state  TEXT,
+        quantity     INTEGER,
+        stock_at     INTEGER,
+        details      TEXT    NOT NULL,  -- JSON: name, GTIN as written, URL, image, options, specs, private
+        PRIMARY KEY (product, place),
+        UNIQUE (id, feed)
+    ) STRICT, WITHOUT ROWID;
+    CREATE INDEX variants_by_sku ON variants (sku) WHERE sku NOT NULL;
+    CREATE INDEX variants_by_gtin ON variants (gtin) WHERE gtin NOT NULL;
+    CREATE INDEX variants_by_mpn ON variants (mpn) WHERE mpn NOT NULL;
+    CREATE INDEX variants_by_alias ON variants (alias) WHERE alias NOT NULL;
+    CREATE INDEX sales_by_start ON variants (sale_from) WHERE sale_from NOT NULL;
+    CREATE INDEX sales_by_end ON variants (sale_until) WHERE sale_until NOT NULL;
+
+    -- The latest change of each product that there ever was.
+    CREATE TABLE changes (seq INTEGER PRIMARY KEY AUTOINCREMENT, product INTEGER NOT NULL UNIQUE) STRICT;
     """,
 )
 
 
 def migrate(db: apsw.Connection, steps: Sequence[str], file: str) -> None:
-    if db.pragma("user_version") == len(steps):
+    if (version := db.pragma("user_version")) == len(steps):
         return
+    if version > len(steps):  # before a lock is asked for, which the newer program may hold
+        raise WeighupError("store_too_new", file=file)
     db.execute("BEGIN IMMEDIATE")  # two processes may open a new file at once
     try:
         if (version := db.pragma("user_version")) > len(steps):

@@ -1,4 +1,4 @@
-"""`state.db`: the user's own reads of prices, and cached exchange rates."""
+"""`state.db`: the user's own reads of prices, and cached exchange rates and product details."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -12,6 +12,7 @@ from typing import Any
 import apsw
 
 from weighup.errors import WeighupError
+from weighup.products.catalog import CachedSpecs
 from weighup.products.history import KeptRead
 from weighup.store.migrations import STATE, migrate
 from weighup.values.money import Money, minor_digits
@@ -48,6 +49,17 @@ class State:
             self._db.execute("DELETE FROM exchange_rates")
         self._db.execute("DELETE FROM reads WHERE ?1 IS NULL OR variant = ?1", (variant,))
         return self._db.changes()
+
+    def keep_specs(self, cached: CachedSpecs) -> None:
+        sql = """
+            INSERT INTO cached_specs VALUES (?1, ?2, ?3)
+            ON CONFLICT DO UPDATE SET reply = ?2, fetched_at = ?3 WHERE fetched_at <= ?3
+        """
+        self._db.execute(sql, cached)
+
+    def specs(self, key: str | None = None) -> list[CachedSpecs]:
+        where, given = ("", ()) if key is None else ("WHERE id = ?", (key,))
+        return [*map(CachedSpecs._make, self._db.execute(f"SELECT * FROM cached_specs {where}", given))]
 
     def keep_rates(self, sheet: RateSheet) -> None:
         rates = json.dumps({code: str(rate) for code, rate in sheet.rates.items()})

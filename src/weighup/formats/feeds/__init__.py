@@ -1,0 +1,1 @@
+"""Feeds of products, read as streams. `shops/` has a module for each format."""

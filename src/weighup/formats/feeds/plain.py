@@ -1,0 +1,290 @@
+"""Any table or list of objects, with its columns known by their names."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from typing import Any
+
+from weighup import data
+from weighup.errors import BadInput
+from weighup.formats.feeds.entries import Entry, Log, Record
+from weighup.formats.feeds.objects import Item
+from weighup.formats.feeds.prices import PRICE_FIELDS
+from weighup.formats.feeds.rows import Rows, sampled, untyped
+from weighup.formats.feeds.stock import publication
+from weighup.formats.records import flatten, unpack
+from weighup.formats.spec_sheet import is_wordy, unit_columns, with_unit
+from weighup.formats.tables import PACKED
+from weighup.products.attributes import Vocabulary
+from weighup.products.headers import Header, Match
+from weighup.products.spec_batches import header_of
+from weighup.values.text import is_blank, name_key, name_words
+
+# A second column for one of these says nothing new. A "Model" beside a "Name" does.
+_ONLY_ONCE = (
+    *PRICE_FIELDS,
+    "description",
+    "url",
+    "image",
+    "currency",
+    "stock",
+    "quantity",
+    "stock_at",
+    "ignored",
+)
+_OF_ANOTHER = {
+    "brand",
+    "category",
+    "vendor",
+    "supplier",
+    "shop",
+    "store",
+    "seller",
+    "parent",
+    "group",
+    "manufacturer",
+}
+_OPTION = re.compile(r"option(\d)(name|value)")
+_LISTS = ("category", "tags", "image")
+
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    fields: Sequence[tuple[str, str]]  # header and field, the most telling first
+    specs: Sequence[str]
+    units: Mapping[str, str]  # for a header, the column of its unit
+    options: Sequence[tuple[str | None, str]]  # the columns of an option's name and of its value
+
+
+@cache
+def _names() -> dict[str, tuple[str, int]]:
+    table = data.load("feeds")["fields"]
+    names = {name_key(field): (field, -1) for field in table}
+    return names | {
+        name_key(name): (field, place)
+        for field in table
+        for place, name in enumerate(data.items(table[field]))
+    }
+
+
+def field_of(name: str, vocabulary: Vocabulary) -> tuple[str, int] | None:
+    """The field that a column's name stands for, and its rank among the names for that field."""
+    if found := _names().get(name_key(name)):
+        return found
+    header = header_of(name, vocabulary)
+    if found := _names().get(name_key(re.sub(r"\s*[(\[].*|[ _]%$", "", name))):
+        return found[0], found[1] + 50
+    if header.field and header.field != "ignore":
+        return header.field, header.place + 100
+    if header.meaning is None or header.match > Match.QUALIFIED:
+        return None
+    rank = 100 + 100 * header.match + header.meaning.place
+    match header.meaning.options[0]:
+        case "price":
+            return "sale_price" if header.meaning.place < 0 else "price", rank
+        case "availability":
+            return "stock", rank
+    return None
+
+
+def is_known_column(name: str, vocabulary: Vocabulary) -> bool:
+    if not 0 < len(name) < 60 or name[0] in "0123456789$€£" or name_key(name) in ("no", "nr"):
+        return False
+    return name_key(name) in _names() or header_of(name, vocabulary).match <= Match.QUALIFIED
+
+
+def read_rows(rows: Rows, mapped: Mapping[str, str], vocabulary: Vocabulary, log: Log) -> Iterator[Entry]:
+    """`mapped` gives the field for the headers of which the user said it."""
+    roles = _Roles(rows, mapped, vocabulary, log)
+    for line, record in rows.records:
+        yield roles.entry(line, record)
+
+
+def rows_of_objects(items: Iterator[Item], log: Log) -> Rows:
+    rows = sampled((), (one for line, item in items for one in _flattened(line, item, log)))
+    return replace(rows, headers=[*dict.fromkeys(name for record in rows.sample for name in record)])
+
+
+def _flattened(line: int | None, item: dict[str, Any], log: Log) -> Iterator[tuple[int | None, Record]]:
+    """A product with a list of variants becomes a row for each, as a table would have it."""
+    variants = item.get("variants")
+    is_nested = isinstance(variants, list) and variants and all(isinstance(one, dict) for one in variants)
+    own = {key: _listed(key, value) for key, value in item.items() if not (is_nested and key == "variants")}
+    record = untyped(flatten(own, log.file))
+    if not (is_nested and isinstance(variants, list)):
+        yield line, record
+        return
+    parent = record.get("id") or record.get("sku") or record.get("name") or record.get("title", "")
+    shared = {name: text for name, text in record.items() if name not in ("id", "sku")}
+    for variant in variants:
+        options = variant.get("options") if isinstance(variant.get("options"), dict) else None
+        cells = untyped(
+            flatten({**variant, "options": None, **(options or {})} if options else variant, log.file)
+        )
+        cells["variant"] = cells.pop("name", "") or cells.pop("title", "")
+        yield line, shared | {name: text for name, text in cells.items() if text} | {"parent_id": parent}
+
+
+def _listed(key: str, value: Any) -> Any:
+    """Categories, tags and images, as a list of text or of objects, become lines."""
+    if not isinstance(value, list | dict) or _names().get(name_key(key), ("",))[0] not in (*_LISTS, "brand"):
+        return value
+    members = [
+        next((one[name] for name in ("src", "url", "name", "title") if name in one), None)
+        if isinstance(one, dict)
+        else one
+        for one in (value if isinstance(value, list) else [value])
+    ]
+    return (" > " if "path" in key.lower() or "crumb" in key else "\n").join(
+        one for one in members if isinstance(one, str)
+    )
+
+
+class _Roles:
+    """What each column is, going by its name and the first records."""
+
+    def __init__(self, rows: Rows, mapped: Mapping[str, str], vocabulary: Vocabulary, log: Log) -> None:
+        self._vocabulary, self._log = vocabulary, log
+        cells = {header: [record.get(header, "") for record in rows.sample] for header in rows.headers}
+        self._roles = {header: self._role(header, texts, rows) for header, texts in cells.items()}
+        self._roles |= {header: (field, -100) for header, field in mapped.items()}
+        self._settle_prices()
+        # Under "In stock" a 1 is a yes. Under "Stock" it is the last one.
+        self._flags = {
+            header
+            for header, texts in cells.items()
+            if re.search(r"^(?:is|in)|avail|\?|наличи|verfügbar|disponib", header.lower())
+            and not header.lower().startswith("inventory")
+            and {*texts} <= {"0", "1", ""}
+        }
+        self._find_name(cells, rows)
+        self._plan = lru_cache(maxsize=512)(self._planned)
+
+    def _role(self, header: str, texts: Sequence[str], rows: Rows) -> tuple[str, int] | None:
+        given = [text for text in texts if not is_blank(text)]
+        if header in rows.unnamed:
+            return ("ignored", 0) if all(map(str.isdecimal, given)) else None  # a row's number is no id
+        role = field_of(header, self._vocabulary)
+        if name_key(header) in ("status", "статус", "statut", "状态"):
+            is_publication = 2 * sum(publication(text) is not None for text in given) > len(given)
+            return ("status", 0) if is_publication else ("stock", 900)
+        if role and role[0] == "id" and role[1] >= 300:
+            # A "brand id" ends like an id, but taking it for one would merge different products.
+            is_own = _OF_ANOTHER.isdisjoint(name_words(header)) and len({*given}) == len(texts) > 0
+            return role if is_own else None
+        if (
+            role
+            and role[0] == "variant"
+            and not any(field_of(one, self._vocabulary) == ("name", -1) for one in rows.headers)
+        ):
+            return role if rows.has("handle") or rows.has("parent id") else ("name", 900)
+        return role
+
+    def _settle_prices(self) -> None:
+        """Beside a price a "cost" is the merchant's own. With none, it or an "Amazon price" is the price."""
+        fields = {role[0] for role in self._roles.values() if role}
+        if not fields.isdisjoint(PRICE_FIELDS[:3]):
+            return
+        unclaimed = {header: role for header, role in self._roles.items() if not role or role[0] != "margin"}
+        priced = [
+            header
+            for header, role in unclaimed.items()
+            if (role is None or role[0] == "former_price" or name_key(header).startswith("cost"))
+            and _is_a_price(header_of(header, self._vocabulary))
+        ]
+        if len(priced) == 1:
+            self._roles[priced[0]] = "price", 0
+
+    def _find_name(self, cells: Mapping[str, Sequence[str]], rows: Rows) -> None:
+        fields = {role[0] for role in self._roles.values() if role}
+        if "name" in fields or not rows.sample:
+            return
+        unknown = (
+            header
+            for header, role in self._roles.items()
+            if role is None and header_of(header, self._vocabulary).match >= Match.PARTIAL
+        )
+        varied = (header for header in unknown if 2 * len({*cells[header]}) > len(rows.sample))
+        if name := next((header for header in varied if is_wordy(cells[header])), None):
+            self._roles[name] = "likely_name", 0
+        elif fields.isdisjoint(("id", "sku", "gtin", "mpn", "parent")):
+            raise BadInput(
+                "no_name_column", file=self._log.file, first=rows.headers[0] if rows.headers else ""
+            )
+
+    def _planned(self, headers: tuple[str, ...]) -> _Plan:
+        for header in headers:
+            if header not in self._roles:
+                role = field_of(header, self._vocabulary)
+                self._roles[header] = None if role and role[0] == "id" and role[1] >= 300 else role
+        roles = {header: self._roles[header] for header in headers}
+        numbered = {found.groups(): one for one in headers if (found := _OPTION.fullmatch(name_key(one)))}
+        options = [(numbered.get((n, "name")), one) for (n, part), one in numbered.items() if part == "value"]
+        described = [
+            Header(one, field=role[0]) if role else replace(header_of(one, self._vocabulary), field=None)
+            for one, role in roles.items()
+        ]
+        units = unit_columns(described)
+        fields = sorted(
+            (role[1], place, one, role[0]) for place, (one, role) in enumerate(roles.items()) if role
+        )
+        taken = {*units.values(), *numbered.values()}
+        self._log.columns |= {one: field for _, _, one, field in fields}
+        self._log.columns |= dict.fromkeys(units.values(), "unit") | dict.fromkeys(
+            numbered.values(), "option"
+        )
+        specs = [one for one, role in roles.items() if role is None and one not in taken]
+        return _Plan([(one, field) for _, _, one, field in fields], specs, units, options)
+
+    def entry(self, line: int | None, record: Record) -> Entry:
+        plan = self._plan(tuple(record))
+        fields: Record = {}
+        specs: Record = {}
+        for header, field in plan.fields:
+            text = record[header]
+            if not text or (len(text) < 20 and _says_nothing(text, field)):
+                continue
+            if field in PRICE_FIELDS and not any(map(str.isalpha, text)):
+                money = header_of(header, self._vocabulary).money
+                text = f"{text} {money}" if money and text[0].isdigit() and text[-1].isdigit() else text
+            if field == "stock" and header in self._flags and text in ("0", "1"):
+                text = "yes" if text == "1" else "no"
+            elif field == "stock" and text.isdecimal():
+                field = "quantity"
+            if field not in fields:
+                fields[field] = text
+            elif field not in _ONLY_ONCE and text != fields[field]:
+                specs[header] = text
+        for header in plan.specs:
+            if text := record[header]:
+                if text[0] in "[{" and PACKED.match(text) and (inner := unpack(text, self._log.file)):
+                    specs |= {name: cell for name, cell in untyped(inner).items() if name not in specs}
+                else:
+                    specs[header] = (
+                        with_unit(text, record[plan.units[header]]) if header in plan.units else text
+                    )
+        options = {
+            record.get(name or "") or value: record[value] for name, value in plan.options if record[value]
+        }
+        if variant := fields.pop("variant", None):
+            options = options or {"Variant": variant}
+        fields.pop("ignored", None)
+        parent = fields.pop("parent", "")
+        key = fields.pop("id", "") or fields.get("sku", "")
+        return Entry(line, key, fields, specs, options, parent, "variant" if parent else "row")
+
+
+@lru_cache(maxsize=4096)
+def _says_nothing(text: str, field: str) -> bool:
+    """ "NA" may well be an id, and under "stock" "not available" is an answer."""
+    if field in ("id", "sku", "parent", "name"):
+        return text in ("N/A", "-", "null", "NULL", "None", "nan")
+    return is_blank(text) and not (field == "stock" and len(text) > 12)
+
+
+def _is_a_price(header: Header) -> bool:
+    is_other = not {*map(name_key, data.words("not_the_price"))}.isdisjoint(name_words(header.text))
+    return bool(header.meaning and {"price", "list_price"} & {*header.meaning.options}) and not (
+        is_other or header.unit
+    )

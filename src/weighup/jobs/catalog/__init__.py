@@ -1,0 +1,1 @@
+"""The jobs that fill, search and empty the catalog."""

@@ -1,0 +1,60 @@
+"""How the products that a search finds divide by brand, category or any spec."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from weighup.errors import BadInput
+from weighup.products.documents import figure_key, label, rung, value_at
+from weighup.products.query import Among, Between, Either, Every, Node
+from weighup.rules.search.subjects import Scope, Subject, subject_named
+from weighup.schemas.search import Facet, FacetValue
+from weighup.store.index import Index
+from weighup.values.text import fold
+
+_VALUES = 10
+# The index counts variants, so the values with the most products may stand a little lower with it.
+_CANDIDATES = 3 * _VALUES
+
+
+def count_facets(names: Sequence[str], scope: Scope, index: Index, query: Node) -> list[Facet]:
+    facets = []
+    for name in dict.fromkeys(names):
+        subject = subject_named(name, scope, "--facet")
+        if subject.name in ("name", "description", "id", "quantity") and not subject.columns:
+            raise BadInput("bad_facet", name=name)
+        is_price = subject.name == "price" and not subject.columns
+        choices = sorted(
+            _bands(scope) if is_price else _choices(subject, index, query), key=lambda one: fold(one[0])
+        )
+        values = []
+        for _, alike in groupby(choices, key=lambda one: fold(one[0])):
+            texts, nodes = zip(*alike, strict=True)
+            values.append(
+                FacetValue(value=texts[0], count=index.count(Every([query, Either(nodes)])).products)
+            )
+        values = sorted((one for one in values if one.count), key=lambda one: -one.count)[:_VALUES]
+        facets.append(Facet(name=name, values=values))
+    return facets
+
+
+def _choices(subject: Subject, index: Index, query: Node) -> Iterator[tuple[str, Node]]:
+    for name in subject.labels:
+        for term, _ in index.starting("labels", label(name), _CANDIDATES, query):
+            yield term.partition("\x1f")[2], Among("labels", [term])
+    figured = {(one.attribute, one.unit): one for one in subject.columns if not one.is_worded}
+    for column in figured.values():
+        key = figure_key(column.attribute, column.unit)
+        for step in index.commonest(query, key, _CANDIDATES):
+            yield column.figure(value_at(step)), Between(key, step, step)
+
+
+def _bands(scope: Scope) -> Iterator[tuple[str, Node]]:
+    """From 10 to under 20, to under 50, to under 100, and so on, in each currency."""
+    edges = [0, *(digit * 10**power for power in range(1, 10) for digit in (1, 2, 5))]
+    for currency in scope.currencies():
+        for low, high in pairwise(edges):
+            priced = Between("price", rung(low), rung(high) - 1)
+            yield (
+                f"{low:,}–{high:,} {currency}".strip(),
+                Every([Among("labels", [label("currency", currency)]), priced]),
+            )

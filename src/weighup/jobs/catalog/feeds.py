@@ -1,0 +1,69 @@
+"""The feeds in the catalog, and the ways to be rid of one or to mend the index."""
+
+from collections.abc import Iterator
+
+from weighup.errors import BadInput, WeighupError, suggest
+from weighup.jobs.catalog.views import stamp_of
+from weighup.jobs.context import Context
+from weighup.messages import Message, message
+from weighup.schemas.catalog import AddressRow, FeedRow, FeedsRequest, FeedsResult
+from weighup.schemas.common import note
+from weighup.store.products import FeedSize, Products
+from weighup.values.text import public_address
+
+
+def feeds(request: FeedsRequest, context: Context) -> FeedsResult:
+    done: list[Message] = []
+    warnings: list[Message] = []
+    with context.catalog() as catalog, catalog.failures_named():
+        store = catalog.products
+        if request.delete is not None or request.forget is not None or request.reindex:
+            with catalog.writing():
+                with store.transaction():
+                    done += _removals(request, store)
+                reason = catalog.try_to_catch_up(context.seconds, afresh=request.reindex)
+            if reason and request.reindex:
+                raise WeighupError("write_failed", file=str(context.home / "index"), reason=reason)
+            warnings += [message("index_behind.import", reason=reason)] if reason else []
+            done += [message("reindexed")] * request.reindex
+        with store.snapshot():
+            sizes, listed, addresses = store.feed_sizes(), store.feeds(), store.subscriptions()
+    rows = []
+    for feed in listed:
+        size = sizes.get(feed.name, FeedSize(0, 0, 0, None))
+        rows.append(
+            FeedRow(
+                feed=feed.name,
+                format=feed.format,
+                products=size.products,
+                variants=size.variants,
+                for_sale=size.for_sale,
+                imported_at=stamp_of(feed.imported_at),
+                oldest_stock_at=stamp_of(size.oldest_stock) if size.oldest_stock else None,
+            )
+        )
+    return FeedsResult(
+        feeds=rows,
+        addresses=[
+            AddressRow(url=public_address(one.url), feed=one.feed, replace=bool(one.options.get("replace")))
+            for one in addresses
+        ],
+        done=[note(one, "en") for one in done],
+        warnings=[note(one, "en") for one in warnings],
+    )
+
+
+def _removals(request: FeedsRequest, store: Products) -> Iterator[Message]:
+    if (name := request.forget) is not None:
+        every = store.subscriptions()
+        urls = [one.url for one in every if name in (one.url, public_address(one.url), one.feed)]
+        if not urls:
+            raise BadInput("no_such_feed.address", name=public_address(name))
+        for url in urls:
+            store.unsubscribe(url)
+            yield message("address_forgotten", url=public_address(url))
+    if (name := request.delete) is not None:
+        if name not in (names := [feed.name for feed in store.feeds()]):
+            raise BadInput("no_such_feed", name=name, hint=suggest(name, names) if names else "")
+        store.delete_feed(name)
+        yield message("feed_deleted", name=name)

@@ -1,0 +1,188 @@
+"""Fills the catalog from a feed. All of the file goes in, or none of it."""
+
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import IO, Literal, cast
+
+from weighup.errors import BadInput, WeighupError, suggest
+from weighup.formats.feeds.assembly import Circumstances, Group, amendments, assemble
+from weighup.formats.feeds.entries import Entry, Log
+from weighup.formats.feeds.objects import Objects
+from weighup.formats.feeds.opening import size_of, unpacked
+from weighup.formats.feeds.prices import PRICE_FIELDS, moment_of
+from weighup.formats.feeds.reading import Guidance, open_document, read_entries
+from weighup.jobs.catalog.import_reply import import_result
+from weighup.jobs.catalog.naming import default_name, feed_for, origin_of
+from weighup.jobs.catalog.tally import Tally
+from weighup.jobs.catalog.updates import apply_updates
+from weighup.jobs.context import Context
+from weighup.messages import say
+from weighup.products.catalog import Feed, Subscription
+from weighup.products.columns import Hints
+from weighup.schemas.importing import Failure, ImportOptions, ImportRequest, ImportResult, ImportsResult
+from weighup.store.catalog import Catalog
+from weighup.store.products import Products
+from weighup.store.staging import Staging, open_staging
+from weighup.values.dates import Calendar
+from weighup.values.money import currency_code, region_currencies
+from weighup.values.text import public_address
+
+Kind = Literal["products", "update"]
+
+
+def import_feed(request: ImportRequest, context: Context) -> ImportResult:
+    if request.url:
+        request = request.model_copy(update={"name": public_address(request.url)})
+    log = Log(request.name)
+    guidance = Guidance(context.vocabulary(), request.sheet, request.encoding, request.layout, request.map)
+    given = circumstances(request, context, log)
+    try:
+        with ExitStack() as stack:
+            stream = stack.enter_context(unpacked(_content(request, context, stack), log))
+            size = size_of(stream)
+            document = open_document(stream, guidance, log)
+            if isinstance(document, Objects) and "weighup_export" in document.first:
+                from weighup.jobs.catalog.restore import restore
+
+                return restore(document, request, context, log)
+            staging = stack.enter_context(open_staging(log))
+            staging.fill(_watched(read_entries(document, guidance, log), stream, size, context))
+            if not staging.count:
+                raise BadInput(
+                    "empty_file.feed" if log.is_whole else "damaged_file.feed",
+                    file=log.file,
+                    why=log.notes[:1],
+                )
+            catalog = stack.enter_context(context.catalog(create=not request.dry_run))
+            return _store(request, staging, catalog, _as_read(given, request), context)
+    except OSError as error:
+        raise WeighupError("staging_failed", reason=error.strerror or str(error)) from None
+
+
+def import_each(requests: Iterable[ImportRequest], context: Context) -> ImportsResult:
+    """One that fails does not stop the others."""
+    done, failures = [], []
+    for request in requests:
+        try:
+            done.append(import_feed(request, context))
+        except WeighupError as error:
+            name = public_address(request.url) if request.url else request.name
+            failures.append(Failure(file=name, code=error.code, message=say(error.message)))
+    return ImportsResult(imports=done, failures=failures)
+
+
+def remembered(context: Context, feed: str | None = None) -> list[ImportRequest]:
+    """Files of stock come after the feeds of products, whose stock is apt to be older."""
+    with context.catalog() as catalog, catalog.failures_named():
+        every = catalog.products.subscriptions()
+    chosen = sorted((one for one in every if feed in (None, one.feed)), key=lambda one: one.is_update)
+    if not chosen:
+        raise BadInput("nothing_to_refresh")
+    return [ImportRequest.model_validate({**one.options, "url": one.url, "feed": one.feed}) for one in chosen]
+
+
+def circumstances(request: ImportOptions, context: Context, log: Log) -> Circumstances:
+    region = request.region or context.settings.region
+    usual = [currency_code(context.settings.currency)] if context.settings.currency else []
+    hints = Hints(request.decimal, None, (*(region_currencies(region) if region else ()), *usual))
+    currency = currency_code(request.currency) if request.currency else None
+    calendar = Calendar(context.now, (region or "US")[:2].upper())
+    return Circumstances(context.vocabulary(), hints, currency, calendar, context.seconds, log)
+
+
+def _content(request: ImportRequest, context: Context, stack: ExitStack) -> IO[bytes]:
+    if not request.url:
+        content = request.content or b""
+        return io.BytesIO(content) if isinstance(content, bytes) else cast("IO[bytes]", content)
+    if context.offline:
+        raise BadInput("offline", source=request.name)
+    from weighup.sources.http import download
+
+    return stack.enter_context(download(request.url, request.name, context.progress))
+
+
+def _watched(entries: Iterator[Entry], stream: IO[bytes], size: int, context: Context) -> Iterator[Entry]:
+    for count, entry in enumerate(entries):
+        if count % 500 == 499:
+            context.progress("reading", stream.tell(), size)
+        yield entry
+
+
+def _as_read(given: Circumstances, request: ImportRequest) -> Circumstances:
+    """Stock is as old as the feed says, else as its file."""
+    log = given.log
+    dated = moment_of(log.dated, given.calendar) if log.dated else None
+    at = dated or (int(request.saved_at.timestamp()) if request.saved_at else given.stock_at)
+    return replace(given, stock_at=min(at, given.stock_at))
+
+
+def _store(
+    request: ImportRequest, staging: Staging, catalog: Catalog, given: Circumstances, context: Context
+) -> ImportResult:
+    store, log = catalog.products, given.log
+    tally = Tally(store, context.seconds)
+
+    def groups() -> Iterator[Group]:
+        done = 0
+        for count, group in enumerate(staging.groups()):
+            done += len(group.variants) + bool(group.head)
+            if count % 500 == 499:
+                context.progress("storing", done, staging.count)
+            yield group
+
+    with catalog.writing():
+        with store.transaction(keep=not request.dry_run):
+            kind = _kind(staging, store, log)
+            if kind == "update":
+                feed = _update(request, groups(), tally, given)
+            else:
+                feed = feed_for(request, staging.sample(), store)
+                _import(request, feed, groups(), tally, given)
+            if request.url:
+                options = request.model_dump(
+                    include={*ImportOptions.model_fields} - {"feed"}, exclude_defaults=True
+                )
+                store.subscribe(Subscription(request.url, feed, options, kind == "update"))
+        if not request.dry_run and (reason := catalog.try_to_catch_up(context.seconds)):
+            log.warn("index_behind.import", reason=reason)
+    return import_result(request, kind, feed, tally, log, given.stock_at)
+
+
+def _kind(staging: Staging, store: Products, log: Log) -> Kind:
+    """A file without names is an update if it says nothing else, or is mostly of ids that we have."""
+    if staging.named or {*log.columns.values()}.isdisjoint((*PRICE_FIELDS, "stock", "quantity")):
+        return "products"
+    sample = staging.sample()
+    is_known = 2 * sum(bool(store.locate(key)) for key in sample) > len(sample)
+    return "update" if is_known or not staging.described else "products"
+
+
+def _update(
+    request: ImportRequest, groups: Iterator[Group], tally: Tally, given: Circumstances
+) -> str | None:
+    names = [feed.name for feed in tally.store.feeds()]
+    if request.feed and request.feed not in names:
+        raise BadInput("no_such_feed", name=request.feed, hint=suggest(request.feed, names) if names else "")
+    own = default_name(request, tally.store)
+    feed = request.feed or (own if own in names else None)
+    touched = apply_updates(amendments(groups, given), feed, tally, given.log)
+    if request.replace:
+        given.log.warn("nothing_retired.update")
+    return touched.pop() if len(touched) == 1 else None
+
+
+def _import(
+    request: ImportRequest, feed: str, groups: Iterator[Group], tally: Tally, given: Circumstances
+) -> None:
+    log, store = given.log, tally.store
+    before = next((one for one in store.feeds() if one.name == feed), None)
+    given = replace(given, currency=given.currency or (before.currency if before else None))
+    store.keep_feed(Feed(feed, log.format, tally.now, given.currency, origin_of(request)))
+    for products in assemble(groups, feed, given):
+        tally.keep(products, retire=request.replace and log.is_whole)
+    if request.replace and log.is_whole:
+        tally.retire_unlisted(feed)
+    elif request.replace:
+        log.warn("nothing_retired")

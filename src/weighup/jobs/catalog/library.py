@@ -1,0 +1,66 @@
+"""The catalog for programs: `weighup.open_catalog`."""
+
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from weighup.jobs.catalog.search import search
+from weighup.jobs.catalog.show import show
+from weighup.jobs.context import Context, load_context
+from weighup.schemas.catalog import ShowRequest, ShowResult
+from weighup.schemas.common import validate
+from weighup.schemas.search import SearchRequest, SearchResult
+
+
+class Catalog:
+    """Sees what other processes import while it is open. Threads may share it, and take turns."""
+
+    def __init__(self, context: Context, stack: ExitStack) -> None:
+        self._context, self._stack, self._lock = context, stack, threading.Lock()
+
+    def search(
+        self,
+        query: str = "",
+        limit: int = 10,
+        *,
+        where: str | Sequence[str] = (),
+        in_stock: bool = False,
+        feed: str | None = None,
+        sort: str | None = None,
+        facets: Sequence[str] = (),
+        page: int = 1,
+    ) -> SearchResult:
+        """As `weighup search`, whose JSON has the same fields."""
+        given = {
+            "term": query,
+            "limit": limit,
+            "in_stock": in_stock,
+            "feed": feed,
+            "sort": sort,
+            "page": page,
+        }
+        lists = {"where": [where] if isinstance(where, str) else where, "facets": facets}
+        with self._lock:
+            return search(validate(SearchRequest, given | lists, "search"), self._now())
+
+    def show(self, id: str) -> ShowResult:
+        """As `weighup show`. An id that no product has, or that several have, raises BadInput."""
+        with self._lock:
+            return show(validate(ShowRequest, {"id": id}, "show"), self._now())
+
+    def _now(self) -> Context:
+        context = self._context
+        if context.kept_open is None and (context.home / "catalog.db").exists():
+            self._context = context = replace(context, kept_open=self._stack.enter_context(context.catalog()))
+        return replace(context, now=datetime.now(UTC))
+
+
+@contextmanager
+def open_catalog(home: str | os.PathLike[str] | None = None) -> Iterator[Catalog]:
+    """`home` is the data folder, by default the one that the command line uses."""
+    with ExitStack() as stack:
+        yield Catalog(load_context(home=None if home is None else Path(home).expanduser()), stack)

@@ -1,0 +1,103 @@
+"""Imports an export. What is stored already stays, unless the export has the same product."""
+
+from collections.abc import Iterator
+from itertools import groupby, islice
+
+from weighup.errors import BadInput
+from weighup.formats.export import recorded_product
+from weighup.formats.feeds.entries import Log
+from weighup.formats.feeds.objects import Objects
+from weighup.jobs.catalog.import_reply import import_result
+from weighup.jobs.catalog.tally import Tally
+from weighup.jobs.context import Context
+from weighup.products.catalog import CachedSpecs, Feed, Subscription
+from weighup.products.history import KeptRead
+from weighup.schemas import export as schema
+from weighup.schemas.common import Model, validate
+from weighup.schemas.importing import ImportRequest, ImportResult
+from weighup.values.money import Money
+
+
+def restore(document: Objects, request: ImportRequest, context: Context, log: Log) -> ImportResult:
+    if validate(schema.Opening, next(document.items)[1], log.file).weighup_export > schema.VERSION:
+        raise BadInput("store_too_new", file=log.file)
+    # An export brings settings and addresses with it, which no shop's server may do.
+    if request.url or request.feed:
+        raise BadInput("bad_export.source", file=log.file)
+    log.format, others = "weighup-export", []
+    with context.catalog(create=not request.dry_run) as catalog, catalog.writing():
+        tally = Tally(catalog.products, context.seconds)
+        with catalog.products.transaction(keep=not request.dry_run):
+            for feed, records in groupby(_records(document, log), key=_feed_of):
+                if feed is None:
+                    others += [record for record in records if not _keep_source(record, tally)]
+                else:
+                    _keep_products(feed, records, tally, log)
+            if not (log.is_whole and others and isinstance(others[-1], schema.End)):
+                raise BadInput("damaged_file", file=log.file)
+            if not request.dry_run:  # before the commit, since doing it twice does no harm
+                _keep_others(others, context, log)
+        if not request.dry_run and (reason := catalog.try_to_catch_up(context.seconds)):
+            log.warn("index_behind.import", reason=reason)
+    return import_result(request, "restore", None, tally, log, None)
+
+
+def _records(document: Objects, log: Log) -> Iterator[Model]:
+    for line, item in document.items:
+        kind = item.get("type")
+        if not isinstance(kind, str) or kind not in schema.RECORDS:
+            raise BadInput("bad_export", file=log.file, line=line)
+        yield validate(schema.RECORDS[kind], item, f"{log.file}, line {line}")
+
+
+def _feed_of(record: Model) -> str | None:
+    return record.feed if isinstance(record, schema.ProductRecord) else None
+
+
+def _keep_source(record: Model, tally: Tally) -> bool:
+    match record:
+        case schema.FeedRecord():
+            imported_at = int(record.imported_at.timestamp())
+            tally.store.keep_feed(
+                Feed(record.name, record.format, imported_at, record.currency, record.origin)
+            )
+        case schema.AddressRecord():
+            options = record.options.model_dump(exclude_defaults=True)
+            tally.store.subscribe(Subscription(record.url, record.feed, options, record.is_update))
+        case _:
+            return False
+    return True
+
+
+def _keep_products(feed: str, records: Iterator[Model], tally: Tally, log: Log) -> None:
+    if feed not in (one.name for one in tally.store.feeds()):
+        raise BadInput("damaged_file", file=log.file)
+    products = (recorded_product(one) for one in records if isinstance(one, schema.ProductRecord))
+    while batch := {product.id: product for product in islice(products, 500)}:
+        tally.keep([*batch.values()], retire=False)
+
+
+def _keep_others(records: list[Model], context: Context, log: Log) -> None:
+    reads = [
+        KeptRead(
+            **one.model_dump(exclude={"type", "price", "currency"}), price=Money(one.price, one.currency)
+        )
+        for one in records
+        if isinstance(one, schema.ReadRecord)
+    ]
+    cached = [one for one in records if isinstance(one, schema.CachedSpecsRecord)]
+    if reads or cached:
+        with context.state() as state:
+            state.keep_reads(reads)
+            for one in cached:
+                state.keep_specs(CachedSpecs(one.id, one.reply, int(one.fetched_at.timestamp())))
+    for file in (one for one in records if isinstance(one, schema.FileRecord)):
+        path, content = context.home / file.name, file.text.encode()
+        if path.exists() and path.read_bytes() == content:
+            continue
+        is_new = not path.exists()
+        target = path if is_new else path.with_suffix(".imported.toml")
+        draft = path.with_suffix(".tmp")
+        draft.write_bytes(content)
+        draft.replace(target)
+        log.warn("file_restored" if is_new else "file_restored.aside", name=file.name, aside=target.name)

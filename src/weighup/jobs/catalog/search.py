@@ -1,0 +1,223 @@
+"""What do we have?"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from weighup.errors import BadInput, suggest
+from weighup.jobs.catalog.views import terms_of
+from weighup.jobs.context import Context
+from weighup.messages import Message, message
+from weighup.products.catalog import IN_STOCK, CatalogProduct, Variant
+from weighup.products.documents import documents, label
+from weighup.products.query import Among, Either, Every, Node, Worth, holds
+from weighup.rules.search.order import Order, order_named
+from weighup.rules.search.subjects import Scope
+from weighup.rules.search.wording import Wording, understand
+from weighup.schemas.common import note
+from weighup.schemas.search import Correction, Hit, SearchRequest, SearchResult
+from weighup.store.catalog import Catalog, View
+from weighup.store.index import Index
+from weighup.values.money import currency_code
+from weighup.values.text import shorten
+
+if TYPE_CHECKING:
+    from weighup.rules.search.filters import Filter
+
+Match = tuple[CatalogProduct, Variant]
+
+_DEEPEST = 10_000
+_STATUSES = ("active", "draft", "retired")
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    result: SearchResult
+    matches: Sequence[Match]
+
+
+def search(request: SearchRequest, context: Context) -> SearchResult:
+    return find_matches(request, context).result
+
+
+def find_matches(request: SearchRequest, context: Context) -> Findings:
+    if request.page * request.limit > _DEEPEST:
+        raise BadInput("too_deep", limit=_DEEPEST)
+    with context.catalog() as catalog, catalog.view(context.seconds) as view:
+        index = view.index
+        standing = _standing(request, catalog)
+        wording = understand(request.term, index) if request.term.strip() else None
+        words, is_partial = _words(wording, standing, index)
+        scope = Scope(index, catalog.products.spec_columns, context.vocabulary(), Every([*words, standing]))
+        is_empty = not catalog.products.version()[1]
+        cited: list[Message] = []
+        filters = [] if is_empty else _filters(request, scope, context, cited)
+        order = None if is_empty else order_named(request.sort, scope)
+        stocked = [Among("labels", [label("stock", state) for state in IN_STOCK])] * request.in_stock
+        tests = Worth(Every([standing, *stocked, *(one.passes for one in filters)]))
+        query = Every([*words, tests])
+
+        count = index.count(query)
+        places = _places(index, query, order, request.page * request.limit)[
+            (request.page - 1) * request.limit :
+        ]
+        matches = [*_checked(catalog, view, places, tests, context.seconds)]
+        total = count.products - (len(places) - len(matches))
+        notes = [
+            *[message("empty_catalog")] * is_empty,
+            *[message("index_behind")] * (not view.is_in_step),
+            *_of_wording(wording, is_partial, total),
+            *cited,
+            *_of_filters(request, filters, scope, index, total),
+            *(order.notes(scope, query) if order else ()),
+        ]
+        facets = []
+        if request.facets and not is_empty:
+            from weighup.jobs.catalog.facets import count_facets
+
+            facets = count_facets(request.facets, scope, index, query)
+    shown = {*(name for one in filters for name in one.attributes), *(order.attributes if order else ())}
+    result = SearchResult(
+        term=request.term,
+        total=total,
+        total_is_exact=count.is_exact and view.is_in_step,
+        partial=is_partial,
+        page=request.page,
+        limit=request.limit,
+        results=[_hit(*match, shown, context.seconds) for match in matches],
+        facets=facets,
+        corrections=[
+            Correction(typed=typed, searched=meant)
+            for typed, meant in (wording.corrections if wording else ())
+        ],
+        where=[one.understood for one in filters],
+        warnings=[note(one, "en") for one in notes],
+    )
+    return Findings(result, matches)
+
+
+def _standing(request: SearchRequest, catalog: Catalog) -> Node:
+    """What counts as the catalog for this search."""
+    parts = [
+        Among("labels", [label("status", one) for one in (_STATUSES if request.everything else ["active"])])
+    ]
+    if request.feed is not None:
+        if request.feed not in (names := [feed.name for feed in catalog.products.feeds()]):
+            raise BadInput(
+                "no_such_feed", name=request.feed, hint=suggest(request.feed, names) if names else ""
+            )
+        parts.append(Among("labels", [label("feed", request.feed)]))
+    return Worth(Every(parts))
+
+
+def _words(wording: Wording | None, standing: Node, index: Index) -> tuple[list[Node], bool]:
+    """Settled before the conditions: that no red kettle is cheap enough is no call to show red toasters."""
+    if wording is None:
+        return [], False
+    if wording.some is None or index.best(Every([wording.every, standing]), 1):
+        return [wording.every], False
+    return [wording.some], True
+
+
+def _filters(request: SearchRequest, scope: Scope, context: Context, cited: list[Message]) -> "list[Filter]":
+    if not request.where:
+        return []
+    from weighup.rules.search.filters import filters
+
+    def find_rates(currencies: Sequence[str], target: str) -> Mapping[str, Decimal]:
+        from weighup.jobs.exchange import cite, exchange_rates
+
+        given = {currency_code(code): rate for code, rate in request.rates.items()}
+        found, _ = exchange_rates(currencies, target, given, context)
+        cited.extend(cite(one) for code, one in found.items() if code not in given)
+        return {code: one.rate for code, one in found.items()}
+
+    currency = request.currency or context.settings.currency
+    return filters(request.where, scope, currency and currency_code(currency), find_rates)
+
+
+def _places(index: Index, query: Node, order: Order | None, wanted: int) -> list[tuple[int, int]]:
+    """The first products, each with its first variant. Those without the figure to sort by come last."""
+    first: dict[int, int] = {}
+    for is_sorted in (True, False) if order else (False,):
+        asked = 2 * wanted
+        while len(first) < wanted:
+            if order and is_sorted:
+                variants = index.by_figure(query, order.key, order.descending, asked)
+            else:
+                variants = index.best(query, asked)
+            for number, place in variants:
+                first.setdefault(number, place)
+            if len(variants) < asked:
+                break
+            asked *= 4
+    return [*first.items()][:wanted]
+
+
+def _checked(
+    catalog: Catalog, view: View, places: Sequence[tuple[int, int]], tests: Node, now: int
+) -> Iterator[Match]:
+    """The store has the last word, on what a product is and on whether it meets the conditions."""
+    products = catalog.products.load([number for number, _ in places])
+    for number, place in places:
+        if (product := products.get(number)) is None:
+            continue
+        if not view.is_in_step:
+            passing = [one["place"] for one in documents(product, now) if holds(tests, one)]
+            if not passing:
+                continue
+            place = place if place in passing else passing[0]
+        yield product, product.variants[place]
+
+
+def _of_wording(wording: Wording | None, is_partial: bool, total: int) -> Iterator[Message]:
+    if wording is None:
+        return
+    yield from (message("corrected", typed=typed, meant=meant) for typed, meant in wording.corrections)
+    if is_partial and total:
+        unknown = [f"'{word}'" for word in wording.unknown[:6]]
+        yield message("partial_match.unknown" if unknown else "partial_match", words=unknown)
+
+
+def _of_filters(
+    request: SearchRequest, filters: "Sequence[Filter]", scope: Scope, index: Index, total: int
+) -> Iterator[Message]:
+    for one in filters:
+        yield from one.notes
+        if one.known and (unknown := index.count(Every([scope.matches], without=[one.known])).products):
+            yield message("condition_unknown", count=unknown, condition=one.understood)
+    if request.in_stock:
+        unstated = Among("labels", [label("stock", "unknown")])
+        if count := index.count(Every([scope.matches, unstated, *(one.passes for one in filters)])).products:
+            yield message("condition_unknown.stock", count=count)
+    if total:
+        return
+    if (filters or request.in_stock) and (count := index.count(scope.matches).products):
+        yield message("filtered_out", count=count)
+    elif isinstance(scope.matches, Every) and not request.everything:
+        hidden = Either([Among("labels", [label("status", one) for one in _STATUSES[1:]])])
+        if count := index.count(Every([*scope.matches.parts[:-1], hidden])).products:
+            yield message("not_for_sale.search", count=count)
+
+
+def _hit(product: CatalogProduct, variant: Variant, shown: set[str], now: int) -> Hit:
+    specs = (*product.specs, *variant.specs) if shown else ()
+    return Hit(
+        id=product.id,
+        feed=product.feed,
+        name=product.name,
+        brand=product.brand,
+        category=next(iter(product.categories), None),
+        description=shorten(product.description, 300),
+        url=variant.url,
+        variant_id=variant.id,
+        options=dict(variant.options),
+        variants=sum(one.status == variant.status for one in product.variants),
+        specs={
+            column.attribute: column.show(raw, value)
+            for column, raw, value in specs
+            if column.attribute in shown
+        },
+        **terms_of(variant, now),
+    )

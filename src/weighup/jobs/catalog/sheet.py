@@ -1,0 +1,173 @@
+"""Products of the catalog as the sheet that `compare` ranks."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from weighup.errors import BadInput
+from weighup.formats.spec_sheet import SpecSheet, read_sheet
+from weighup.formats.tables import Table
+from weighup.jobs.catalog.details import Details, details_of
+from weighup.jobs.catalog.search import find_matches
+from weighup.jobs.catalog.views import stamp_of
+from weighup.jobs.context import Context
+from weighup.messages import Message, message, say
+from weighup.products.attributes import Vocabulary
+from weighup.products.catalog import IN_STOCK, StoredSpec
+from weighup.products.cells import read_cell
+from weighup.products.columns import Column, Hints
+from weighup.products.headers import Header, Match
+from weighup.products.spec_batches import header_of
+from weighup.schemas.common import Note, note
+from weighup.schemas.compare import CompareRequest, ProductSource
+from weighup.schemas.search import SearchRequest
+from weighup.values.numbers import show_number
+from weighup.values.text import Exact, shorten
+from weighup.values.units import UNITS
+
+_FIELDS = ("id", "name", "brand", "category", "price", "availability")
+
+
+def catalog_sheet(
+    request: CompareRequest, vocabulary: Vocabulary, hints: Hints, context: Context
+) -> tuple[Table, SpecSheet, list[ProductSource], list[Note], list[str]]:
+    """With each product's source, the warnings, and the conditions that a search has applied."""
+    if request.search is None:
+        details, notes, where = details_of(request.product_ids, context), list[Note](), list[str]()
+    else:
+        details, notes, where = _searched(request, context)
+    if len(details) < 2:
+        raise BadInput("too_few_products.catalog")
+    rows = [_row(one, vocabulary, context.seconds) for one in details]
+    headers = [*dict.fromkeys(name for row in rows for name in row)]
+    table = Table(
+        say("the_catalog"),
+        headers,
+        [[row.get(name, "") for row in rows] for name in headers],
+        [None] * len(rows),
+        "catalog",
+    )
+    sheet = read_sheet(table, vocabulary, {}, hints)
+    marked = replace(
+        sheet.matrix, columns=[_with_assumptions(column, details) for column in sheet.matrix.columns]
+    )
+    sources = [
+        ProductSource(
+            product_id=one.id,
+            variant_id=one.variant.id,
+            source=one.source,
+            feed=one.product.feed or None,
+            as_of=stamp_of(one.as_of),
+            age_seconds=max(0, context.seconds - one.as_of),
+        )
+        for one in details
+    ]
+    notes += [note(one, "en") for one in _notes(details, context.seconds)]
+    return table, replace(sheet, matrix=marked), sources, notes, where
+
+
+def _searched(request: CompareRequest, context: Context) -> tuple[list[Details], list[Note], list[str]]:
+    term = request.search or ""
+    asked = SearchRequest(
+        term=term, where=request.where, limit=request.limit, currency=request.currency, rates=request.rates
+    )
+    found = find_matches(asked, context)
+    result, notes = found.result, [*found.result.warnings]
+    if len(found.matches) < 2:
+        raise BadInput(
+            "too_few_products.search",
+            term=shorten(term, 80),
+            count=len(found.matches),
+            why=" ".join(one.message for one in notes),
+        )
+    if result.total > len(found.matches):
+        notes.append(note(message("search_capped", count=len(found.matches), total=result.total), "en"))
+    with context.catalog() as catalog, catalog.failures_named():
+        imported = {feed.name: feed.imported_at for feed in catalog.products.feeds()}
+    repeats = Counter(product.id for product, _ in found.matches)
+    details = [
+        Details(
+            one.key if repeats[one.id] > 1 else one.id,
+            one,
+            variant,
+            "product_catalog",
+            imported.get(one.feed, context.seconds),
+        )
+        for one, variant in found.matches
+    ]
+    return details, notes, result.where
+
+
+def _row(details: Details, vocabulary: Vocabulary, now: int) -> dict[str, str]:
+    product, variant = details.product, details.variant
+    price, state = variant.pricing.money(variant.pricing.due(now)), variant.stock.state
+    options = " / ".join(variant.options.values()) if product.variants[1:] else ""
+    row = {
+        "id": details.id,
+        "name": f"{product.name} ({options})" if options else variant.name or product.name,
+        "brand": product.brand or "",
+        "category": product.categories[0].rpartition(" > ")[2] if product.categories else "",
+        "price": Exact(f"{price.plain()} {price.currency or price.sign or ''}".strip()) if price else "",
+        "availability": "" if state is None else "in stock" if state in IN_STOCK else "out of stock",
+    }
+    for spec in (*variant.specs, *product.specs):
+        name = spec.column.attribute if spec.column.attribute in vocabulary.attributes else spec.column.name
+        header = header_of(name, vocabulary)
+        is_taken = header.field or (header.meaning and {*_FIELDS, "list_price"} & {*header.meaning.options})
+        # A name that the import found to mean something else must not be taken at its word now.
+        if name != spec.column.attribute and spec.value is not None and header.match <= Match.QUALIFIED:
+            name = f"other {name}"
+        if not is_taken:
+            row.setdefault(name, _cell(spec, vocabulary))
+    return {name: text for name, text in row.items() if text}
+
+
+def _cell(spec: StoredSpec, vocabulary: Vocabulary) -> str:
+    """The raw text, unless it took its header or its column to read it."""
+    column, raw, value = spec
+    if value is None or column.kind not in ("measure", "box", "rating", "number"):
+        return raw
+    attribute, written = vocabulary.attributes.get(column.attribute), UNITS.get(column.written or "")
+    alone = read_cell(attribute, Header(""), raw) if attribute and attribute.kind == column.kind else None
+    if alone and alone.value == value and bool(alone.written) == bool(written) and not alone.doubtful:
+        return raw
+    if column.kind == "box":
+        return f"{raw} {column.written}" if written else raw
+    figure = value * UNITS[column.unit].size / written.size if written and column.unit else value
+    space = "" if column.kind == "rating" else " "
+    return Exact(f"{show_number(figure, 10).replace(',', '')}{space}{column.written or ''}".strip())
+
+
+def _with_assumptions(column: Column, details: Sequence[Details]) -> Column:
+    def is_assumed(one: Details) -> bool:
+        if column.attribute.name == "price":
+            return one.variant.pricing.doubtful
+        specs = (*one.variant.specs, *one.product.specs)
+        return any(spec.column.assumed and spec.column.attribute == column.attribute.name for spec in specs)
+
+    readings = [
+        reading._replace(assumed=True) if reading and is_assumed(one) else reading
+        for reading, one in zip(column.readings, details, strict=True)
+    ]
+    return replace(column, readings=readings)
+
+
+def _notes(details: Sequence[Details], now: int) -> Iterator[Message]:
+    for one in details:
+        if one.source != "product_catalog":
+            yield message(
+                one.source,
+                id=one.id,
+                age=_age(now - one.as_of),
+                day=stamp_of(one.as_of)[:10],
+                why=one.failure or "",
+            )
+        if one.variant.status != "active":
+            yield message(f"not_for_sale.{one.variant.status}", name=one.product.name)
+
+
+def _age(seconds: int) -> Message:
+    for unit, size in (("days", 86_400), ("hours", 3600)):
+        if seconds >= size:
+            return message(f"age.{unit}", count=seconds // size)
+    return message("age.minutes", count=max(0, seconds) // 60)

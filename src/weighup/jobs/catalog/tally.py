@@ -1,0 +1,93 @@
+"""Stores products, and keeps count of what that changes."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from weighup.messages import Message, message, say
+from weighup.products.catalog import CatalogProduct, SpecColumn, Variant
+from weighup.products.revisions import Difference, differences, retired, revised
+from weighup.schemas.importing import Change
+from weighup.store.products import Numbered, Products
+
+_LISTED = 20
+
+
+@dataclass(slots=True)
+class Tally:
+    store: Products
+    now: int
+    counts: Counter[str] = field(default_factory=Counter)
+    changes: list[Change] = field(default_factory=list)
+    sample: list[CatalogProduct] = field(default_factory=list)
+    columns: Counter[SpecColumn] = field(default_factory=Counter)
+    currencies: Counter[str | None] = field(default_factory=Counter)
+
+    def keep(self, products: Sequence[CatalogProduct], retire: bool) -> None:
+        """Of one feed. `retire` is for the variants that these products no longer list."""
+        stored = self.store.stored(products[0].feed, products)
+        added = [product for product in products if product.id not in stored]
+        self.store.add(added)
+        known = [(*stored[product.id], product) for product in products if product.id in stored]
+        self.revise({n: old for n, old, _ in known}, {n: revised(old, new, retire) for n, old, new in known})
+        self.counts.update(products=len(products), added=len(added))
+        self.sample += products[: 3 - len(self.sample)]
+        for product in products:
+            self.counts["variants"] += len(product.variants)
+            self.counts["not_for_sale"] += product.status != "active"
+            priced = [
+                one.pricing.currency for one in product.variants if one.pricing.regular or one.pricing.sale
+            ]
+            self.counts["without_price"] += not priced
+            self.currencies.update(priced)
+        self.columns.update([spec.column for product in products for spec in product.specs])
+        self.columns.update(
+            [spec.column for product in products for one in product.variants for spec in one.specs]
+        )
+
+    def revise(self, old: Numbered, new: Numbered) -> None:
+        found = {
+            number: differences(old[number], product)
+            for number, product in new.items()
+            if product != old[number]
+        }
+        changed = {number: new[number] for number in found if found[number]}
+        self.store.update(changed)
+        self.store.confirm_stock({number: new[number] for number in found if not found[number]})
+        self.counts.update(changed=len(changed), unchanged=len(new) - len(changed))
+        for number, product in changed.items():
+            self._list(product, found[number])
+
+    def retire_unlisted(self, feed: str) -> None:
+        for batch in self.store.unlisted(feed):
+            self.store.update({number: retired(product) for number, product in batch.items()})
+            self.counts["retired"] += len(batch)
+            for product in batch.values():
+                self._list(product, [Difference("retired")])
+
+    def _list(self, product: CatalogProduct, found: Sequence[Difference]) -> None:
+        if len(self.changes) < _LISTED:
+            text = "; ".join(map(say, self._described(product, found)))
+            what = [one.what for one in found]
+            self.changes.append(
+                Change(id=product.id, feed=product.feed, name=product.name, what=what, message=text)
+            )
+
+    def _described(self, product: CatalogProduct, found: Sequence[Difference]) -> Iterator[Message]:
+        for what, before, after in found:
+            if not (before and after):
+                yield message(f"change.{what}")
+                continue
+            was, now = self._shown(what, before), self._shown(what, after)
+            which = f" ({' / '.join(after.options.values()) or after.id})" if product.variants[1:] else ""
+            yield message(
+                "change.value" if was != now else "change.terms", what=what, which=which, was=was, now=now
+            )
+
+    def _shown(self, what: str, variant: Variant) -> str:
+        if what == "price":
+            money = variant.pricing.money(variant.pricing.due(self.now))
+            return money.in_full() if money else say("stock.unknown")
+        if what == "stock" and variant.stock.quantity:
+            return f"{variant.stock.quantity:,}"
+        return say(f"stock.{variant.status if what == 'status' else variant.stock.state or 'unknown'}")

@@ -1,0 +1,76 @@
+"""A file of only ids with stock or prices."""
+
+from collections.abc import Iterable, Sequence
+
+from weighup.errors import BadInput, NeedsConfirmation
+from weighup.formats.feeds.entries import Log
+from weighup.jobs.catalog.tally import Tally
+from weighup.products.catalog import CatalogProduct, Stock, Variant
+from weighup.products.revisions import Amendment, amended
+from weighup.store.products import Located
+from weighup.values.money import SHARED_SIGNS
+from weighup.values.text import shorten
+
+
+def apply_updates(
+    batches: Iterable[Sequence[Amendment]], feed: str | None, tally: Tally, log: Log
+) -> set[str]:
+    """Returns the feeds that it touched."""
+    feeds: set[str] = set()
+    for batch in batches:
+        targets = [(one, _places(one, feed, tally, log)) for one in batch]
+        old = tally.store.load([place.product for _, places in targets for place in places])
+        new = dict(old)
+        for amendment, places in targets:
+            for place in places:
+                new[place.product] = _amended(new[place.product], place, amendment, tally, log)
+                feeds.add(place.feed)
+        tally.revise(old, new)
+        tally.counts["products"] += len(new)
+    if not feeds:
+        raise BadInput("no_ids_match", file=log.file)
+    return feeds
+
+
+def _places(amendment: Amendment, feed: str | None, tally: Tally, log: Log) -> list[Located]:
+    code = amendment.code
+    named, _, rest = code.partition(":")
+    places = tally.store.locate(code, feed) or (
+        tally.store.locate(rest, named) if rest and feed in (None, named) else []
+    )
+    if len(feeds := sorted({place.feed for place in places})) > 1:
+        raise NeedsConfirmation(
+            "which_feed", file=log.file, id=shorten(code, 60), feeds=feeds, first=feeds[0]
+        )
+    if len(places) != 1:
+        log.warn(
+            "unknown_id.shared" if places else "unknown_id",
+            line=amendment.line,
+            id=shorten(code, 60),
+            count=len(places),
+        )
+        return []
+    return places
+
+
+def _amended(
+    product: CatalogProduct, place: Located, amendment: Amendment, tally: Tally, log: Log
+) -> CatalogProduct:
+    stock = amendment.stock
+    # That a product has 12 left says nothing of any one size. That it has none, does.
+    if place.place is None and product.variants[1:] and stock.state and stock.state != "out_of_stock":
+        log.warn("stock_unread.product", line=amendment.line, id=shorten(amendment.code, 60))
+        amendment = amendment._replace(stock=Stock())
+    variants = [*product.variants]
+    for at in range(len(variants)) if place.place is None else [place.place]:
+        variants[at] = amended(variants[at], _in_own_currency(amendment, variants[at]))
+        tally.counts["variants"] += 1
+    return product.with_variants(variants)
+
+
+def _in_own_currency(amendment: Amendment, variant: Variant) -> Amendment:
+    """A bare figure, or a bare "$", is in the currency that the variant has."""
+    stated, own = amendment.pricing.currency, variant.pricing.currency
+    if stated is None or own in SHARED_SIGNS.get(stated, ()):
+        return amendment._replace(pricing=amendment.pricing.renamed(own))
+    return amendment

@@ -1,0 +1,189 @@
+"""A catalog's products as blocks: one of them, or those that a search found."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+
+from weighup.messages import say
+from weighup.render.blocks import Block, Document, Heading, Line, Lines, Table, Value
+from weighup.schemas.catalog import ShowResult, SpecView, Terms
+from weighup.schemas.common import Note
+from weighup.schemas.search import Hit, SearchResult
+from weighup.values.money import Money
+from weighup.values.numbers import show_number
+from weighup.values.text import shorten
+
+_MOST_VARIANTS = 100
+
+
+def cautions(notes: Iterable[Note]) -> list[Block]:
+    lines = [Line(one.message, "caution", "!") for one in notes]
+    return [Lines(lines)] if lines else []
+
+
+def minute(stamp: str) -> str:
+    return f"{stamp[:16].replace('T', ' ')} UTC"
+
+
+def headers(names: str) -> list[str]:
+    return [say(f"header.{name}") for name in names.split()]
+
+
+def search_document(result: SearchResult) -> Document:
+    hits, first = result.results, (result.page - 1) * result.limit + 1
+    blocks: list[Block] = [Lines([Line(_found(result, first), "strong")]), *cautions(result.warnings)]
+    specs = [*dict.fromkeys(name for hit in hits for name in hit.specs)]
+    if hits:
+        has_feeds = len({hit.feed for hit in hits}) > 1
+        rows = [
+            [
+                hit.id,
+                hit.feed * has_feeds,
+                _name(hit),
+                *(shorten(hit.specs.get(name, ""), 30) for name in specs),
+                _price(hit),
+                _stock(hit),
+            ]
+            for hit in hits
+        ]
+        names = [
+            *headers("id feed name"),
+            *(name.replace("_", " ").capitalize() for name in specs),
+            *headers("price stock"),
+        ]
+        blocks.append(Table(names, rows, frozenset({3 + len(specs)}), whole=frozenset({0})).without_empty())
+        oldest = min((hit.stock_at for hit in hits if hit.stock_at), default=None)
+        footing = [say("listing.stock_at", time=minute(oldest))] if oldest else []
+        footing += [say("listing.more", page=result.page + 1)] * (first + len(hits) <= result.total)
+        blocks += [Lines([Line(" ".join(footing), "quiet")])] if footing else []
+    for facet in result.facets:
+        counts = ", ".join(f"{shorten(one.value, 40)} ({one.count:,})" for one in facet.values)
+        blocks.append(Lines([Line(f"{facet.name}: {counts or '–'}")]))
+    fields = ["id", "feed", "name", "brand", "category", "variant_id", *Terms.model_fields, "url"]
+    data: list[list[Value]] = [[*fields, *specs]]
+    data += [[*(_value(hit, name) for name in fields), *map(hit.specs.get, specs)] for hit in hits]
+    return Document(say("listing.title", term=result.term), blocks, data)
+
+
+def cart_document(result: SearchResult) -> Document:
+    """The product_search contract. Nothing is put into any cart."""
+    if not result.results:
+        return Document("", [Lines([Line(say("cart.nothing", term=result.term))])], [])
+    rows = [[hit.id, hit.name, hit.description, hit.price or ""] for hit in result.results]
+    table = Table(["productID", "productName", "productDescription", "productPrice"], rows, frozenset({3}))
+    return Document("", [Lines([Line(say("cart.title"))]), table], [])
+
+
+def product_document(product: ShowResult) -> Document:
+    data: list[list[Value]] = [
+        ["id", "variant_id", "name", "sku", "gtin", "mpn", "options", *Terms.model_fields]
+    ]
+    for one in product.variants:
+        options = ", ".join(f"{name}: {value}" for name, value in one.options.items())
+        terms = (_value(one, name) for name in Terms.model_fields)
+        data.append([product.id, one.id, product.name, one.sku, one.gtin, one.mpn, options, *terms])
+    blocks = [*product_blocks(product, _MOST_VARIANTS)]
+    if product.description:
+        blocks += [Heading(say("header.description")), Lines([*map(Line, product.description.splitlines())])]
+    return Document(product.name, [*blocks, *cautions(product.warnings)], data)
+
+
+def product_blocks(product: ShowResult, most: int, most_specs: int | None = None) -> Iterator[Block]:
+    chosen = next(one for one in product.variants if one.id == product.variant_id)
+    stock = (
+        say("listing.as_of", stock=_stock(chosen), time=minute(chosen.stock_at)) if chosen.stock_at else None
+    )
+    sale = say("listing.until", time=minute(chosen.sale_until)) if chosen.sale_until else ""
+    facts = {
+        "id": f"{product.feed}:{product.id}",
+        "brand": product.brand,
+        "category": "; ".join(product.categories),
+        "tags": ", ".join(product.tags),
+        "variant": " / ".join(chosen.options.values()),
+        "price": f"{_price(chosen)} {sale}".strip() or say("stock.unknown"),
+        "stock": stock or _stock(chosen) or say("stock.unknown"),
+        "sku": chosen.sku != product.id and chosen.sku,
+        "gtin": chosen.gtin,
+        "mpn": chosen.mpn,
+        "url": chosen.url,
+    }
+    lines = (Line(f"{say(f'header.{name}')}: {text}") for name, text in facts.items() if text)
+    yield Lines([Line(product.name, "strong"), *lines])
+    if product.variants[1:]:
+        rows = [
+            [" / ".join(one.options.values()) or one.name or "", one.sku or one.id, _price(one), _stock(one)]
+            for one in product.variants[:most]
+        ]
+        yield Table(headers("variant sku price stock"), rows, frozenset({2})).without_empty()
+        if product.variants[most:]:
+            yield Lines([Line(say("listing.more_variants", count=len(product.variants) - most), "quiet")])
+    if specs := [
+        one for one in (*chosen.specs, *product.specs) if one.name not in chosen.options or one.unit
+    ]:
+        yield _specs(specs[:most_specs])
+
+
+def _found(result: SearchResult, first: int) -> str:
+    term = f" '{shorten(result.term, 60)}'" if result.term.strip() else ""
+    where = say("listing.where", conditions=result.where) if result.where else ""
+    if not result.results:
+        return say(
+            "listing.past_end" if result.total else "listing.nothing",
+            term=term and f" for{term}",
+            where=where,
+            total=result.total,
+        )
+    total = f"{result.total:,}" if result.total_is_exact else say("listing.about", total=result.total)
+    last = first + len(result.results) - 1
+    key = "listing.all" if len(result.results) == result.total else "listing.some"
+    return say(
+        key, first=first, last=last, total=total, count=result.total, term=term and f" for{term}", where=where
+    )
+
+
+def _name(hit: Hit) -> str:
+    brand = hit.brand if hit.brand and hit.brand.lower() not in hit.name.lower() else ""
+    name = shorten(f"{brand} {hit.name}", 110)
+    if hit.variants == 1:
+        return name
+    return say(
+        "listing.variant",
+        name=name,
+        options=" / ".join(hit.options.values()) or hit.variant_id,
+        count=hit.variants,
+    )
+
+
+def _price(terms: Terms) -> str:
+    def shown(amount: str) -> str:
+        return Money(Decimal(amount), terms.currency, terms.currency_sign).in_full()
+
+    if terms.price is None:
+        return ""
+    price = shown(terms.price) + (f" {say('listing.assumed')}" if terms.price_assumed else "")
+    return say("listing.was", price=price, was=shown(terms.was_price)) if terms.was_price else price
+
+
+def _stock(terms: Terms) -> str:
+    if terms.status != "active":
+        return say(f"stock.{terms.status}")
+    if terms.stock_state == "in_stock" and terms.quantity:
+        return say("stock.count", count=terms.quantity)
+    return say(f"stock.{terms.stock_state}") if terms.stock_state else ""
+
+
+def _specs(specs: Sequence[SpecView]) -> Table:
+    def read(spec: SpecView) -> str:
+        if spec.value is None or not spec.unit:
+            return ""
+        text = f"{show_number(spec.value, 4)}{' ' * (spec.unit[0] not in '/%')}{spec.unit}"
+        return f"{text} {say('listing.assumed')}" if spec.assumed else text
+
+    rows = [[one.name, shorten(one.raw.replace("\n", ", "), 200), read(one)] for one in specs]
+    return Table(headers("spec written read"), rows).without_empty()
+
+
+def _value(terms: Terms, name: str) -> Value:
+    value = getattr(terms, name)
+    if name in ("price", "was_price") and value:
+        return float(value)
+    return ("yes" if value else "no") if isinstance(value, bool) else value

@@ -1,0 +1,1 @@
+"""What a search asks of the index: its words, and its conditions."""

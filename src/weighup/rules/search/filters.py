@@ -1,0 +1,264 @@
+"""Conditions as filters on the index. A variant whose value is unknown neither passes nor fails."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+import numpy as np
+
+from weighup.errors import BadInput
+from weighup.messages import Message, message
+from weighup.products import terms
+from weighup.products.attributes import Attribute
+from weighup.products.catalog import IN_STOCK, SpecColumn
+from weighup.products.columns import Column
+from weighup.products.conditions import Condition, listed_values, parse_where, text_matches
+from weighup.products.documents import exact_keys, figure_key, label, rung
+from weighup.products.measures import Reading
+from weighup.products.query import Among, Between, Either, Every, Node, Words
+from weighup.products.where import read_value
+from weighup.rules.search.subjects import Scope, Subject, subject_named
+from weighup.values.money import SHARED_SIGNS, settle_sign
+from weighup.values.prices import read_prices
+from weighup.values.text import fold, name_key
+from weighup.values.units import UNITS
+
+# For some currencies and a target: what a unit of each is worth in it, where that is known.
+FindRates = Callable[[Sequence[str], str], Mapping[str, Decimal]]
+
+_STATES = ("in_stock", "low_stock", "out_of_stock", "preorder", "backorder")
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    passes: Node
+    known: Node | None  # the variants that have a value to test
+    understood: str
+    notes: Sequence[Message] = ()
+    attributes: Sequence[str] = ()
+
+
+def filters(where: Sequence[str], scope: Scope, currency: str | None, find_rates: FindRates) -> list[Filter]:
+    def is_name(text: str) -> bool:
+        try:
+            return bool(subject_named(text, scope, "--where"))
+        except BadInput:
+            return False
+
+    found = []
+    for clause in (clause for text in where for clause in parse_where(text, is_name)):
+        each = [_filter(condition, scope, currency, find_rates) for condition in clause]
+        known = [one.known for one in each if one.known]
+        found.append(
+            Filter(
+                Either([one.passes for one in each]),
+                Either(known) if len(known) == len(each) else None,
+                " or ".join(one.understood for one in each),
+                [note for one in each for note in one.notes],
+                [
+                    column.attribute
+                    for one in clause
+                    for column in subject_named(one.name, scope, "--where").columns
+                ],
+            )
+        )
+    return found
+
+
+def _filter(condition: Condition, scope: Scope, currency: str | None, find_rates: FindRates) -> Filter:
+    subject = subject_named(condition.name, scope, "--where")
+    match subject.name if not subject.columns else None:
+        case "price":
+            return _price(condition, scope, currency, find_rates)
+        case "stock" if not condition.value[0].isdigit():
+            return _stock(condition)
+        case "stock" | "quantity":
+            subject = Subject("quantity", [SpecColumn("quantity", "quantity", "count")])
+            return _figures(condition, subject, scope, lambda *_: "quantity")
+        case "name" | "description" | "id":
+            return _words(condition, subject.name, scope)
+    if not any(column.kind != "text" for column in subject.columns) or "~" in condition.operator:
+        return _text(condition, subject, scope)
+    if condition.operator not in ("=", "!="):
+        return _figures(condition, subject, scope, figure_key)
+    return _equality(condition, subject, scope)
+
+
+def _opposite(condition: Condition, found: Filter) -> Filter:
+    """`found` is for = or ~."""
+    if not condition.operator.startswith("!"):
+        return found
+    understood = found.understood.replace(f" {condition.operator[1]} ", f" {condition.operator} ", 1)
+    everything = Among("labels", [label("status", status) for status in ("active", "draft", "retired")])
+    return replace(
+        found, passes=Every([found.known or everything], without=[found.passes]), understood=understood
+    )
+
+
+def _positive(condition: Condition) -> Condition:
+    return replace(condition, operator=condition.operator.removeprefix("!"))
+
+
+def _text(condition: Condition, subject: Subject, scope: Scope) -> Filter:
+    if condition.operator[0] in "<>":
+        raise BadInput("bad_condition.words", text=str(condition), name=condition.name)
+    labels = [term for name in subject.labels for term, _ in scope.lexicon.starting("labels", label(name))]
+    matches = text_matches(condition, [one.partition("\x1f")[2] for one in labels], subject.name == "feed")
+    passes = Among("labels", [one for one, is_match in zip(labels, matches, strict=True) if is_match])
+    return _opposite(condition, Filter(passes, Among("labels", labels), str(_positive(condition))))
+
+
+def _words(condition: Condition, name: str, scope: Scope) -> Filter:
+    if condition.operator[0] in "<>":
+        raise BadInput("bad_condition.words", text=str(condition), name=condition.name)
+    listed = [one.strip() for one in condition.value.replace("|", ",").split(",") if one.strip()]
+    passes: Node = (
+        Among("exact", [key for one in listed for key in exact_keys(one)])
+        if name == "id"
+        else Either([Words(name, stems) for one in listed if (stems := terms.terms(one).split())])
+    )
+    return _opposite(condition, Filter(passes, None, str(_positive(condition))))
+
+
+def _equality(condition: Condition, subject: Subject, scope: Scope) -> Filter:
+    """One feed's size 10 is a number, and another's is a word among S, M and L."""
+    by_text = _text(_positive(condition), subject, scope)
+    figured = [column for column in subject.columns if column.kind != "text"]
+    has_figure = [Between(figure_key(column.attribute, column.unit)) for column in figured]
+    known = Either([*dict.fromkeys(has_figure), *filter(None, [by_text.known])])
+    is_worded = any(column.is_worded for column in subject.columns)
+    if all(column.kind == "ordered" for column in figured) and fold(condition.value) != "yes":
+        return _opposite(condition, replace(by_text, known=known))
+    if all(column.kind == "ordered" for column in figured):
+        by_figure = _figures(Condition(condition.name, ">", "no"), subject, scope, figure_key)
+        return _opposite(condition, Filter(by_figure.passes, known, by_text.understood))
+    try:
+        by_figure = _figures(_positive(condition), subject, scope, figure_key)
+    except BadInput:
+        if not is_worded:
+            raise
+        return _opposite(condition, replace(by_text, known=known))
+    return _opposite(
+        condition, Filter(Either([by_figure.passes, by_text.passes]), known, by_figure.understood)
+    )
+
+
+def _figures(
+    condition: Condition, subject: Subject, scope: Scope, key_of: Callable[[str, str | None], str]
+) -> Filter:
+    groups: dict[tuple[str, str, str | None], list[SpecColumn]] = {}
+    for column in subject.columns:
+        if column.kind != "text":
+            groups.setdefault((column.attribute, column.kind, column.unit), []).append(column)
+    passes: list[Node] = []
+    known: list[Node] = []
+    errors: list[BadInput] = []
+    shown: list[str] = []
+    # A bare number is put to the figures that have no unit only where there are no others.
+    for (name, _, unit), columns in sorted(groups.items(), key=lambda group: group[0][2] is None):
+        try:
+            read = [
+                read_value(text, [_stand_in(columns, scope)], {}, str(condition))
+                for text in listed_values(condition)
+            ]
+        except BadInput as error:
+            errors.append(error)
+            continue
+        if unit is None and (errors or shown) and any(one[0] == name and one[2] for one in groups):
+            continue
+        passes += [
+            _bounded(key_of(name, unit), condition.operator.removeprefix("!"), value) for _, value, _ in read
+        ]
+        known.append(Between(key_of(name, unit)))
+        shown.append(", ".join(text for _, _, text in read))
+    if not passes:
+        raise errors[0]
+    understood = str(replace(_positive(condition), value=shown[0]))
+    return _opposite(condition, Filter(Either(passes), Either(known), understood))
+
+
+def _stand_in(columns: Sequence[SpecColumn], scope: Scope) -> Column:
+    """A column with a cell for each unit that the catalog writes, to read a value as `compare` would."""
+    first = columns[0]
+    attribute = scope.vocabulary.attributes.get(first.attribute)
+    if attribute is None or attribute.kind != first.kind:
+        unit = UNITS.get("mm" if first.kind == "box" else first.unit or "")
+        attribute = Attribute(first.attribute, first.name or first.attribute, first.kind, unit)  # type: ignore[arg-type]
+    written = [UNITS.get(column.written or "") for column in columns]
+    example = next(
+        iter(attribute.words), "yes" if first.kind == "flag" else f"5 {first.written or ''}".strip()
+    )
+    readings = [Reading(1, unit) for unit in written]
+    return Column(
+        attribute,
+        (first.name,),
+        [example] * len(columns),
+        readings,
+        np.ones(len(columns)),
+        first.unit,
+        written[0],
+    )
+
+
+def _bounded(key: str, operator: str, value: float) -> Between:
+    step = rung(value)
+    low = None if operator[0] == "<" else step + (operator == ">")
+    return Between(key, low, None if operator[0] == ">" else step - (operator == "<"))
+
+
+def _stock(condition: Condition) -> Filter:
+    named: dict[str, Sequence[str]] = {name_key(state): (state,) for state in _STATES}
+    named |= {"no": _STATES[2:], "false": _STATES[2:], "soldout": ("out_of_stock",)}
+    named |= dict.fromkeys(("yes", "true", "instock", "available"), IN_STOCK)
+    values = [name_key(one) for one in condition.value.replace(" or ", ",").split(",")]
+    if condition.operator not in ("=", "!=") or not all(value in (*named, "unknown") for value in values):
+        raise BadInput("bad_condition.stock", text=str(condition), states=_STATES)
+    passes = Among(
+        "labels", [label("stock", state) for value in values for state in named.get(value, [value])]
+    )
+    known = None if "unknown" in values else Among("labels", [label("stock", state) for state in _STATES])
+    return _opposite(condition, Filter(passes, known, str(_positive(condition))))
+
+
+def _price(condition: Condition, scope: Scope, wanted: str | None, find_rates: FindRates) -> Filter:
+    present = scope.currencies()
+    quotes = [read_prices(text) for text in listed_values(condition)]
+    if not all(quotes) or "~" in condition.operator:
+        raise BadInput("bad_amount", text=condition.value)
+    named = quotes[0][0].currency or quotes[0][0].sign
+    target = named or (present[0] if len(present) == 1 else wanted)
+    if target and target in SHARED_SIGNS and target not in present:
+        hints = [code for code in (wanted, "USD", *present) if code in present]
+        target = settle_sign(target, [*hints, *filter(None, [wanted]), "USD"]) or target
+    if target is None and present:
+        raise BadInput(
+            "currency_needed.where", text=str(condition), currencies=[one or "none" for one in present]
+        )
+
+    def is_alike(code: str) -> bool:
+        shares_sign = target in SHARED_SIGNS.get(code, ()) or (code == "USD" and target == "$")
+        return code == target or shares_sign or present == [""]
+
+    others = [code for code in present if not is_alike(code)]
+    foreign = [code for code in others if code and code not in SHARED_SIGNS]
+    base = "USD" if target == "$" else target
+    rates = dict(find_rates(foreign, base)) if foreign and base and base not in SHARED_SIGNS else {}
+    rates |= {code: Decimal(1) for code in present if is_alike(code)}
+    operator = condition.operator.removeprefix("!")
+    passes = [
+        Every(
+            [
+                Among("labels", [label("currency", code)]),
+                _bounded("price", operator, float(price.amount / rate)),
+            ]
+        )
+        for code, rate in rates.items()
+        for price, *_ in quotes
+    ]
+    known = Every([Among("labels", [label("currency", code) for code in rates]), Between("price")])
+    unrated = [code or "no currency" for code in others if code not in rates]
+    notes = [message("rate_needed.where", currencies=unrated, target=base)] if unrated else []
+    shown = condition.value if named or not target else f"{condition.value} {target}"
+    return _opposite(
+        condition, Filter(Either(passes), known, str(replace(_positive(condition), value=shown)), notes)
+    )

@@ -1,0 +1,67 @@
+"""What a name means in this catalog, when a search filters, sorts or counts by it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from weighup.errors import BadInput, suggest
+from weighup.products.attributes import Vocabulary
+from weighup.products.catalog import SpecColumn
+from weighup.products.documents import label
+from weighup.products.query import Lexicon, Node
+from weighup.values.text import name_key
+
+_FIELDS = {name: name for name in ("price", "stock", "quantity", "feed", "currency", "description", "tag")}
+_FIELDS |= {"tags": "tag", "qty": "quantity", "categories": "category", "availability": "stock"}
+_FIELDS |= dict.fromkeys(("sku", "gtin", "ean", "upc", "mpn"), "id")
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    lexicon: Lexicon
+    columns: Callable[[], Sequence[SpecColumn]]
+    vocabulary: Vocabulary
+    matches: Node  # what the search finds before its conditions
+
+    def currencies(self) -> list[str]:
+        """Of the matches, the commonest first. A price without one has ""."""
+        found = self.lexicon.starting("labels", label("currency"))
+        if found[1:]:
+            found = self.lexicon.starting("labels", label("currency"), within=self.matches)
+        return [term.partition("\x1f")[2] for term, _ in found]
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """A field that every product has, or else the specs that answer to one name."""
+
+    name: str
+    columns: Sequence[SpecColumn] = ()
+
+    @property
+    def labels(self) -> list[str]:
+        return [*dict.fromkeys(f".{column.attribute}" for column in self.columns)] or [self.name]
+
+
+def subject_named(name: str, scope: Scope, flag: str) -> Subject:
+    key, vocabulary = name_key(name), scope.vocabulary
+    meaning = vocabulary.meanings.get(key)
+    options = meaning.options if meaning else ()
+    is_definite = meaning is not None and not meaning.vague
+    if field := _FIELDS.get(key) or (_FIELDS.get(options[0]) if is_definite else None):
+        return Subject(field)
+    role, place = vocabulary.fields.get(key, ("ignore", 0))
+    if role != "ignore" and place == 0:
+        return Subject(role)
+    columns = scope.columns()
+    wanted = {key, *map(name_key, options if is_definite else ())}
+    named = {
+        one.attribute for one in columns if name_key(one.attribute) in wanted or name_key(one.name) == key
+    }
+    finer = {vocabulary.attributes[one].finer for one in options}
+    for attributes in (named, {*options, *finer}):
+        if found := [column for column in columns if column.attribute in attributes]:
+            return Subject(found[0].attribute, found)
+    if role != "ignore":
+        return Subject(role)
+    names = ["price", "brand", "category", "stock", *(column.attribute for column in columns)]
+    raise BadInput("unknown_criterion.catalog", flag=flag, name=name, hint=suggest(name, names))

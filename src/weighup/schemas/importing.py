@@ -1,0 +1,85 @@
+"""The request and result of `import`."""
+
+import io
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field, InstanceOf
+
+from weighup.schemas.catalog import ShowResult
+from weighup.schemas.common import ColumnReport, Model, Note
+
+
+class ImportOptions(Model):
+    """All that an address is remembered with."""
+
+    feed: str | None = Field(default=None, pattern=r"^[^:\x00-\x1f]{1,100}$")
+    replace: bool = False
+    currency: str | None = None
+    region: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    layout: Literal["rows", "columns"] | None = None
+    decimal: Literal[".", ","] | None = None
+    map: dict[str, str] = {}
+
+
+class ImportRequest(ImportOptions):
+    """Either `content`, which may be an open file that can seek, or `url`."""
+
+    name: str = "input"
+    content: bytes | InstanceOf[io.IOBase] | None = Field(default=None, repr=False)
+    url: str | None = None
+    origin: str | None = Field(
+        default=None, description="Where the content is from, to tell namesakes apart."
+    )
+    saved_at: datetime | None = Field(
+        default=None, description="The time of its stock, unless it states one."
+    )
+    dry_run: bool = False
+
+
+class Change(Model):
+    id: str
+    feed: str
+    name: str
+    what: list[str]
+    message: str
+
+
+class ImportResult(Model):
+    file: str
+    feed: str | None
+    format: str
+    kind: Literal["products", "update", "restore"]
+    dry_run: bool
+    products: int
+    variants: int
+    added: int
+    changed: int
+    unchanged: int
+    retired: int
+    not_for_sale: int
+    without_price: int
+    stock_at: str | None
+    remembered: bool
+    encoding: str | None
+    separator: str | None
+    sheet: str | None
+    changes: list[Change] = Field(description="The first twenty that were changed or retired.")
+    columns: list[ColumnReport]
+    sample: list[ShowResult] = Field(description="The first three products of a dry run.")
+    warnings: list[Note]
+
+
+class Failure(Model):
+    file: str
+    code: str
+    message: str
+
+
+class ImportsResult(Model):
+    """Of several files, or of the remembered addresses. Each is all or nothing by itself."""
+
+    imports: list[ImportResult]
+    failures: list[Failure]

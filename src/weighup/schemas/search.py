@@ -1,0 +1,70 @@
+"""The request and result of `search`."""
+
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import Field
+
+from weighup.schemas.catalog import Terms
+from weighup.schemas.common import Model, Note
+
+
+class SearchRequest(Model):
+    term: str = Field(default="", max_length=10_000)
+    where: list[str] = []
+    in_stock: bool = False
+    feed: str | None = None
+    everything: bool = Field(default=False, description="Drafts and retired products too.")
+    sort: str | None = Field(
+        default=None, description="relevance, or a figure: price, -price, weight, -rating."
+    )
+    facets: list[str] = []
+    limit: int = Field(default=10, ge=1, le=1000)
+    page: int = Field(default=1, ge=1)
+    currency: str | None = None
+    rates: dict[str, Annotated[Decimal, Field(gt=0, lt=10**12)]] = {}
+
+
+class Hit(Terms):
+    """A product, on the terms of the variant that matched best."""
+
+    id: str
+    feed: str
+    name: str
+    brand: str | None = None
+    category: str | None = None
+    description: str = Field(description="Its first 300 characters.")
+    url: str | None = None
+    variant_id: str
+    options: dict[str, str] = {}
+    variants: int = 1
+    specs: dict[str, str] = Field(default={}, description="Those that the search filters or sorts by.")
+
+
+class FacetValue(Model):
+    value: str
+    count: int
+
+
+class Facet(Model):
+    name: str
+    values: list[FacetValue]
+
+
+class Correction(Model):
+    typed: str
+    searched: str
+
+
+class SearchResult(Model):
+    term: str
+    total: int = Field(description="Of products, not variants.")
+    total_is_exact: bool = True
+    partial: bool = Field(default=False, description="No product has every word.")
+    page: int
+    limit: int
+    results: list[Hit]
+    facets: list[Facet] = []
+    corrections: list[Correction] = []
+    where: list[str] = []
+    warnings: list[Note] = []

@@ -1,0 +1,188 @@
+"""The search index, in tantivy. It holds nothing that `catalog.db` does not, so it may be deleted."""
+
+import json
+import shutil
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import tantivy
+from tantivy import Occur, Query
+
+from weighup.products import documents
+from weighup.products.catalog import CatalogProduct
+from weighup.products.query import Among, Between, Either, Every, Node, Words, Worth
+
+# Up to this many matching variants of products that have several, the products are counted one by one.
+_COUNTED = 20_000
+_HEAP = 96_000_000
+_SEVERAL = Among("labels", [documents.label("variants", "several")])
+_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+class Checkpoint(NamedTuple):
+    """How far the index has followed the log. It is a document, so that it commits with the others."""
+
+    catalog: str
+    seq: int
+    priced_at: int
+    version: int = documents.VERSION
+
+
+class Count(NamedTuple):
+    products: int
+    is_exact: bool = True
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_integer_field("product", indexed=True, fast=True)
+    builder.add_integer_field("place", fast=True)
+    for name in documents.PHRASED:
+        builder.add_text_field(name, tokenizer_name="whitespace")
+    for name in documents.LISTED:
+        builder.add_text_field(name, tokenizer_name="whitespace", index_option="basic")
+    for name in documents.WHOLE:
+        builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
+    builder.add_json_field("figures", fast=True, tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("checkpoint", stored=True, tokenizer_name="raw", index_option="basic")
+    return builder.build()
+
+
+class Index:
+    """The index as it was when it was opened. It takes no lock, and holds up no writer."""
+
+    def __init__(self, folder: Path | None) -> None:
+        """One that is missing, damaged or of another version opens empty, with no checkpoint."""
+        self.checkpoint: Checkpoint | None = None
+        try:
+            if folder and folder.is_dir():
+                self._use(tantivy.Index.open(str(folder)))
+                hits = self._searcher.search(Query.term_query(self._schema, "product", 0), 1).hits
+                found = Checkpoint(*json.loads(self._searcher.doc(hits[0][1])["checkpoint"][0]))
+                self.checkpoint = found if found.version == documents.VERSION else None
+        except BaseException as error:
+            if not (is_failure(error) or isinstance(error, LookupError | TypeError)):
+                raise
+        if self.checkpoint is None:
+            self._use(tantivy.Index(_schema()))
+
+    def _use(self, index: tantivy.Index) -> None:
+        index.config_reader("manual")
+        self._index, self._schema, self._searcher = index, index.schema, index.searcher()
+
+    def frequency(self, field: str, term: str) -> int:
+        return self._searcher.doc_freq(field, term)
+
+    def starting(
+        self, field: str, prefix: str, limit: int | None = None, within: Node | None = None
+    ) -> list[tuple[str, int]]:
+        found = self._searcher.terms_with_prefix(
+            field, prefix, self._query(within) if within else None, limit
+        )
+        return [(term, count) for term, count in found if count]
+
+    def best(self, node: Node, count: int) -> list[tuple[int, int]]:
+        """Variants, as their product's number and their place in it."""
+        addresses = [
+            address for _, address in self._searcher.search(self._query(node), count, count=False).hits
+        ]
+        return [*zip(self._values("product", addresses), self._values("place", addresses), strict=True)]
+
+    def by_figure(self, node: Node, key: str, descending: bool, count: int) -> list[tuple[int, int]]:
+        """Only the variants that have the figure."""
+        order = [{f"figures.{key}": "desc" if descending else "asc"}, {"product": "asc"}, {"place": "asc"}]
+        wanted = {"top_hits": {"size": count, "sort": order, "docvalue_fields": ["product", "place"]}}
+        hits = self._aggregate(Every([node, Between(key)]), wanted)["hits"]
+        return [(hit["docvalue_fields"]["product"][0], hit["docvalue_fields"]["place"][0]) for hit in hits]
+
+    def commonest(self, node: Node, key: str, count: int) -> list[int]:
+        """The values of a figure, as rungs."""
+        wanted = {"terms": {"field": f"figures.{key}", "size": count, "segment_size": 1000}}
+        return [int(bucket["key"]) for bucket in self._aggregate(node, wanted)["buckets"]]
+
+    def count(self, node: Node) -> Count:
+        total = self._matches(self._query(node))
+        if not (total and self.frequency("labels", _SEVERAL.values[0])):
+            return Count(total)
+        query = self._query(Every([node, _SEVERAL]))
+        several = self._matches(query)
+        if several > _COUNTED:
+            return Count(total - several + round(self._searcher.cardinality(query, "product")), False)
+        hits = self._searcher.search(query, several, False, "product").hits if several else []
+        return Count(total - several + len({number for number, _ in hits}))
+
+    def _matches(self, query: Query) -> int:
+        wanted = {"n": {"value_count": {"field": "product"}}}  # unlike a search, it scores nothing
+        return int(self._searcher.aggregate(query, wanted)["n"]["value"])
+
+    def _values(self, field: str, addresses: list[tantivy.DocAddress]) -> list[Any]:
+        return self._searcher.fast_field_values(field, addresses)
+
+    def _aggregate(self, node: Node, wanted: dict[str, Any]) -> Any:
+        return self._searcher.aggregate(self._query(node), {"it": wanted})["it"]
+
+    def _query(self, node: Node) -> Query:
+        match node:
+            case Words(field, [term], weight):
+                return Query.boost_query(Query.term_query(self._schema, field, term, "freq"), weight)
+            case Words(field, terms, weight, slop):
+                return Query.boost_query(Query.phrase_query(self._schema, field, [*terms], slop), weight)
+            case Among(field, [value]):
+                return Query.term_query(self._schema, field, value, "basic")
+            case Among(field, values):
+                return Query.term_set_query(self._schema, field, values)
+            case Between(key, None, None):
+                return Query.exists_query(f"figures.{key}")
+            case Between(key, low, high):
+                # Only the parser reaches into a JSON field. This is a key and two integers: no user's text.
+                ends = ("*" if end is None else f"{end:d}" for end in (low, high))
+                return self._index.parse_query(f"figures.{key}:[{' TO '.join(ends)}]")
+            case Every(parts, bonuses, without):
+                roles = (Occur.Must, parts), (Occur.Should, bonuses), (Occur.MustNot, without)
+                return Query.boolean_query(
+                    [(role, self._query(one)) for role, nodes in roles for one in nodes]
+                )
+            case Either(parts, others) if others == 1 or not parts:
+                return Query.boolean_query([(Occur.Should, self._query(one)) for one in parts])
+            case Either(parts, others):
+                return Query.disjunction_max_query([*map(self._query, parts)], others)
+            case Worth(part, score):
+                return Query.const_score_query(self._query(part), score)
+        raise TypeError(node)
+
+
+def write_index(
+    folder: Path,
+    batches: Iterable[tuple[Sequence[int], dict[int, CatalogProduct]]],
+    checkpoint: Checkpoint,
+    afresh: bool,
+) -> None:
+    """Each batch names products to take out, and gives those to put in. One commit makes all of it seen."""
+    if afresh and Index(folder).checkpoint is None:
+        shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(0o700, exist_ok=True)
+    index = tantivy.Index(schema := _schema(), str(folder))
+    index.config_reader("manual")
+    writer = index.writer(_HEAP, 1)
+    try:
+        if afresh:
+            writer.delete_all_documents()
+        for numbers, products in batches:
+            if not afresh:
+                writer.delete_documents_by_query(Query.term_set_query(schema, "product", numbers))
+            for number, product in products.items():
+                for document in documents.documents(product, checkpoint.priced_at):
+                    document["product"] = number
+                    writer.add_json(_json(document))
+        writer.delete_documents_by_term("product", 0)
+        writer.add_json(_json({"product": 0, "place": 0, "checkpoint": _json(checkpoint)}))
+        writer.commit()
+        writer.wait_merging_threads()
+    finally:
+        del writer  # a traceback would otherwise keep it, and its lock, alive
+
+
+def is_failure(error: BaseException) -> bool:
+    """tantivy raises ValueError for all that goes wrong, and panics on some damaged files."""
+    return type(error) is ValueError or isinstance(error, OSError) or type(error).__name__ == "PanicException"

@@ -1,0 +1,239 @@
+"""`catalog.db`: the truth about the products, and the log of changes that the index follows."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import apsw
+
+from weighup.products.catalog import CatalogProduct, Feed, SpecColumn, Subscription, gtin_key
+from weighup.store.product_rows import Row, SpecColumns, product_of, product_row, variant_rows
+
+Numbered = dict[int, CatalogProduct]
+
+_EACH = "(SELECT value FROM json_each(?))"
+# From the most telling kind of code to the least.
+_BY_CODE = """
+    SELECT 0, number, NULL, feed FROM products WHERE id = ?1
+    UNION ALL SELECT 0, product, place, feed FROM variants WHERE id = ?1
+    UNION ALL SELECT 1, product, place, feed FROM variants WHERE sku = ?1 AND sku NOT NULL
+    UNION ALL SELECT 1, number, NULL, feed FROM products WHERE alias = ?1
+    UNION ALL SELECT 2, product, place, feed FROM variants WHERE alias = ?1
+    UNION ALL SELECT 2, product, place, feed FROM variants WHERE gtin = ?2
+    UNION ALL SELECT 3, product, place, feed FROM variants WHERE mpn = ?1
+"""
+
+
+class Located(NamedTuple):
+    product: int
+    place: int | None  # of the variant, unless the code is the whole product's
+    feed: str
+
+
+class FeedSize(NamedTuple):
+    products: int
+    variants: int
+    for_sale: int
+    oldest_stock: int | None
+
+
+class Products:
+    def __init__(self, db: apsw.Connection) -> None:
+        self._db, self._columns = db, SpecColumns(db)
+        self._feed_names: dict[int, str] = {}
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """What is read within is of one moment, whatever an import commits meanwhile."""
+        with self._db:
+            yield
+
+    @contextmanager
+    def transaction(self, keep: bool = True) -> Iterator[None]:
+        self._db.execute("BEGIN IMMEDIATE")
+        try:
+            self._db.execute(
+                "DROP TABLE IF EXISTS temp.listed; CREATE TEMP TABLE listed (number INTEGER PRIMARY KEY)"
+            )
+            self._columns.all()
+            yield
+            self._db.execute("COMMIT" if keep else "ROLLBACK")
+        finally:
+            if self._db.in_transaction:
+                self._db.execute("ROLLBACK")
+            self._columns.forget()
+            self._feed_names.clear()
+
+    def version(self) -> tuple[str, int]:
+        """Which catalog this is, and the number of its latest change."""
+        [(identity, seq)] = self._rows(
+            "SELECT identity, (SELECT coalesce(max(seq), 0) FROM changes) FROM catalog"
+        )
+        return identity, seq
+
+    def changed(self, after: int) -> Iterator[list[int]]:
+        """The products changed since then, deleted ones too, in batches."""
+        sql = "SELECT seq, product FROM changes WHERE seq > ? ORDER BY seq LIMIT 500"
+        while rows := self._rows(sql, after):
+            yield [product for _, product in rows]
+            after = rows[-1][0]
+
+    def count_changed(self, after: int) -> int:
+        return int(self._rows("SELECT count(*) FROM changes WHERE seq > ?", after)[0][0])
+
+    def repriced(self, one: int, other: int) -> list[int]:
+        """The products of which a sale begins or ends between two times."""
+        sql = """
+            SELECT product FROM variants WHERE sale_from > ?1 AND sale_from <= ?2
+            UNION SELECT product FROM variants WHERE sale_until > ?1 AND sale_until <= ?2
+        """
+        return [number for (number,) in self._rows(sql, *sorted((one, other)))]
+
+    def spec_columns(self) -> list[SpecColumn]:
+        return self._columns.all()
+
+    def load(self, numbers: Sequence[int]) -> Numbered:
+        listed = json.dumps(numbers)
+        rows = self._rows(f"SELECT * FROM variants WHERE product IN {_EACH} ORDER BY product, place", listed)
+        variants = {number: [*own] for number, own in groupby(rows, key=lambda row: row[0])}
+        return {
+            row[0]: product_of(row, self._feed_name(row[1]), variants[row[0]], self._columns)
+            for row in self._rows(f"SELECT * FROM products WHERE number IN {_EACH}", listed)
+        }
+
+    def everything(self) -> Iterator[CatalogProduct]:
+        for numbers in self._batches("SELECT number FROM products WHERE number > ?1"):
+            yield from self.load(numbers).values()
+
+    def locate(self, code: str, feed: str | None = None) -> list[Located]:
+        """By id, else SKU, else GTIN or the shop's other id, else MPN. A variant before its product."""
+        rows = [
+            (rank, Located(number, place, self._feed_name(own)))
+            for rank, number, place, own in self._rows(_BY_CODE, code, gtin_key(code) or code)
+        ]
+        rows = [(rank, one) for rank, one in rows if feed in (None, one.feed)]
+        best = min((rank for rank, _ in rows), default=0)
+        found = dict.fromkeys(one for rank, one in rows if rank == best)
+        exact = {one.product for one in found if one.place is not None}
+        return [one for one in found if one.place is not None or one.product not in exact]
+
+    def feeds(self) -> list[Feed]:
+        sql = "SELECT name, format, imported_at, currency, origin FROM feeds ORDER BY number"
+        return [Feed(*row) for row in self._rows(sql)]
+
+    def feed_sizes(self) -> dict[str, FeedSize]:
+        sql = """
+            SELECT feed, count(DISTINCT product), count(*),
+                count(DISTINCT iif(status = 'active', product, NULL)), min(iif(status = 'active', stock_at, NULL))
+            FROM variants GROUP BY feed
+        """
+        return {self._feed_name(feed): FeedSize(*figures) for feed, *figures in self._rows(sql)}
+
+    def subscriptions(self) -> list[Subscription]:
+        rows = self._rows("SELECT url, feed, options, is_update FROM subscriptions ORDER BY rowid")
+        return [Subscription(url, feed, json.loads(options), bool(flag)) for url, feed, options, flag in rows]
+
+    # What follows writes, and belongs within a transaction.
+
+    def keep_feed(self, feed: Feed) -> None:
+        sql = """
+            INSERT INTO feeds (name, format, imported_at, currency, origin) VALUES (?1, ?2, ?3, ?4, ?5)
+            ON CONFLICT (name) DO UPDATE SET format = ?2, imported_at = ?3, currency = ?4, origin = ?5
+        """
+        self._rows(sql, feed.name, feed.format, feed.imported_at, feed.currency, feed.origin)
+
+    def subscribe(self, one: Subscription) -> None:
+        sql = "REPLACE INTO subscriptions VALUES (?, ?, ?, ?)"
+        self._rows(sql, one.url, one.feed, json.dumps(one.options), one.is_update)
+
+    def unsubscribe(self, url: str) -> None:
+        self._rows("DELETE FROM subscriptions WHERE url = ?", url)
+
+    def delete_feed(self, name: str) -> None:
+        sql = """
+            REPLACE INTO changes (product) SELECT number FROM products WHERE feed = :feed;
+            DELETE FROM variants WHERE feed = :feed;
+            DELETE FROM products WHERE feed = :feed;
+            DELETE FROM subscriptions WHERE feed = :name;
+            DELETE FROM feeds WHERE number = :feed;
+        """
+        self._db.execute(sql, {"feed": self._feed_number(name), "name": name})
+
+    def stored(self, feed: str, products: Sequence[CatalogProduct]) -> dict[str, tuple[int, CatalogProduct]]:
+        """What the feed had under these ids, less the variants that have moved to one of these products."""
+        own = self._feed_number(feed)
+        owners = {variant.id: product.id for product in products for variant in product.variants}
+        sql = f"""
+            SELECT variants.id, number, products.id FROM variants CROSS JOIN products ON number = product
+            WHERE variants.id IN {_EACH} AND variants.feed = ?
+        """
+        rows = self._rows(sql, json.dumps([*owners]), own)
+        moved = {key: number for key, number, owner in rows if owners[key] != owner}
+        left = self.load([*moved.values()]) if moved else {}
+        self.update(
+            {n: one.with_variants([v for v in one.variants if v.id not in moved]) for n, one in left.items()}
+        )
+        sql = f"SELECT number FROM products WHERE id IN {_EACH} AND feed = ?"
+        numbers = [number for (number,) in self._rows(sql, json.dumps([one.id for one in products]), own)]
+        self._db.executemany("INSERT OR IGNORE INTO listed VALUES (?)", zip(numbers))
+        return {product.id: (number, product) for number, product in self.load(numbers).items()}
+
+    def add(self, products: Sequence[CatalogProduct]) -> None:
+        [(last,)] = self._rows("SELECT coalesce(max(product), 0) FROM changes")  # so no number is used twice
+        numbered = dict(enumerate(products, last + 1))
+        self._write(numbered)
+        self._db.executemany("INSERT INTO listed VALUES (?)", zip(numbered))
+
+    def update(self, products: Numbered) -> None:
+        """A product with no variants left is deleted."""
+        listed = json.dumps([*products])
+        self._rows(f"DELETE FROM variants WHERE product IN {_EACH}", listed)
+        self._rows(f"DELETE FROM products WHERE number IN {_EACH}", listed)
+        self._write(products)
+
+    def confirm_stock(self, products: Numbered) -> None:
+        """Of products that are otherwise unchanged, which the index need not hear of."""
+        rows = [(v.stock.at, n, v.id) for n, one in products.items() for v in one.variants if v.stock.at]
+        sql = "UPDATE variants SET stock_at = ?1 WHERE product = ?2 AND +id = ?3 AND stock_at IS NOT ?1"
+        self._db.executemany(sql, rows)
+
+    def unlisted(self, feed: str) -> Iterator[Numbered]:
+        """The feed's products, not yet retired, that this transaction has neither added nor asked for."""
+        sql = """
+            SELECT number FROM products WHERE number > ?1 AND +feed = ?2 AND number NOT IN listed
+            AND EXISTS (SELECT 1 FROM variants WHERE product = number AND status != 'retired')
+        """
+        return map(self.load, self._batches(sql, self._feed_number(feed)))
+
+    def _write(self, products: Mapping[int, CatalogProduct]) -> None:
+        feeds = {name: self._feed_number(name) for name in {product.feed for product in products.values()}}
+        whole = [
+            (number, feeds[one.feed], one, self._columns) for number, one in products.items() if one.variants
+        ]
+        self._db.executemany(
+            f"INSERT INTO products VALUES ({', '.join('?' * 8)})", [product_row(*one) for one in whole]
+        )
+        rows = [row for one in whole for row in variant_rows(*one)]
+        self._db.executemany(f"INSERT INTO variants VALUES ({', '.join('?' * 20)})", rows)
+        self._db.executemany("REPLACE INTO changes (product) VALUES (?)", zip(products))
+
+    def _batches(self, sql: str, *given: Any) -> Iterable[list[int]]:
+        last = 0
+        while numbers := [
+            number for (number,) in self._rows(f"{sql} ORDER BY number LIMIT 500", last, *given)
+        ]:
+            yield numbers
+            last = numbers[-1]
+
+    def _feed_number(self, name: str) -> int:
+        return int(self._rows("SELECT number FROM feeds WHERE name = ?", name)[0][0])
+
+    def _feed_name(self, number: int) -> str:
+        if number not in self._feed_names:
+            self._feed_names.update(self._rows("SELECT number, name FROM feeds"))
+        return self._feed_names[number]
+
+    def _rows(self, sql: str, *given: Any) -> list[Row]:
+        return self._db.execute(sql, given).fetchall()

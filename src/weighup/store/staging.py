@@ -1,0 +1,176 @@
+"""A feed's entries on disk, where they find their products whatever order the file had them in."""
+
+import json
+import marshal
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from hashlib import blake2s
+from itertools import groupby, islice
+from typing import Any
+
+import apsw
+
+from weighup.errors import BadInput, WeighupError
+from weighup.formats import limits
+from weighup.formats.feeds.assembly import Group
+from weighup.formats.feeds.entries import Entry, Log
+from weighup.formats.feeds.prices import PRICE_FIELDS
+from weighup.values.text import name_words, shorten
+
+_TABLES = """
+    PRAGMA journal_mode = off; PRAGMA cache_size = -32000; BEGIN;
+    CREATE TABLE bodies (seq INTEGER PRIMARY KEY, body BLOB);
+    CREATE TABLE keys (seq INTEGER PRIMARY KEY, line, id, parent, role, sku, finer, price, options);
+    CREATE TABLE children (id PRIMARY KEY, parent, options) WITHOUT ROWID;
+"""
+_SETTLE_MADE_IDS = """
+    UPDATE keys SET id = finer WHERE finer NOT NULL AND id IN (
+        SELECT id FROM keys WHERE finer NOT NULL GROUP BY id HAVING count(*) > 1
+    );
+    -- Nothing but the price is left to tell these apart.
+    UPDATE keys SET id = id || '-' || twins.number FROM (
+        SELECT seq, row_number() OVER (PARTITION BY id ORDER BY price, seq) AS number
+        FROM keys WHERE id = finer
+    ) AS twins WHERE keys.seq = twins.seq AND twins.number > 1;
+    CREATE INDEX keys_by_id ON keys (id, role);
+    DELETE FROM keys WHERE role = 'translation' AND EXISTS (
+        SELECT 1 FROM keys AS other
+        WHERE other.id = keys.id AND (other.role != 'translation' OR other.seq < keys.seq)
+    );
+"""
+_REPEATS = """
+    SELECT line, id FROM (
+        SELECT seq, line, id, row_number() OVER (PARTITION BY id ORDER BY seq) AS number FROM keys
+        WHERE role != 'head'
+        AND id IN (SELECT id FROM keys WHERE role != 'head' GROUP BY id HAVING count(*) > 1)
+    ) WHERE number > 1 ORDER BY seq
+"""
+_DROP_REPEATS = """
+    DELETE FROM keys WHERE role != 'head'
+    AND seq NOT IN (SELECT max(seq) FROM keys WHERE role != 'head' GROUP BY id)
+"""
+_FIND_PARENTS = """
+    UPDATE keys SET parent = children.parent, options = children.options
+    FROM children WHERE keys.id = children.id AND role != 'head';
+    UPDATE keys SET role = 'head' WHERE role = 'row' AND id IN (SELECT parent FROM keys WHERE parent != '');
+    CREATE INDEX heads_by_sku ON keys (sku) WHERE role = 'head';
+    UPDATE keys SET parent = head.id FROM keys AS head
+    WHERE keys.parent != '' AND head.role = 'head' AND head.sku = keys.parent AND head.id != keys.parent;
+    CREATE TABLE ordered AS
+    SELECT seq, product, id, role, options FROM (
+        SELECT *, min(seq) OVER (PARTITION BY product) AS first
+        FROM (SELECT *, iif(parent = '', id, parent) AS product FROM keys)
+    ) ORDER BY first, seq;
+"""
+# These change while a product stays the same, so they are no part of an id that is made for it.
+_PASSING = {"rating", "ratings", "review", "reviews", "price", "sold", "popularity", "rank", "date", "time"}
+
+
+class Staging:
+    def __init__(self, db: apsw.Connection, log: Log) -> None:
+        self._db, self._log = db, log
+        self.count = self.named = self.described = 0
+
+    def fill(self, entries: Iterable[Entry]) -> None:
+        keyed = filter(None, map(self._keyed, entries))
+        while batch := [*islice(keyed, 200)]:
+            self._db.executemany(
+                "INSERT INTO bodies VALUES (?, ?)", [(keys[0], body) for keys, body in batch]
+            )
+            self._db.executemany(
+                "INSERT INTO keys VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)", [keys for keys, _ in batch]
+            )
+        self._db.execute(_SETTLE_MADE_IDS)
+        for line, key in self._rows(_REPEATS):
+            self._log.warn("duplicate_id.feed", line=line, id=shorten(key, 60))
+        if self._log.counts["duplicate_id"]:
+            self._db.execute(_DROP_REPEATS)
+        self._db.execute(_FIND_PARENTS)
+
+    def groups(self) -> Iterator[Group]:
+        sql = """
+            SELECT product, id, role, options, body FROM ordered CROSS JOIN bodies USING (seq)
+            ORDER BY ordered.rowid
+        """
+        for product, rows in groupby(self._rows(sql), key=lambda row: row[0]):
+            head, variants = None, []
+            for _, key, role, linked, body in rows:
+                line, fields, specs, options = marshal.loads(body)
+                entry = Entry(line, key, fields, specs, json.loads(linked) if linked else options)
+                if role != "head":
+                    variants.append(entry)
+                elif head is None:
+                    head = entry
+                else:
+                    names = (options or {}) | (head.options or {})
+                    head = Entry(head.line, key, fields | head.fields, specs | head.specs, names)
+                if len(variants) > limits.VARIANTS:
+                    raise BadInput(
+                        "too_large.variants", file=self._log.file, id=product, limit=limits.VARIANTS
+                    )
+            yield Group(product, head, variants)
+
+    def sample(self, size: int = 200) -> dict[str, str]:
+        """Variants from all through the feed: the name of each, if it has its own, by its id."""
+        sql = """
+            SELECT id, body FROM ordered CROSS JOIN bodies USING (seq)
+            WHERE ordered.rowid % ? = 0 AND role != 'head' LIMIT ?
+        """
+        step = max(1, self.count // size) | 1  # odd, since heads and variants may alternate
+        return {key: marshal.loads(body)[1].get("name", "") for key, body in self._rows(sql, step, 2 * size)}
+
+    def _rows(self, sql: str, *given: int) -> Iterator[Any]:
+        return self._db.execute(sql, given)
+
+    def _keyed(self, entry: Entry) -> tuple[tuple[Any, ...], bytes] | None:
+        fields = entry.fields
+        key, finer = (entry.id, None) if entry.id else _made_id(entry)
+        if not key or len(key) + len(entry.parent) > limits.ID_CHARACTERS:
+            self._log.damage("row_unread.long_id" if key else "row_unread.id", line=entry.line)
+            return None
+        self.count += 1
+        self.named += "name" in fields
+        self.described += bool(entry.specs) or "likely_name" in fields or "description" in fields
+        if entry.children:
+            links = [(child, key, json.dumps(options)) for child, options in entry.children.items()]
+            self._db.executemany("INSERT OR IGNORE INTO children VALUES (?, ?, ?)", links)
+        price = next((fields[name] for name in PRICE_FIELDS if name in fields), "") if finer else None
+        sku = fields.get("sku") if entry.role == "head" else None
+        keys = self.count, entry.line, key, entry.parent, entry.role, sku, finer, price
+        return keys, marshal.dumps((entry.line, fields, entry.specs, entry.options))
+
+
+def _made_id(entry: Entry) -> tuple[str, str | None]:
+    """From the brand and name, with a finer one from the specs in case those repeat."""
+    fields = entry.fields
+    name = fields.get("name") or fields.get("likely_name")
+    if entry.parent and (entry.options or not (name or entry.specs)):
+        return "/".join([entry.parent, *(entry.options or {}).values()]), None
+    if not (name or entry.parent):
+        return fields.get("gtin") or fields.get("mpn", ""), None
+    parts = [
+        entry.parent,
+        fields.get("brand", ""),
+        name or "",
+        fields.get("gtin", ""),
+        *(entry.options or {}).values(),
+    ]
+    lasting = sorted(
+        f"{key}={text}" for key, text in entry.specs.items() if _PASSING.isdisjoint(name_words(key))
+    )
+    return _digest(parts), _digest([*parts, fields.get("mpn", ""), *lasting, "finer"])
+
+
+def _digest(parts: list[str]) -> str:
+    return blake2s("\x1f".join(parts).encode(), digest_size=7).hexdigest()
+
+
+@contextmanager
+def open_staging(log: Log) -> Iterator[Staging]:
+    """SQLite deletes a database without a name however the process ends."""
+    try:
+        with closing(apsw.Connection("")) as db:
+            db.execute(_TABLES).fetchall()
+            yield Staging(db, log)
+    except apsw.Error as error:
+        raise WeighupError("staging_failed", reason=str(error)) from None
