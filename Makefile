@@ -26,7 +26,7 @@ format: $(UV)
 	$(RUN) ruff check --fix .
 
 bench: $(UV)
-	$(RUN) --group bench --compile-bytecode python benchmarks/run.py
+	$(RUN) --group bench --compile-bytecode python benchmarks/run.py $(PARTS)
 
 $(UV):
 	@echo "Setting up in .tools/ and .venv/ (first run only)" >&2

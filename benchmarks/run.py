@@ -1,13 +1,21 @@
-"""Every benchmark, each as a ratio to a peer in the same run: `make bench`."""
+"""Every benchmark, each as a ratio to a peer in the same run: `make bench`, or `make bench PARTS=catalog`."""
 
 import os
 import platform
 import sys
 import tempfile
 import warnings
+from importlib import import_module
 
-import compare
-import offers
+
+PARTS = ("compare", "offers", "catalog")
+
+
+def rows(parts):
+    for name in parts:
+        for benchmark in import_module(name).BENCHMARKS:
+            found = benchmark()
+            yield from found if isinstance(found, list) else [found]
 
 
 def main():
@@ -17,8 +25,7 @@ def main():
     missed = False
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(WEIGHUP_HOME=home, WEIGHUP_OFFLINE="1")
-        for benchmark in (*compare.BENCHMARKS, *offers.BENCHMARKS):
-            *cells, met = benchmark()
+        for *cells, met in rows(sys.argv[1:] or PARTS):
             print(f"| {' | '.join(cells)}{'' if met else ' (missed)'} |", flush=True)
             missed |= not met
     return missed

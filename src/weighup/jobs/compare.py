@@ -182,7 +182,8 @@ def _preset(name: str | None, settings: Settings) -> Weights:
 def _how_many(request: CompareRequest, count: int) -> int:
     if request.top is not None:
         return request.top or count
-    return count if request.product_ids or count <= _SHORT_SHEET else _BEST_FEW
+    is_short = count <= _SHORT_SHEET and request.search is None
+    return count if request.product_ids or is_short else _BEST_FEW
 
 
 def _set_aside(ranking: Ranking, shown: int, language: str) -> Iterator[schema.SetAside]:

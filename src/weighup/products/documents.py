@@ -2,11 +2,12 @@
 
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from hashlib import blake2s
 from typing import Any, NamedTuple
 
+from weighup import data
 from weighup.products import terms
 from weighup.products.catalog import CatalogProduct, StoredSpec, Variant, digits_of, gtin_key
 from weighup.values.text import fold
@@ -14,14 +15,16 @@ from weighup.values.text import fold
 # An index of another version is rebuilt. Raise it with any change to the documents or their terms.
 VERSION = 1
 
-# `thing` is what the name says the product is: without "for iPhone 6" or "with Case".
+# `thing` is what the name says the product is: without "for iPhone 6" or "with Case". `noun` is its last word.
 PHRASED = ("name", "thing", "brand", "category", "specs", "description")
-LISTED = ("words", "codes")
+LISTED = ("noun", "words", "codes")
 WHOLE = ("exact", "labels")
 
 _DESCRIPTION = 5000
 _LABEL = 600
-_ASIDE = re.compile(r"\s(?:for|with|fits|w/|compatible|für|mit|pour|avec|для|с)\s", re.IGNORECASE)
+_ASIDE = re.compile(rf"\s(?:{'|'.join(data.items(data.load('search')['asides']))})\s", re.IGNORECASE)
+_PARTS = re.compile(r"\s[-–—|]\s|, |[(\[:]")
+_TRAILING = frozenset(map(terms.stem, data.items(data.load("search")["trailing"])))
 _SEVERAL = re.compile(r"\s*[|\n]\s*")
 
 
@@ -72,11 +75,12 @@ def documents(product: CatalogProduct, now: int) -> Iterator[dict[str, Any]]:
     """In the order that a shopper would be shown them, which is how the index breaks ties."""
     categories = " ".join(product.categories)
     description = product.description[:_DESCRIPTION]
-    tags = " ".join(product.tags)
+    tags, thing = " ".join(product.tags), _ASIDE.split(product.name, 1)[0]
     shared = list(map(_indexed, product.specs))
     texts = {
         "name": terms.terms(product.name),
-        "thing": terms.terms(_ASIDE.split(product.name, 1)[0]),
+        "thing": terms.terms(thing),
+        "noun": _nouns(thing),
         "brand": terms.terms(product.brand or ""),
         "category": terms.terms(categories),
         "description": terms.terms(description),
@@ -111,6 +115,15 @@ def documents(product: CatalogProduct, now: int) -> Iterator[dict[str, Any]]:
             "labels": [*labels, *_labels(variant), *(label for one in specs for label in one.labels)],
             "figures": figures | _figures(variant, now),
         }
+
+
+def _nouns(thing: str) -> str:
+    """A "Coffee Maker, 12 Cup" is a maker or a cup, and a "Coffee Maker Filter" only a filter."""
+    return " ".join([last_noun(terms.terms(part).split()) for part in _PARTS.split(thing, 3)[:3]])
+
+
+def last_noun(stems: Sequence[str]) -> str:
+    return next((one for one in reversed(stems) if one[1:] and one.isalpha() and one not in _TRAILING), "")
 
 
 @lru_cache(maxsize=50_000)

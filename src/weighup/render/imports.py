@@ -107,5 +107,5 @@ def _understanding(result: ImportResult) -> Iterator[Block]:
         rest.append(say("imported.ignored", names=ignored))
     if rest:
         yield Lines([Line(" ".join(rest), "quiet")])
-    for product in result.sample:
+    for product in result.sample[:2]:
         yield from product_blocks(product, most=4, most_specs=8)

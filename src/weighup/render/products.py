@@ -7,7 +7,7 @@ from weighup.messages import say
 from weighup.render.blocks import Block, Document, Heading, Line, Lines, Table, Value
 from weighup.schemas.catalog import ShowResult, SpecView, Terms
 from weighup.schemas.common import Note
-from weighup.schemas.search import Hit, SearchResult
+from weighup.schemas.search import Facet, Hit, SearchResult
 from weighup.values.money import Money
 from weighup.values.numbers import show_number
 from weighup.values.text import shorten
@@ -55,9 +55,8 @@ def search_document(result: SearchResult) -> Document:
         footing = [say("listing.stock_at", time=minute(oldest))] if oldest else []
         footing += [say("listing.more", page=result.page + 1)] * (first + len(hits) <= result.total)
         blocks += [Lines([Line(" ".join(footing), "quiet")])] if footing else []
-    for facet in result.facets:
-        counts = ", ".join(f"{shorten(one.value, 40)} ({one.count:,})" for one in facet.values)
-        blocks.append(Lines([Line(f"{facet.name}: {counts or '–'}")]))
+    if result.facets:
+        blocks.append(Lines([*map(_facet, result.facets)]))
     fields = ["id", "feed", "name", "brand", "category", "variant_id", *Terms.model_fields, "url"]
     data: list[list[Value]] = [[*fields, *specs]]
     data += [[*(_value(hit, name) for name in fields), *map(hit.specs.get, specs)] for hit in hits]
@@ -140,6 +139,11 @@ def _found(result: SearchResult, first: int) -> str:
     )
 
 
+def _facet(facet: Facet) -> Line:
+    counts = ", ".join(f"{shorten(one.value, 40)} ({one.count:,})" for one in facet.values)
+    return Line(f"{facet.name}: {counts or '–'}", mark="•")
+
+
 def _name(hit: Hit) -> str:
     brand = hit.brand if hit.brand and hit.brand.lower() not in hit.name.lower() else ""
     name = shorten(f"{brand} {hit.name}", 110)
@@ -176,6 +180,7 @@ def _specs(specs: Sequence[SpecView]) -> Table:
         if spec.value is None or not spec.unit:
             return ""
         text = f"{show_number(spec.value, 4)}{' ' * (spec.unit[0] not in '/%')}{spec.unit}"
+        text = say("listing.volume", volume=text) if spec.kind == "box" else text
         return f"{text} {say('listing.assumed')}" if spec.assumed else text
 
     rows = [[one.name, shorten(one.raw.replace("\n", ", "), 200), read(one)] for one in specs]

@@ -1,7 +1,7 @@
 """Blocks for a terminal. Users' text goes in as `Text`, so that it is never read as markup."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich import box
 from rich.cells import cell_len
@@ -15,6 +15,7 @@ from weighup.values.text import printable
 _STYLES = {"plain": "", "strong": "bold", "quiet": "dim", "good": "green", "bad": "red", "caution": "yellow"}
 _NARROWEST_PRODUCT = 12
 _WIDEST_LABEL = 15
+_NARROWEST_PROSE = 28
 
 
 def to_terminal(document: Document, width: int = 80, colour: bool = False) -> str:
@@ -57,24 +58,44 @@ def _parts(block: Block, console: Console) -> Iterator[RenderableType]:
                 _marked(line, console, console.width, "  ") if line.mark else _text(line.text, line.tone)
                 for line in block.lines
             )
+        case Table() if block.whole:
+            yield _listing(block, console)
         case Table():
-            table = _grid()
-            for index, header in enumerate(block.headers):
-                is_number = index in block.numeric
-                widest = _widest(row[index] for row in block.rows)
-                least = (
-                    min(widest, console.width // 2) if index in block.whole else widest if is_number else None
-                )
-                table.add_column(
-                    _text(header), justify="right" if is_number else "left", overflow="fold", min_width=least
-                )
-            for row in block.rows:
-                table.add_row(*map(_text, row))
-            yield table
+            yield _table(block)
         case Series():
             yield _text(block.sparkline().text)
         case Matrix():
             yield from _matrix(block, console)
+
+
+def _table(block: Table, widths: Sequence[int] = ()) -> Grid:
+    table = _grid()
+    for index, header in enumerate(block.headers):
+        is_number = index in block.numeric
+        table.add_column(
+            _text(header),
+            justify="right" if is_number else "left",
+            overflow="fold",
+            min_width=_widest(row[index] for row in block.rows) if is_number else None,
+            width=widths[index] if widths else None,
+        )
+    for row in block.rows:
+        table.add_row(*map(_text, row))
+    return table
+
+
+def _listing(block: Table, console: Console) -> Grid | Text:
+    """Only the widest column of prose wraps. Where that leaves it no room, the others go on a line below it."""
+    widths = [_widest(column) for column in zip(block.headers, *block.rows, strict=True)]
+    main = max(set(range(len(widths))) - block.whole - block.numeric, key=widths.__getitem__)
+    room = console.width - sum(widths) + widths[main] - 2 * (len(widths) - 1)
+    if room >= min(widths[main], _NARROWEST_PROSE):
+        return _table(block, [min(width, room) if at == main else width for at, width in enumerate(widths)])
+    lines = []
+    for row in block.rows:
+        rest = (f"{name}: {cell}" for at, (name, cell) in enumerate(zip(block.headers, row, strict=True)) if cell and at != main)
+        lines += [_text(row[main], "strong"), _marked(Line(" · ".join(rest)), console, console.width)]
+    return Text("\n").join(lines)
 
 
 def _marked(line: Line, console: Console, width: int, indent: str = "") -> Text:

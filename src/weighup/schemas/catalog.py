@@ -25,8 +25,9 @@ class Terms(Model):
 class SpecView(Model):
     name: str
     attribute: str
+    kind: str
     raw: str
-    value: float | None
+    value: float | None = Field(description="For dimensions, their volume.")
     unit: str | None
     assumed: bool
 

@@ -126,7 +126,8 @@ class Products:
     def feed_sizes(self) -> dict[str, FeedSize]:
         sql = """
             SELECT feed, count(DISTINCT product), count(*),
-                count(DISTINCT iif(status = 'active', product, NULL)), min(iif(status = 'active', stock_at, NULL))
+                count(DISTINCT iif(status = 'active', product, NULL)),
+                min(iif(status = 'active', stock_at, NULL))
             FROM variants GROUP BY feed
         """
         return {self._feed_name(feed): FeedSize(*figures) for feed, *figures in self._rows(sql)}

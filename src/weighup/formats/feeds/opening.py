@@ -20,6 +20,9 @@ from weighup.values.text import valid
 
 CHUNK = 1 << 18
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]{1,30})""")
+# Unlike the replacement character, which many feeds hold already, no text has this.
+_UNREAD = "\udcff"
+codecs.register_error("weighup.unread", lambda error: (_UNREAD, getattr(error, "end", 0)))
 
 
 def size_of(stream: IO[bytes]) -> int:
@@ -95,11 +98,11 @@ class Text:
         for chunk in self._decoded():
             chunk = held + chunk.replace("\ufeff", "").replace("\x00", "")
             chunk, held = (chunk[:-1], "\r") if chunk.endswith("\r") else (chunk, "")
-            if not self._is_reported and (at := chunk.find("\ufffd")) >= 0:
+            if not self._is_reported and (at := chunk.find(_UNREAD)) >= 0:
                 self._is_reported = True
                 self._log.warn("bad_bytes", line=line + line_breaks(chunk[:at]), encoding=self.encoding)
             line += line_breaks(chunk)
-            yield chunk
+            yield valid(chunk)
         yield held
 
     def lines(self) -> Iterator[str]:
@@ -116,11 +119,10 @@ class Text:
 
     def _decoded(self) -> Iterator[str]:
         self._stream.seek(0)
-        decoder = codecs.getincrementaldecoder(self.encoding)("replace")
+        decoder = codecs.getincrementaldecoder(self.encoding)("weighup.unread")
         try:
             while chunk := self._stream.read(CHUNK):
-                text = decoder.decode(chunk)
-                yield text if self.encoding == "utf-8" else valid(text)
+                yield decoder.decode(chunk)
         except UnicodeError:
             raise BadInput("bad_encoding", file=self._log.file, line=1, encoding=self.encoding) from None
 

@@ -259,6 +259,7 @@ class _Roles:
         for header in plan.specs:
             if text := record[header]:
                 if text[0] in "[{" and PACKED.match(text) and (inner := unpack(text, self._log.file)):
+                    self._log.columns[header] = "specs"
                     specs |= {name: cell for name, cell in untyped(inner).items() if name not in specs}
                 else:
                     specs[header] = (

@@ -124,7 +124,7 @@ def _remapped(entry: Entry, guidance: Guidance) -> Entry:
     fields, specs = dict(entry.fields), {}
     for name, text in entry.specs.items():
         target = targets.get(name_key(name))
-        if target in data.load("feeds")["fields"]:
+        if target and target in data.load("feeds")["fields"]:
             fields[target] = text
         elif target != "ignore":
             specs[target or name] = text

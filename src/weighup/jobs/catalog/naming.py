@@ -9,8 +9,10 @@ from urllib.parse import urlsplit
 from weighup.errors import NeedsConfirmation
 from weighup.formats.feeds.prose import one_line
 from weighup.schemas.importing import ImportRequest
-from weighup.store.products import Products
+from weighup.store.products import Located, Products
 from weighup.values.text import printable
+
+_SERIAL = re.compile(r"[1-9]\d{0,4}|0")
 
 
 def origin_of(request: ImportRequest) -> str | None:
@@ -39,21 +41,27 @@ def feed_for(request: ImportRequest, sample: Mapping[str, str], store: Products)
     if request.feed:
         return request.feed
     name, feeds = default_name(request, store), {feed.name: feed for feed in store.feeds()}
-    if name not in feeds:
-        shared = Counter(feed for key in sample for feed in {one.feed for one in store.locate(key)})
-        for other, count in shared.most_common(1):
-            if 2 * count > len(sample):
-                raise NeedsConfirmation("same_ids", file=request.name, other=other, name=name)
-    elif feeds[name].origin != origin_of(request):
-        names = [
-            (text, place.product) for key, text in sample.items() for place in store.locate(key, name)[:1]
-        ]
-        products = store.load([number for _, number in names])
-        strangers = sum(
-            bool(text)
-            and one_line(text) not in {products[n].name, *(one.name for one in products[n].variants)}
-            for text, n in names
-        )
-        if 2 * strangers > len(names):
+    if name in feeds and feeds[name].origin == origin_of(request):
+        return name
+    places = {key: store.locate(key, name if name in feeds else None)[:20] for key in sample}
+    products = store.load([place.product for own in places.values() for place in own])
+
+    def is_other_product(key: str, place: Located) -> bool:
+        product = products[place.product]
+        return bool(sample[key]) and one_line(sample[key]) not in {product.name, *(one.name for one in product.variants)}
+
+    if name in feeds:
+        known = [is_other_product(key, own[0]) for key, own in places.items() if own]
+        if 2 * sum(known) > len(known):
             raise NeedsConfirmation("same_ids.namesake", file=request.name, name=name)
+        return name
+    # Every shop has a product 17, so a small number counts only under the same name.
+    shared = Counter(
+        feed
+        for key, own in places.items()
+        for feed in {one.feed for one in own if not (_SERIAL.fullmatch(key) and is_other_product(key, one))}
+    )
+    for other, count in shared.most_common(1):
+        if 2 * count > len(sample):
+            raise NeedsConfirmation("same_ids", file=request.name, other=other, name=name)
     return name

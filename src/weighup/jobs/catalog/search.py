@@ -185,8 +185,10 @@ def _of_filters(
 ) -> Iterator[Message]:
     for one in filters:
         yield from one.notes
-        if one.known and (unknown := index.count(Every([scope.matches], without=[one.known])).products):
-            yield message("condition_unknown", count=unknown, condition=one.understood)
+        # Only those that no other condition rules out anyway.
+        failing = [Every([other.known or scope.matches], without=[other.passes]) for other in filters if other is not one]
+        if one.known and (count := index.count(Every([scope.matches], without=[one.known, *failing])).products):
+            yield message("condition_unknown", count=count, condition=one.understood)
     if request.in_stock:
         unstated = Among("labels", [label("stock", "unknown")])
         if count := index.count(Every([scope.matches, unstated, *(one.passes for one in filters)])).products:

@@ -71,6 +71,7 @@ def _spec_views(specs: Iterable[StoredSpec]) -> list[SpecView]:
         SpecView(
             name=column.name or column.attribute,
             attribute=column.attribute,
+            kind=column.kind,
             raw=raw,
             value=value,
             unit=column.unit,

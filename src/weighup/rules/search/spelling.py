@@ -5,6 +5,16 @@ from weighup.products.query import Lexicon
 _ALPHABETS = ("abcdefghijklmnopqrstuvwxyz", "абвгдежзийклмнопрстуфхцчшщыэюя")
 
 
+def commoner(word: str, lexicon: Lexicon) -> str | None:
+    """Sellers double letters as shoppers do: one "Phillips" must not hide all that Philips makes."""
+    if len(word) < 7:
+        return None
+    singled = (word[:at] + word[at + 1 :] for at in range(1, len(word)) if word[at] == word[at - 1])
+    doubled = (word[:at] + word[at - 1 :] for at in range(2, len(word) + 1))
+    count, other = max((lexicon.frequency("words", one), one) for one in (*singled, *doubled))
+    return other if count > 4 * max(1, lexicon.frequency("words", word)) else None
+
+
 def corrected(word: str, lexicon: Lexicon) -> str | None:
     """One slip is forgiven from five letters on, and two from nine. Any less, and "tent" would be "text"."""
     if len(word) < 4:

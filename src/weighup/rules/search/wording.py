@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from weighup import data
 from weighup.products import terms
-from weighup.products.documents import exact_keys
+from weighup.products.documents import exact_keys, last_noun
 from weighup.products.query import Among, Either, Every, Lexicon, Node, Words, Worth
-from weighup.rules.search.spelling import corrected
+from weighup.rules.search.spelling import commoner, corrected
 
-WEIGHTS = {"name": 2.0, "brand": 2.0, "category": 1.5, "specs": 1.0, "description": 0.5}
-TUNING = {"others": 0.3, "thing": 1.0, "pair": 1.0, "named": 4.0, "word": 5.0, "spelt": 0.0}
+_WEIGHTS = {"name": 1.5, "brand": 1.5, "category": 1.5, "specs": 1.0, "description": 0.25}
+_OTHER_FIELDS = 0.1  # the share of its score that a word keeps from all fields but its best
+_SYNONYM, _LIKE_SPELT = 0.8, 0.5
+_IN_THING = _IN_ORDER = 0.7
+# These are points, beside the 5 to 10 that a word scores.
+_ALL_IN_NAME, _IS_THE_THING, _EACH_WORD = 4, 15, 15
 _MOST_WORDS = 32
 # Far above what words can score, so that an identifier comes first.
 _AS_WRITTEN, _AS_GOOD = 20_000, 10_000
@@ -34,7 +39,7 @@ class _Word(NamedTuple):
 
 def understand(term: str, lexicon: Lexicon) -> Wording:
     typed = [*dict.fromkeys(_pieces(term))][:_MOST_WORDS]
-    small = {*data.words("small_words")}
+    small = {*data.items(data.load("search")["small_words"])}
     wanted = [one for one in typed if one not in small] or typed
     words = [word for text in wanted for word in _words(text, lexicon)]
     for first, second in pairwise(words):
@@ -53,10 +58,10 @@ def understand(term: str, lexicon: Lexicon) -> Wording:
             words[place] = _words(meant, lexicon)[0]
             corrections.append((word.text, meant))
 
-    found = [Either(word.ways, TUNING["others"]) for word in words if word.ways]
-    bonuses = [*_bonuses(words, [stem for one in typed for stem in terms.terms(one).split()])]
+    found = [Either(word.ways, _OTHER_FIELDS) for word in words if word.ways]
+    bonuses = [*_bonuses(words)]
     every = Every(found, bonuses) if found and len(found) == len(words) else None
-    counted = [Every([one], [Worth(one, TUNING["word"])]) for one in found]
+    counted = [Every([one], [Worth(one, _EACH_WORD)]) for one in found]
     return Wording(
         Either([*exact, *filter(None, [every])]),
         Every([Either(counted)], bonuses) if found and words[1:] else None,
@@ -83,22 +88,37 @@ def _words(text: str, lexicon: Lexicon) -> list[_Word]:
         ]
     stems = tuple(map(terms.stem, runs))
     ways = _in_fields(stems, lexicon)
-    if text.isalpha():  # "tshirt"
+    ways += [way for other in _synonyms().get(stems, ()) for way in _in_fields(other, lexicon, _SYNONYM)]
+    if text.isalpha():
+        if ways and (usual := commoner(text, lexicon)):
+            ways += _in_fields((terms.stem(usual),), lexicon, _LIKE_SPELT)
+        # "tshirt"
         halves = ((terms.stem(text[:at]), terms.stem(text[at:])) for at in range(1, len(text) - 1))
-        ways += [Words("name", two, WEIGHTS["name"] / 2) for two in halves if _all_in("name", two, lexicon)]
+        ways += [Words("name", two, _WEIGHTS["name"] / 2) for two in halves if _all_in("name", two, lexicon)]
     elif runs[1:] or (len(text) > 3 and not ways):
         ways += _as_code("".join(runs), lexicon)
     return [_Word(text, stems, ways)]
+
+
+@cache
+def _synonyms() -> dict[tuple[str, ...], list[tuple[str, ...]]]:
+    found: dict[tuple[str, ...], list[tuple[str, ...]]] = {}
+    for line in data.load("search")["synonyms"].splitlines():
+        names = dict.fromkeys(tuple(terms.terms(name).split()) for name in data.items(line))
+        for name in names:
+            if not name[0].isdigit():  # "three" may be written 3, but a size 3 is never "three"
+                found.setdefault(name, []).extend(other for other in names if other != name)
+    return found
 
 
 def _all_in(field: str, stems: Sequence[str], lexicon: Lexicon) -> bool:
     return all(lexicon.frequency(field, stem) for stem in stems)
 
 
-def _in_fields(stems: Sequence[str], lexicon: Lexicon) -> list[Node]:
+def _in_fields(stems: Sequence[str], lexicon: Lexicon, share: float = 1) -> list[Node]:
     return [
-        Words(field, stems, weight)
-        for field, weight in WEIGHTS.items()
+        Words(field, stems, weight * share)
+        for field, weight in _WEIGHTS.items()
         if stems and _all_in(field, stems, lexicon)
     ]
 
@@ -110,10 +130,13 @@ def _as_code(code: str, lexicon: Lexicon) -> list[Node]:
     return [*whole, *([Worth(Among("codes", longer), 2)] if longer else [])]
 
 
-def _bonuses(words: Sequence[_Word], as_typed: Sequence[str]) -> Iterator[Node]:
+def _bonuses(words: Sequence[_Word]) -> Iterator[Node]:
     """For a name that has all the words, in order, and is that thing rather than something for it."""
     stems = [word.stems for word in words if word.stems]
-    yield from (Words("thing", one, TUNING["thing"]) for one in stems)
-    yield from (Words("name", first + second, TUNING["pair"]) for first, second in pairwise(stems))
+    yield from (Words("thing", one, _IN_THING) for one in stems)
+    yield from (Words("name", first + second, _IN_ORDER) for first, second in pairwise(stems))
     if stems[1:]:
-        yield Worth(Every([Words("name", one) for one in stems]), TUNING["named"])
+        yield Worth(Every([Words("name", one) for one in stems]), _ALL_IN_NAME)
+    if noun := last_noun([stem for one in stems for stem in one]):
+        yield Worth(Among("noun", [noun, *(one[-1] for one in _synonyms().get((noun,), ()))]), _IS_THE_THING)
+

@@ -41,6 +41,7 @@ def read(objects: Objects, log: Log) -> Iterator[Entry]:
     log.columns |= {key: field for field, key in _FIELDS.items()}
     for line, product in objects.items:
         fields = {field: text_at(product, key) for field, key in _FIELDS.items()}
+        fields["currency"] = "USD"  # the API is that of the US shop
         prose = (text_at(product, key) for key in ("longDescription", "description", "shortDescription"))
         features = (text_at(one, "feature") for one in members(product, "features"))
         fields["description"] = "\n".join([next(filter(None, prose), ""), *features]).strip()

@@ -61,7 +61,7 @@ _FROM_WEIGHT = {
 _TYPE = re.compile(
     r"(?:simple|variable|variation|grouped|external|bundle|composite|subscription)\b[-_, a-z]*"
 )
-_MEASURE = re.compile(r".+\((\w{1,6})\)")
+_MEASURE = re.compile(r"\D+\((\w{1,6})\)")
 _STOCK = {"1": "yes", "0": "no"}
 
 

@@ -57,6 +57,7 @@ def _offer(line: int, offer: Element, categories: Mapping[str, tuple[str, str]],
     texts = texts_of(offer)
     marks = {str(name).translate(_LATIN): str(value).strip() for name, value in offer.attrib.items()}
     log.columns |= {name: _FIELDS[name] for name in texts if name in _FIELDS}
+    log.columns |= {"available": "stock"} if "available" in marks or "available" in texts else {}
     fields = {field: texts[name] for name, field in reversed(_FIELDS.items()) if texts.get(name)}
     fields.setdefault("name", " ".join(filter(None, map(texts.get, ("typePrefix", "vendor", "model")))))
     fields["category"] = _path(texts.get("categoryId", ""), categories)

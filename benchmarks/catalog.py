@@ -1,0 +1,100 @@
+"""Importing and searching 100,000 and 1,000,000 products."""
+
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import made_up_catalog
+from timing import medians
+
+import weighup
+
+SIZES = (100_000, 1_000_000)
+COMMAND = (sys.executable, "-m", "weighup")
+
+
+def imported(path, home, products):
+    """Seconds, and the most memory in MB that the process held, mapped files included."""
+    start = time.perf_counter()
+    command = [*COMMAND, "import", str(path), "--currency", "USD", "--format", "json"]
+    with subprocess.Popen(command, env={**os.environ, "WEIGHUP_HOME": str(home)}, stdout=subprocess.PIPE) as child:
+        reply = json.load(child.stdout)
+        usage = os.wait4(child.pid, 0)[2]
+    assert (reply["products"], reply["warnings"]) == (products, [])
+    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def searches():
+    rng, vocabulary = random.Random(1), made_up_catalog.words()
+    things, qualities = made_up_catalog.THINGS, made_up_catalog.QUALITIES
+    long_words = [word for word in vocabulary[200:5000] if len(word) == 8]
+    return {
+        "a rare word": lambda: (rng.choice(vocabulary[10_000:]), []),
+        "two common words": lambda: (f"{rng.choice(qualities)} {rng.choice(things)}", []),
+        "a common word and two filters": lambda: (
+            rng.choice(things),
+            [f"price < {rng.randint(200, 900)}", f"weight < {rng.randint(2, 6)} lb"],
+        ),
+        "a word with a typo": lambda: (rng.choice(long_words)[:-1] + "x", []),
+    }
+
+
+def latencies(home, runs=200):
+    """For each sort of search, p50 and p95 in ms of the top 20 with their rows."""
+    found = {}
+    with weighup.open_catalog(home) as catalog:
+        for name, next_search in searches().items():
+            times = []
+            for _ in range(runs + 10):
+                term, where = next_search()
+                start = time.perf_counter()
+                result = catalog.search(term, limit=20, where=where)
+                times.append(1000 * (time.perf_counter() - start))
+                assert result.results
+            cuts = statistics.quantiles(times[10:], n=20)
+            found[name] = cuts[9], cuts[18]
+    return found
+
+
+def whole_process(home):
+    def run(*command):
+        return lambda: subprocess.run(command, env={**os.environ, "WEIGHUP_HOME": str(home)}, capture_output=True, check=True)
+
+    own, bare = medians(run(*COMMAND, "search", "wireless headphones"), run(sys.executable, "-c", "pass"), runs=21)
+    return "`weighup search` as a process, 1,000,000", f"{own * 1000:.0f} ms", f"{own / bare:.1f}x `python -c pass`", "none", True
+
+
+def growth():
+    imports, queries = [], []
+    for size in SIZES:
+        with tempfile.TemporaryDirectory() as folder:
+            path, home = Path(folder, "shop.csv"), Path(folder, "home")
+            made_up_catalog.write(path, size)
+            imports.append(imported(path, home, size))
+            queries.append(latencies(home))
+            process = whole_process(home)
+    (short, least), (long, most) = imports
+    return [
+        ("Import 1,000,000 products", f"{long:.0f} s; 100,000 take {short:.1f} s", f"{long / short:.1f}x as long", "at most 15x", long <= 15 * short),
+        ("Its peak memory", f"{most:.0f} MB; 100,000 take {least:.0f} MB", f"{most / least:.1f}x as much", "under 1,000 MB", most < 1000),
+        *(
+            (
+                f"Search for {name}, p50 / p95",
+                f"{large[0]:.1f} / {large[1]:.1f} ms; in 100,000, {small[0]:.1f} / {small[1]:.1f} ms",
+                f"{large[0] / small[0]:.1f}x as long",
+                "none",
+                True,
+            )
+            for (name, small), large in zip(queries[0].items(), queries[1].values(), strict=True)
+        ),
+        process,
+    ]
+
+
+BENCHMARKS = (growth,)
