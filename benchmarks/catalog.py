@@ -23,7 +23,9 @@ def imported(path, home, products):
     """Seconds, and the most memory in MB that the process held, mapped files included."""
     start = time.perf_counter()
     command = [*COMMAND, "import", str(path), "--currency", "USD", "--format", "json"]
-    with subprocess.Popen(command, env={**os.environ, "WEIGHUP_HOME": str(home)}, stdout=subprocess.PIPE) as child:
+    with subprocess.Popen(
+        command, env={**os.environ, "WEIGHUP_HOME": str(home)}, stdout=subprocess.PIPE
+    ) as child:
         reply = json.load(child.stdout)
         usage = os.wait4(child.pid, 0)[2]
     assert (reply["products"], reply["warnings"]) == (products, [])
@@ -64,10 +66,20 @@ def latencies(home, runs=200):
 
 def whole_process(home):
     def run(*command):
-        return lambda: subprocess.run(command, env={**os.environ, "WEIGHUP_HOME": str(home)}, capture_output=True, check=True)
+        return lambda: subprocess.run(
+            command, env={**os.environ, "WEIGHUP_HOME": str(home)}, capture_output=True, check=True
+        )
 
-    own, bare = medians(run(*COMMAND, "search", "wireless headphones"), run(sys.executable, "-c", "pass"), runs=21)
-    return "`weighup search` as a process, 1,000,000", f"{own * 1000:.0f} ms", f"{own / bare:.1f}x `python -c pass`", "none", True
+    own, bare = medians(
+        run(*COMMAND, "search", "wireless headphones"), run(sys.executable, "-c", "pass"), runs=21
+    )
+    return (
+        "`weighup search` as a process, 1,000,000",
+        f"{own * 1000:.0f} ms",
+        f"{own / bare:.1f}x `python -c pass`",
+        "none",
+        True,
+    )
 
 
 def growth():
@@ -81,8 +93,20 @@ def growth():
             process = whole_process(home)
     (short, least), (long, most) = imports
     return [
-        ("Import 1,000,000 products", f"{long:.0f} s; 100,000 take {short:.1f} s", f"{long / short:.1f}x as long", "at most 15x", long <= 15 * short),
-        ("Its peak memory", f"{most:.0f} MB; 100,000 take {least:.0f} MB", f"{most / least:.1f}x as much", "under 1,000 MB", most < 1000),
+        (
+            "Import 1,000,000 products",
+            f"{long:.0f} s; 100,000 take {short:.1f} s",
+            f"{long / short:.1f}x as long",
+            "at most 15x",
+            long <= 15 * short,
+        ),
+        (
+            "Its peak memory",
+            f"{most:.0f} MB; 100,000 take {least:.0f} MB",
+            f"{most / least:.1f}x as much",
+            "under 1,000 MB",
+            most < 1000,
+        ),
         *(
             (
                 f"Search for {name}, p50 / p95",

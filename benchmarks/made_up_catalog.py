@@ -1,4 +1,4 @@
-"""A seeded catalog: titles and descriptions from a Zipf vocabulary, variants, and twelve specs as raw text."""
+"""A seeded catalog: words from a Zipf vocabulary, variants, and twelve specs as raw text."""
 
 import csv
 import random
@@ -29,21 +29,30 @@ def write(path, products):
         for number in range(products):
             brand, thing = vocabulary[1000 + int(rng.paretovariate(0.6)) % 2000].title(), rng.choice(THINGS)
             series, *prose = rng.choices(vocabulary, cum_weights=zipf, k=41)
-            code = f"{rng.choice('ABKXZ')}{rng.choice('DHMW')}-{rng.randint(100, 9999)}{rng.choice(('', 'S', 'XM5'))}"
+            code = f"{rng.choice('ABKXZ')}{rng.choice('DHMW')}-{rng.randint(100, 9999)}"
+            code += rng.choice(("", "S", "XM5"))
             name = f"{brand} {series.title()} {code} {' '.join(rng.sample(QUALITIES, 2))} {thing}"
             description = f"<p>{' '.join(prose[:25])}.</p><ul><li>{' '.join(prose[25:])}</li></ul>"
             colors, shared = rng.sample(COLORS, rng.randint(2, 4) if number % 10 == 0 else 1), specs(rng)
             for place, color in enumerate(colors):
                 ids = (f"P{number}-{place}", f"P{number}") if colors[1:] else (f"P{number}", "")
-                terms = f"${rng.uniform(10, 2000):,.2f}", rng.choice((0, 3, 12, 40)), rng.randrange(10**12, 10**13)
-                writer.writerow([*ids, name, brand, f"Electronics > {thing}s", description, *terms, color, *shared])
+                terms = (
+                    f"${rng.uniform(10, 2000):,.2f}",
+                    rng.choice((0, 3, 12, 40)),
+                    rng.randrange(10**12, 10**13),
+                )
+                writer.writerow(
+                    [*ids, name, brand, f"Electronics > {thing}s", description, *terms, color, *shared]
+                )
                 rows += 1
     return rows
 
 
 def specs(rng):
     return (
-        rng.choice((f"{rng.randint(100, 999)} g", f"{rng.uniform(1, 5):.2f} kg", f"{rng.uniform(1, 9):.1f} lbs")),
+        rng.choice(
+            (f"{rng.randint(100, 999)} g", f"{rng.uniform(1, 5):.2f} kg", f"{rng.uniform(1, 9):.1f} lbs")
+        ),
         f"{rng.randint(50, 400)} x {rng.randint(50, 300)} x {rng.uniform(5, 30):.1f} mm",
         f"{rng.randrange(1000, 9000, 50):,} mAh",
         f"up to {rng.randint(4, 40)} hours",

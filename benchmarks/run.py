@@ -7,7 +7,6 @@ import tempfile
 import warnings
 from importlib import import_module
 
-
 PARTS = ("compare", "offers", "catalog")
 
 

@@ -1,6 +1,8 @@
 import json
 import os
+import threading
 import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -29,7 +31,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("WEIGHUP_HOME", str(folder))
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.setenv("WEIGHUP_OFFLINE", "1")
-    for name in ("CURRENCY", "REGION", "SHIP_TO", "LANGUAGE"):
+    for name in ("CURRENCY", "REGION", "SHIP_TO", "LANGUAGE", "DETAILS_URL"):
         monkeypatch.delenv(f"WEIGHUP_{name}", raising=False)
     return folder
 
@@ -168,3 +170,87 @@ def refusal(run):
         return done.stderr
 
     return refusal
+
+
+class Shop:
+    """The catalog, through the command line. Each call returns the JSON reply."""
+
+    def __init__(self, weighup):
+        self.run = weighup
+
+    def json(self, *words):
+        done = self.run(*map(str, words), "--format", "json")
+        assert done.exit_code == 0, done.stderr
+        return json.loads(done.stdout)
+
+    def save(self, content, name="shop.csv"):
+        if isinstance(content, Path):
+            return str(content)
+        content = json.dumps(content, indent=1) if isinstance(content, list | dict) else content
+        Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    def load(self, content, *options, name="shop.csv"):
+        return self.json("import", self.save(content, name), *options)
+
+    def refusal(self, *words, status=2):
+        done = self.run(*words)
+        assert (done.exit_code, done.stdout, done.stderr.count("\n")) == (status, "", 1), done.stderr
+        return done.stderr
+
+    def search(self, term="", *options):
+        return self.json("search", term, *options)
+
+    def ids(self, term="", *options):
+        return [hit["id"] for hit in self.search(term, "--limit", "100", *options)["results"]]
+
+    def show(self, code, *options):
+        return self.json("show", code, *options)
+
+    def specs(self, code):
+        product = self.show(code)
+        own = next(one for one in product["variants"] if one["id"] == product["variant_id"])
+        specs = (*product["specs"], *own["specs"])
+        return {one["attribute"]: one["raw"] if one["value"] is None else one["value"] for one in specs}
+
+    @staticmethod
+    def faults(reply):
+        return [(one["code"], one["line"]) for one in reply["warnings"] if "line" in one]
+
+    @staticmethod
+    def codes(reply):
+        return [one["code"] for one in reply["warnings"]]
+
+
+@pytest.fixture
+def shop(weighup):
+    return Shop(weighup)
+
+
+@pytest.fixture
+def site(monkeypatch):
+    """A server on loopback. `site.pages` maps a path to a body, a status, or a function of the handler."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.requests.append(self)
+            page = server.pages.get(self.path, 404)
+            if callable(page):
+                return page(self)
+            body = page.encode() if isinstance(page, str) else b"" if isinstance(page, int) else page
+            self.send_response(page if isinstance(page, int) else 200)
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            return self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.pages, server.requests, server.url = {}, [], f"http://127.0.0.1:{server.server_port}"
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    monkeypatch.setenv("WEIGHUP_OFFLINE", "0")
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    yield server
+    server.shutdown()
+    server.server_close()

@@ -56,11 +56,14 @@ def test_every_option_is_in_the_docs(root):
 
 
 def test_the_commands_in_the_docs_run(root):
-    pages = [root / "README.md", *(root / "docs").glob("*.md")]
+    pages = [root / "README.md", *sorted((root / "docs").glob("*.md"))]
     commands = [
         line
         for page in pages
-        for line in re.findall(r"(?m)^weighup (.*examples/.*)", page.read_text(encoding="utf-8"))
+        for line in re.findall(
+            r"(?m)^weighup (.*examples/.*|(?:search|show|compare --search) (?!.*--server).*)",
+            page.read_text(encoding="utf-8"),
+        )
     ]
     assert len(commands) > 3
     for command in commands:

@@ -15,7 +15,7 @@ from weighup.values.text import fold
 # An index of another version is rebuilt. Raise it with any change to the documents or their terms.
 VERSION = 1
 
-# `thing` is what the name says the product is: without "for iPhone 6" or "with Case". `noun` is its last word.
+# `thing` is the name without "for iPhone 6" or "with Case", and `noun` the last word of that.
 PHRASED = ("name", "thing", "brand", "category", "specs", "description")
 LISTED = ("noun", "words", "codes")
 WHOLE = ("exact", "labels")

@@ -30,7 +30,7 @@ class _Memo(dict[str, str]):
         self.work = work
 
     def __missing__(self, chunk: str) -> str:
-        if len(self) > 100_000:
+        if len(self) > 150_000:
             self.clear()
         self[chunk] = done = self.work(chunk)
         return done
@@ -78,6 +78,8 @@ def chunks(text: str) -> list[str]:
 
 
 def _code_tails(chunk: str) -> str:
+    if chunk.isalpha():
+        return ""
     tails = []
     for code in chunks(bare(chunk)):
         parts = runs(code)[:12]
@@ -86,8 +88,13 @@ def _code_tails(chunk: str) -> str:
     return " ".join(tails)
 
 
-_terms = _Memo(lambda chunk: " ".join(map(stem, runs(bare(chunk)))))
-_words = _Memo(lambda chunk: " ".join(run for run in runs(bare(chunk)) if len(run) > 3 and run.isalpha()))
+def _runs_of(chunk: str) -> list[str]:
+    word = chunk.rstrip(".,")
+    return [word[:_LONGEST].lower()] if word.isascii() and word.isalpha() else runs(bare(chunk))
+
+
+_terms = _Memo(lambda chunk: " ".join(map(stem, _runs_of(chunk))))
+_words = _Memo(lambda chunk: " ".join([run for run in _runs_of(chunk) if len(run) > 3 and run.isalpha()]))
 _codes = _Memo(_code_tails)
 
 

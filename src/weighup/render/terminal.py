@@ -85,7 +85,7 @@ def _table(block: Table, widths: Sequence[int] = ()) -> Grid:
 
 
 def _listing(block: Table, console: Console) -> Grid | Text:
-    """Only the widest column of prose wraps. Where that leaves it no room, the others go on a line below it."""
+    """Only the widest column of prose wraps. If it has no room, the others go on a line below it."""
     widths = [_widest(column) for column in zip(block.headers, *block.rows, strict=True)]
     main = max(set(range(len(widths))) - block.whole - block.numeric, key=widths.__getitem__)
     room = console.width - sum(widths) + widths[main] - 2 * (len(widths) - 1)
@@ -93,7 +93,11 @@ def _listing(block: Table, console: Console) -> Grid | Text:
         return _table(block, [min(width, room) if at == main else width for at, width in enumerate(widths)])
     lines = []
     for row in block.rows:
-        rest = (f"{name}: {cell}" for at, (name, cell) in enumerate(zip(block.headers, row, strict=True)) if cell and at != main)
+        rest = (
+            f"{name}: {cell}"
+            for at, (name, cell) in enumerate(zip(block.headers, row, strict=True))
+            if cell and at != main
+        )
         lines += [_text(row[main], "strong"), _marked(Line(" · ".join(rest)), console, console.width)]
     return Text("\n").join(lines)
 

@@ -55,6 +55,7 @@ class Index:
     def __init__(self, folder: Path | None) -> None:
         """One that is missing, damaged or of another version opens empty, with no checkpoint."""
         self.checkpoint: Checkpoint | None = None
+        self._lacking: dict[str, bool] = {}
         try:
             if folder and folder.is_dir():
                 self._use(tantivy.Index.open(str(folder)))
@@ -82,11 +83,11 @@ class Index:
         )
         return [(term, count) for term, count in found if count]
 
-    def best(self, node: Node, count: int) -> list[tuple[int, int]]:
-        """Variants, as their product's number and their place in it."""
-        addresses = [
-            address for _, address in self._searcher.search(self._query(node), count, count=False).hits
-        ]
+    def best(self, node: Node, count: int, is_scored: bool = True) -> list[tuple[int, int]]:
+        """Variants, as their product's number and their place in it. Unscored, in the order imported."""
+        order = None if is_scored else "product"
+        hits = self._searcher.search(self._query(node), count, False, order, 0, tantivy.Order.Asc).hits
+        addresses = [address for _, address in hits]
         return [*zip(self._values("product", addresses), self._values("place", addresses), strict=True)]
 
     def by_figure(self, node: Node, key: str, descending: bool, count: int) -> list[tuple[int, int]]:
@@ -103,14 +104,19 @@ class Index:
 
     def count(self, node: Node) -> Count:
         total = self._matches(self._query(node))
-        if not (total and self.frequency("labels", _SEVERAL.values[0])):
+        if total < 2 or not self.frequency("labels", _SEVERAL.values[0]):
             return Count(total)
         query = self._query(Every([node, _SEVERAL]))
-        several = self._matches(query)
-        if several > _COUNTED:
+        if total > _COUNTED and (several := self._matches(query)) > _COUNTED:
             return Count(total - several + round(self._searcher.cardinality(query, "product")), False)
-        hits = self._searcher.search(query, several, False, "product").hits if several else []
-        return Count(total - several + len({number for number, _ in hits}))
+        hits = self._searcher.search(query, min(total, _COUNTED), False, "product").hits
+        return Count(total - len(hits) + len({number for number, _ in hits}))
+
+    def lacks(self, node: Node) -> bool:
+        """Whether any variant at all fails it. The answer is kept, since the index does not change."""
+        if (key := repr(node)[:500]) not in self._lacking or len(key) == 500:
+            self._lacking[key] = self._matches(self._query(node)) < self._searcher.num_docs - 1
+        return self._lacking[key]
 
     def _matches(self, query: Query) -> int:
         wanted = {"n": {"value_count": {"field": "product"}}}  # unlike a search, it scores nothing
@@ -166,6 +172,8 @@ def write_index(
     index.config_reader("manual")
     writer = index.writer(_HEAP, 1)
     try:
+        # A writer that was killed leaves files under the very names that this one is about to use.
+        writer.garbage_collect_files()
         if afresh:
             writer.delete_all_documents()
         for numbers, products in batches:

@@ -42,7 +42,8 @@ def _choices(subject: Subject, index: Index, query: Node) -> Iterator[tuple[str,
         for term, _ in index.starting("labels", label(name), _CANDIDATES, query):
             yield term.partition("\x1f")[2], Among("labels", [term])
     figured = {(one.attribute, one.unit): one for one in subject.columns if not one.is_worded}
-    for column in figured.values():
+    is_uniform = len({one.written for one in subject.columns if not one.is_worded}) == 1
+    for column in (one if is_uniform else one._replace(written=None) for one in figured.values()):
         key = figure_key(column.attribute, column.unit)
         for step in index.commonest(query, key, _CANDIDATES):
             yield column.figure(value_at(step)), Between(key, step, step)

@@ -48,7 +48,10 @@ def feed_for(request: ImportRequest, sample: Mapping[str, str], store: Products)
 
     def is_other_product(key: str, place: Located) -> bool:
         product = products[place.product]
-        return bool(sample[key]) and one_line(sample[key]) not in {product.name, *(one.name for one in product.variants)}
+        return bool(sample[key]) and one_line(sample[key]) not in {
+            product.name,
+            *(one.name for one in product.variants),
+        }
 
     if name in feeds:
         known = [is_other_product(key, own[0]) for key, own in places.items() if own]

@@ -59,7 +59,7 @@ def find_matches(request: SearchRequest, context: Context) -> Findings:
         query = Every([*words, tests])
 
         count = index.count(query)
-        places = _places(index, query, order, request.page * request.limit)[
+        places = _places(index, query, order, bool(words), request.page * request.limit)[
             (request.page - 1) * request.limit :
         ]
         matches = [*_checked(catalog, view, places, tests, context.seconds)]
@@ -137,7 +137,9 @@ def _filters(request: SearchRequest, scope: Scope, context: Context, cited: list
     return filters(request.where, scope, currency and currency_code(currency), find_rates)
 
 
-def _places(index: Index, query: Node, order: Order | None, wanted: int) -> list[tuple[int, int]]:
+def _places(
+    index: Index, query: Node, order: Order | None, is_scored: bool, wanted: int
+) -> list[tuple[int, int]]:
     """The first products, each with its first variant. Those without the figure to sort by come last."""
     first: dict[int, int] = {}
     for is_sorted in (True, False) if order else (False,):
@@ -146,7 +148,7 @@ def _places(index: Index, query: Node, order: Order | None, wanted: int) -> list
             if order and is_sorted:
                 variants = index.by_figure(query, order.key, order.descending, asked)
             else:
-                variants = index.best(query, asked)
+                variants = index.best(query, asked, is_scored)
             for number, place in variants:
                 first.setdefault(number, place)
             if len(variants) < asked:
@@ -185,9 +187,15 @@ def _of_filters(
 ) -> Iterator[Message]:
     for one in filters:
         yield from one.notes
+        if not (one.known and index.lacks(one.known)):
+            continue
         # Only those that no other condition rules out anyway.
-        failing = [Every([other.known or scope.matches], without=[other.passes]) for other in filters if other is not one]
-        if one.known and (count := index.count(Every([scope.matches], without=[one.known, *failing])).products):
+        failing = [
+            Every([other.known or scope.matches], without=[other.passes])
+            for other in filters
+            if other is not one
+        ]
+        if count := index.count(Every([scope.matches], without=[one.known, *failing])).products:
             yield message("condition_unknown", count=count, condition=one.understood)
     if request.in_stock:
         unstated = Among("labels", [label("stock", "unknown")])

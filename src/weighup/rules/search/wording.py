@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from weighup import data
 from weighup.products import terms
-from weighup.products.documents import exact_keys, last_noun
+from weighup.products.documents import exact_keys, label, last_noun
 from weighup.products.query import Among, Either, Every, Lexicon, Node, Words, Worth
 from weighup.rules.search.spelling import commoner, corrected
 
@@ -17,7 +17,7 @@ _OTHER_FIELDS = 0.1  # the share of its score that a word keeps from all fields 
 _SYNONYM, _LIKE_SPELT = 0.8, 0.5
 _IN_THING = _IN_ORDER = 0.7
 # These are points, beside the 5 to 10 that a word scores.
-_ALL_IN_NAME, _IS_THE_THING, _EACH_WORD = 4, 15, 15
+_ALL_IN_NAME, _IS_THE_THING, _EACH_WORD, _IN_STOCK = 4, 15, 15, 0.5
 _MOST_WORDS = 32
 # Far above what words can score, so that an identifier comes first.
 _AS_WRITTEN, _AS_GOOD = 20_000, 10_000
@@ -133,10 +133,10 @@ def _as_code(code: str, lexicon: Lexicon) -> list[Node]:
 def _bonuses(words: Sequence[_Word]) -> Iterator[Node]:
     """For a name that has all the words, in order, and is that thing rather than something for it."""
     stems = [word.stems for word in words if word.stems]
+    yield Worth(Among("labels", [label("stock", "in_stock")]), _IN_STOCK)  # among near equals
     yield from (Words("thing", one, _IN_THING) for one in stems)
     yield from (Words("name", first + second, _IN_ORDER) for first, second in pairwise(stems))
     if stems[1:]:
         yield Worth(Every([Words("name", one) for one in stems]), _ALL_IN_NAME)
     if noun := last_noun([stem for one in stems for stem in one]):
         yield Worth(Among("noun", [noun, *(one[-1] for one in _synonyms().get((noun,), ()))]), _IS_THE_THING)
-

@@ -1,0 +1,89 @@
+"""`compare` on the catalog, and its fallbacks."""
+
+import json
+
+import pytest
+
+SHOP = """id,parent_id,name,price,stock,Weight (kg),Battery,cpu,cost
+007,,Laptop One,$900,1,1.25,"4,000 mAh",Core i5,500
+7,,Laptop Two,$700,1,1.9,5000,Core i7,400
+b8,book,Laptop Book 8GB RAM,$500,0,1.5,3000 mAh,Core i3,300
+b16,book,Laptop Book 16GB RAM,$600,2,1.5,3000 mAh,Core i3,300
+mouse,,Mouse,$9,1,0.1,,,1
+"""
+
+
+@pytest.fixture(autouse=True)
+def stocked(shop):
+    shop.load(SHOP, "--currency", "USD")
+
+
+def column(reply, name, field="normalized_value"):
+    matrix = reply["comparison_matrix"]
+    place = [one["name"] for one in matrix["criteria"]].index(name)
+    return {
+        product["product_id"]: row[place][field]
+        for product, row in zip(matrix["products"], matrix["cells"], strict=True)
+    }
+
+
+def test_specs_are_as_the_import_read_them(shop):
+    reply = shop.json("compare", "007", "7")
+    assert (column(reply, "weight"), column(reply, "price")) == (
+        {"007": 1250, "7": 1900},
+        {"007": 900, "7": 700},
+    )
+    assert (column(reply, "battery_capacity")["7"], column(reply, "battery_capacity", "assumed")) == (
+        5000,
+        {"007": False, "7": True},
+    )
+    assert {one["source"] for one in reply["sources"]} == {"product_catalog"}
+    assert "cost" not in [one["name"] for one in reply["comparison_matrix"]["criteria"]]
+
+
+def test_a_product_stands_for_its_cheapest_variant_in_stock_and_a_variant_for_itself(shop):
+    assert column(shop.json("compare", "book,7"), "price")["book"] == 600
+    assert column(shop.json("compare", "b8", "b16"), "ram") == {"b8": 8, "b16": 16}
+    assert "at least two" in shop.refusal("compare", "book", "b16")
+
+
+def test_words_can_be_ranked(shop):
+    assert (
+        shop.json("compare", "007", "7", "--order", "cpu=i5>i7", "--criteria", "cpu")["winner"]["id"] == "007"
+    )
+
+
+def test_a_search_picks_the_products_and_the_variants_that_meet_the_conditions(shop):
+    reply = shop.json(
+        "compare", "--search", "laptop", "--where", "price < 800, ram < 10 GB or weight > 1.6 kg"
+    )
+    assert column(reply, "price") == {"7": 700, "book": 500}
+    assert "search_capped" in shop.codes(shop.json("compare", "--search", "laptop", "--limit", 2))
+    assert "finds 1" in shop.refusal("compare", "--search", "mouse")
+
+
+def test_an_id_that_the_catalog_lacks_comes_from_the_api_and_then_from_the_cache(shop, site, monkeypatch):
+    assert "no product with the id" in shop.refusal("compare", "7", "x/1")
+    monkeypatch.setenv("WEIGHUP_DETAILS_URL", site.url + "/p/{id}?key=secret")
+    monkeypatch.setenv("WEIGHUP_DETAILS_TOKEN", "t")
+    product = {"id": "x/1", "name": "Laptop X", "price": "650 USD", "specifications": {"Weight": "2 lb"}}
+    site.pages["/p/x%2F1?key=secret"] = json.dumps(product)
+    reply = shop.json("compare", "7", "x/1", "--as-of", "2030-01-01")
+    assert (reply["sources"][1]["source"], round(column(reply, "weight")["x/1"])) == (
+        "product_details_api",
+        907,
+    )
+    assert [one.headers["Authorization"] for one in site.requests] == ["Bearer t"]
+
+    for page, cause in (
+        (503, "HTTP 503"),
+        ("<html>", "no product"),
+        (json.dumps(product | {"id": "y"}), "no product"),
+    ):
+        site.pages["/p/x%2F1?key=secret"] = page
+        reply = shop.json("compare", "7", "x/1", "--as-of", "2030-01-04")
+        source, warning = reply["sources"][1], reply["warnings"][0]["message"]
+        assert (source["source"], source["age_seconds"]) == ("cached_specifications", 3 * 86_400)
+        assert "3 days old" in warning and cause in warning and "secret" not in warning
+    assert "HTTP 404" in shop.refusal("compare", "7", "nope")
+    assert shop.json("compare", "7", "x/1", "--offline")["sources"][1]["source"] == "cached_specifications"
