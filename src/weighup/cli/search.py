@@ -23,7 +23,6 @@ from weighup.values.text import printable, valid
 )
 @click.option(
     "--facet",
-    "--facets",
     "facets",
     multiple=True,
     metavar="NAMES",
