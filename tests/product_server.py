@@ -24,6 +24,7 @@ REPLIES = {
     "flagged": {"error": {"status": True, "message": "none"}, "data": [KETTLE]},
     "status": {"error": {"status": 404}},
     "unavailable": {"error": {"status": 503, "message": "Service unavailable"}},
+    "refused": {"success": False, "message": "Invalid key", "data": []},
     "no data": {"error": FINE},
     "no fields": {"data": [{"id": 1}]},
 }

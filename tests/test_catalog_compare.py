@@ -87,3 +87,10 @@ def test_an_id_that_the_catalog_lacks_comes_from_the_api_and_then_from_the_cache
         assert "3 days old" in warning and cause in warning and "secret" not in warning
     assert "HTTP 404" in shop.refusal("compare", "7", "nope")
     assert shop.json("compare", "7", "x/1", "--offline")["sources"][1]["source"] == "cached_specifications"
+
+
+def test_a_product_stands_for_the_variant_that_meets_the_condition(shop):
+    assert (
+        column(shop.json("compare", "book", "7", "--where", "ram = 8 GB or price = 700"), "price")["book"]
+        == 500
+    )

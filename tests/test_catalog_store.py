@@ -234,3 +234,12 @@ class TestExport:
             "DE",
             "US",
         ]
+
+
+def test_an_open_catalog_follows_a_data_folder_that_is_made_anew(shop, home):
+    shop.load("id,name\na,Kettle\n")
+    with weighup.open_catalog(home) as catalog:
+        assert catalog.search("kettle").total == 1
+        shutil.rmtree(home)
+        shop.load("id,name\nb,Tent\n")
+        assert [hit.id for hit in catalog.search().results] == ["b"]

@@ -192,3 +192,72 @@ def test_icecat(shop):
     )
     assert (reply["products"], reply["warnings"]) == (1, [])
     assert (shop.show("K-1")["brand"], shop.specs("3")) == ("Vega", {"screen_size": 129})
+
+
+@pytest.mark.parametrize(
+    "inventory",
+    [
+        "Handle,Option1 Value,Location,Available\ntee,S,A,7\ntee,M,A,0\ntee,S,B,1\n",
+        "Handle,Title,Option1 Value,HS Code,COO,Shop,Depot\ntee,Tee,S,,,7,1\ntee,Tee,M,,,0,not stocked\n",
+    ],
+)
+def test_shopify_inventory_adds_up_its_locations(shop, inventory):
+    shop.load(SHOPIFY)
+    assert shop.load(inventory, name="inventory.csv")["warnings"] == []
+    assert variants(shop, "tee", "price", "quantity", "stock_state")[:2] == [
+        ("10.00", 8, "in_stock"),
+        ("11.00", 0, "backorder"),
+    ]
+
+
+def test_shopify_graphql(shop):
+    variant = {"sku": "T", "price": {"amount": "10.0", "currencyCode": "CAD"}, "availableForSale": True}
+    variant["selectedOptions"] = [{"name": "Size", "value": "S"}]
+    product = {"handle": "tee", "title": "Tee", "variants": {"edges": [{"node": variant}]}}
+    shop.load({"data": {"products": {"edges": [{"cursor": "x", "node": product}]}}})
+    assert variants(shop, "tee", "options", "price", "currency", "stock_state") == [
+        ({"Size": "S"}, "10.00", "CAD", "in_stock")
+    ]
+
+
+def test_a_woocommerce_export_of_some_columns(shop):
+    shop.load(
+        "ID,SKU,Nombre,Publicado,Día en que empieza el precio rebajado,Día en que termina el precio rebajado,"
+        "Precio rebajado,Precio normal,Superior\n"
+        "1,200,Camisa,-1,,2020-01-01,10,20,\n200,,Gorra,1,,,,,\n3,,Gorra - S,1,,,,5,id:200\n"
+    )
+    assert (variants(shop, "1", "price", "status"), variants(shop, "200", "id", "price")) == (
+        [("20.00", "draft")],
+        [("3", "5.00")],
+    )
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        {"price": "18", "regular_price": "20", "sale_price": "9", "stock_status": "instock"},
+        {"prices": {"price": "1800", "regular_price": "2000", "currency_minor_unit": 2}, "is_in_stock": True},
+    ],
+)
+def test_woocommerce_json(shop, terms):
+    shop.load([{"id": 1, "name": "Cap", "on_sale": True, **terms}])
+    assert variants(shop, "1", "price", "was_price", "stock_state") == [("18.00", "20.00", "in_stock")]
+
+
+def test_magento_1_and_the_stock_of_several_warehouses(shop):
+    shop.load(
+        "sku,_store,_type,_category,name,status,price,qty,is_in_stock,display_size,"
+        "_super_products_sku,_super_attribute_code,_super_attribute_option\n"
+        "T-S,,simple,,Tee-S,1,10,5,1,6 in,,,\n,de,,,Hemd,,,,,,,,\nT-M,,simple,,Tee-M,2,11,5,1,6 in,,,\n"
+        "T,,configurable,Men,Tee,1,10,0,1,,T-S,size,S\n,,,Sale,,,,,,,T-M,size,M\n"
+    )
+    shop.load("source_code,sku,status,quantity\na,T-S,1,2.0000\na,T-M,0,4\nb,T-S,1,1\n", name="stock.csv")
+    assert variants(shop, "T", "options", "status", "quantity") == [
+        ({"size": "S"}, "active", 3),
+        ({"size": "M"}, "draft", 0),
+    ]
+    assert (shop.ids(), shop.show("T")["categories"], shop.specs("T")["screen_size"]) == (
+        ["T"],
+        ["Men", "Sale"],
+        152.4,
+    )

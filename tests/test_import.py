@@ -446,3 +446,127 @@ class TestAddresses:
     def test_offline_forbids_it(self, shop, site):
         assert "offline" in shop.refusal("import", f"{site.url}/a.csv", "--offline")
         assert site.requests == []
+
+
+class TestPartialFiles:
+    FULL = (
+        "id,parent_id,name,sku,brand,price,sale price,stock,status,size,weight\n"
+        "1,,Kettle,K,Acme,20,15,4,draft,,1 kg\n2,,Mixer,1,Acme,30,,1,active,,2 kg\n"
+        "s,tee,Tee - S,TS,Acme,5,,1,active,S,100 g\nm,tee,Tee - M,TM,Acme,6,,2,active,M,100 g\n"
+    )
+
+    @pytest.mark.parametrize(
+        ("content", "code", "field", "value"),
+        [
+            ("id,name,qty\n1,Kettle,9\n", "1", "quantity", 9),
+            ("sku,name,qty\nTS,Tee - S,9\n", "s", "quantity", 9),
+            ("id,name,price\nm,Tee - M,7\n", "m", "price", "7.00"),
+            ("sku,qty\n1,99\n", "2", "quantity", 99),
+            ("id,status\n2,draft\n", "2", "status", "draft"),
+            ("sku,cost\nK,1\n", "1", "price", "15.00"),
+            ("id,stock,as of\n2,9,2001-01-01\n", "2", "quantity", 1),
+        ],
+    )
+    def test_what_a_file_has_no_column_for_stays(self, shop, content, code, field, value):
+        def everything():
+            products = (shop.show(key) for key in ("1", "2", "tee"))
+            return {
+                one["id"]: one
+                | {"stock_at": None, "product": (product["name"], product["brand"], product["specs"])}
+                for product in products
+                for one in product["variants"]
+            }
+
+        shop.load(self.FULL, "--currency", "USD")
+        before = everything()
+        assert shop.load(content, "--feed", "shop", name="part.csv")["added"] == 0
+        assert everything() == before | {code: before[code] | {field: value}}
+
+    def test_with_replace_the_file_is_the_whole_truth(self, shop):
+        shop.load(self.FULL)
+        shop.load("id,name,price\n1,Kettle,20\n", "--replace")
+        assert (shop.show("1")["brand"], shop.specs("1"), shop.show("1")["status"]) == (None, {}, "active")
+
+    def test_a_product_made_a_draft_takes_its_unlisted_variants_with_it(self, shop):
+        shop.load(self.FULL)
+        shop.load("id,parent_id,name,status\ns,tee,Tee,draft\n")
+        assert shop.ids("tee") == []
+
+    def test_an_update_is_in_the_feeds_currency_to_its_last_digit(self, shop):
+        shop.load("id,name,price\na,Lamp,\n", "--currency", "KWD")
+        shop.load("id,price\na,12.1250\n", name="prices.csv")
+        assert (shop.show("a")["price"], shop.show("a")["currency"]) == ("12.125", "KWD")
+
+
+@pytest.mark.parametrize(
+    "body", ["error\nService unavailable\n", '{"error": "rate limit", "message": "Try later"}']
+)
+def test_an_error_sent_as_a_feed_retires_nothing(shop, site, body):
+    site.pages["/shop.csv"] = SHOP
+    shop.json("import", f"{site.url}/shop.csv", "--replace")
+    site.pages["/shop.csv"] = body
+    assert (shop.run("import", "--refresh").exit_code, len(shop.ids())) == (1, 3)
+
+
+def test_addresses_that_differ_only_in_their_query_are_feeds_of_their_own(shop, site):
+    for name in "abc":
+        site.pages[f"/feed.php?shop={name}"] = f"id,name,price\n{name},Thing,1\n"
+        shop.json("import", f"{site.url}/feed.php?shop={name}", "--replace")
+    assert shop.ids() == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "name,id,price\nKettle,007,1\nMug,d,2\nThe large steel toaster mod",
+        '{"shops": [{"title": "a", "products": [{"id": "007", "name": "K"}]}, {"title":',
+        '{"products": [{"id": "007", "name": "K"}]}\n{"products": ',
+        "<rss><item><id>007</id><title>K</title></item>item><id>7</id></item></rss>",
+        "<rss><item><id>7</id><title>T<!-- </title></item><item><id>007</id><title>K</title></item></rss>",
+    ],
+)
+def test_damage_that_looks_like_an_ending_retires_nothing(shop, content):
+    shop.load(SHOP)
+    reply = shop.load(content, "--replace")
+    assert (reply["retired"], "nothing_retired" in shop.codes(reply)) == (0, True)
+    assert shop.show("007")["name"] in ("K", "Kettle")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {
+            "menu": {"items": [{"id": "m", "title": "Home"}]},
+            "products": [{"id": "a", "name": "Saw", "price": 9}],
+        },
+        {"data": {"id": "a", "name": "Saw", "price": 9}},
+        [
+            {
+                "@type": "Product",
+                "sku": "a",
+                "name": "Saw",
+                "offers": [{"price": "9.00", "priceCurrency": "USD"}],
+            }
+        ],
+        'id\tname\tnote\tprice\na\tSaw\t"Pro\t9\nb\tBit\t24"\t5\n',
+        "SKU;Description;VK brutto;EK netto;Stock\nTools;;;;\na;Saw;9,00;4,44;1\n",
+        "id,name,price,parent_id,Dealer Cost\na,Saw,9,0,4.44\nb,Bit,5,0,1\n",
+    ],
+    ids=range(6),
+)
+def test_other_shapes_of_a_price_list(shop, content):
+    shop.load(content)
+    product = shop.show("a")
+    assert (product["name"], product["price"], len(product["variants"])) == ("Saw", "9.00", 1)
+    assert {*shop.ids()} <= {"a", "b"} and "44" not in json.dumps(product["specs"])
+
+
+def test_variants_numbered_within_each_product_keep_their_own_prices(shop):
+    variants = [{"id": 1, "size": "S"}, {"id": 2, "size": "XXL", "price": 30}]
+    shop.load([{"id": key, "name": key, "price": 20, "sale_price": 15, "variants": variants} for key in "pq"])
+    assert [shop.show(key)["price"] for key in ("p/1", "p/2", "q/1")] == ["15.00", "30.00", "15.00"]
+
+
+def test_a_price_that_is_no_one_figure_or_in_no_plain_column_is_pointed_out(shop):
+    assert shop.load("id,name,price\na,Saw,$10 - $20\nb,Bit,2 for $5\n")["without_price"] == 2
+    assert "no_price_column" in shop.codes(shop.load("id,name,MSRP,MAP price\nc,Saw,9,8\n", name="b.csv"))

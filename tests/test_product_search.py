@@ -1,5 +1,6 @@
 """`search --server`, against a real MCP server over stdio and HTTP."""
 
+import re
 import shlex
 import socket
 import subprocess
@@ -59,6 +60,8 @@ def test_each_way_of_finding_nothing(weighup, address, term):
     [
         ("unavailable", "Service unavailable"),
         ("raise database at db:404 is down", "is down"),
+        ("raise timed out after 404 ms", "timed out"),
+        ("refused", "Invalid key"),
         ("no data", "malformed"),
         ("no fields", "malformed"),
         ("not json", "malformed"),
@@ -75,7 +78,7 @@ def test_a_server_that_cannot_be_used(shop, address, monkeypatch):
         "./no-such-program",
         shlex.join(SERVER),
     ):
-        assert "failed" in shop.refusal(*cart("crash", server), status=1)
+        assert re.search("failed|HTTP 404", shop.refusal(*cart("crash", server), status=1))
     monkeypatch.setenv("TOOL", "other")
     assert "no search_product tool" in shop.refusal(*cart("kettle", shlex.join(SERVER)), status=1)
     assert "offline" in shop.refusal(*cart("kettle", address), "--offline")

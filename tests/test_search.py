@@ -264,3 +264,43 @@ def test_no_term_or_condition_is_syntax(home):
 
     with weighup.open_catalog(home) as catalog:
         holds()
+
+
+def test_a_sorted_partial_match_keeps_to_those_with_the_most_words(shop):
+    assert shop.ids("purple mono printer", "--sort", "-price") == ["k1"]
+
+
+def test_another_feeds_habits_do_not_change_a_search(shop):
+    shop.load("id,name,rating\nt,Tent,8.6/10\n", name="ten.csv")
+    shop.load("id,name,rating,weight\na,Kettle,2.5/5,180\nb,Kettle,4.5/5,80\n", name="five.csv")
+    assert (shop.ids("kettle", "--where", "rating > 4"), shop.ids("kettle", "--sort", "weight")) == (
+        ["b"],
+        ["b", "a"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("term", "condition", "found"),
+    [
+        ("argan", "", "oil"),
+        ("huile d’argan", "", "oil"),
+        ("lenvo", "", "l13 l15"),
+        ("jacke", "", "coat"),
+        ("vitamin a", "", "a"),
+        ("4 006381 333931", "", "a"),
+        ("lenovo 13", "", "l13"),
+        ("16 gb ram lenovo", "", "l13"),
+        ("", "storage ~ ssd", "l13"),
+        ("", "name ~ think", "l13 l15"),
+        ("", "size = large", "coat"),
+    ],
+)
+def test_as_shoppers_type(shop, term, condition, found):
+    shop.load(
+        "id,name,ean,screen size,ram,storage,size\noil,Huile d'argan,,,,,\ncoat,Len Lederjacke vo,,,,,Large\n"
+        "a,Vitamin A,4006381333931,,,,X-Large\nc,Vitamin C,,,,,\n"
+        "l13,Lenovo ThinkPad,,13.3 in,16GB,256GB SSD,\nl15,Lenovo ThinkPad 16,,15.6 in,8GB,1TB HDD,\n",
+        name="more.csv",
+    )
+    reply = shop.search(term, *["--where", condition] * bool(condition))
+    assert (sorted(hit["id"] for hit in reply["results"]), reply["partial"]) == (found.split(), False)

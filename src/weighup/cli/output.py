@@ -138,7 +138,7 @@ def _replace(path: Path, parts: Iterable[bytes], mode: int) -> None:
         draft.touch(mode)
         with draft.open("wb") as file:
             file.writelines(parts)
-        if path.exists():
+        if path.exists() and mode & 0o077:
             shutil.copymode(path, draft)
         draft.replace(path)
     finally:

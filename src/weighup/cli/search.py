@@ -7,6 +7,7 @@ import click
 from weighup.cli import options
 from weighup.cli.output import choose_format, write_result
 from weighup.cli.progress import watched_context
+from weighup.messages import say
 from weighup.values.text import printable, valid
 
 
@@ -82,3 +83,5 @@ def search(
     if output_format in ("cart", "csv"):  # which have no place for them
         for warning in result.warnings:
             click.echo(printable(warning.message), err=True)
+        if result.page * result.limit < result.total:
+            click.echo(say("listing.rest", total=result.total, page=result.page + 1), err=True)

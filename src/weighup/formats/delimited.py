@@ -13,6 +13,8 @@ from weighup.formats.grid import Grid, IsKnown, check_size, count_known
 
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'\s*"?sep=(.)"?[,;]*(?=[\r\n])', re.IGNORECASE)
+# Of one row. Fewer once a quotation mark has been left open, or each line could send us to the file's end.
+_MOST_LINES, _MOST_AFTER_A_FAULT = 100_000, 200
 _MARKDOWN_RULE = re.compile(r":?-+:?")
 # How people stop a spreadsheet from eating leading zeros.
 _GUARDED = re.compile(r'="([^"]*)"|\'(\d+)')
@@ -48,33 +50,50 @@ def split_rows(
     lines: Iterable[str], separator: str, on_fault: Callable[[str, int], None]
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row that holds anything, with its line. If `on_fault` returns, the next line starts afresh."""
-    source, start = iter(lines), 1
+    source, start, width, most = iter(lines), 1, 0, _MOST_LINES
     taken: list[str] = []
     again: deque[str] = deque()
 
     def supply() -> Iterator[str]:
-        while line := again.popleft() if again else next(source, ""):
+        while len(taken) < most and (line := again.popleft() if again else next(source, "")):
             taken.append(line)
             yield line
 
-    reader = csv.reader(supply(), delimiter=separator, skipinitialspace=True, strict=True)
+    def fresh() -> Iterator[list[str]]:
+        return csv.reader(supply(), delimiter=separator, skipinitialspace=True, strict=True)
+
+    def is_unquoted(count: int) -> bool:
+        """Most programs that write tabs quote nothing, so there "Pro Monitor is only text."""
+        return (
+            separator == "\t" and width > 1 and all(line.count("\t") == width - 1 for line in taken[:count])
+        )
+
+    def back_to_first() -> None:
+        again.extendleft(reversed(taken[1:]))
+        del taken[1:]
+
+    reader = fresh()
     while True:
         start += len(taken)
         taken.clear()
         try:
             row = next(reader)
+            if len(taken) > 1 and is_unquoted(2):
+                back_to_first()
+                row = taken[0].split("\t")
         except StopIteration:
             return
         except csv.Error as error:
-            reader = csv.reader(supply(), delimiter=separator, skipinitialspace=True, strict=True)
-            is_too_large = "field limit" in str(error)
+            reader, is_too_large = fresh(), "field limit" in str(error)
             if is_too_large or len(taken) > 1 or "end of data" in str(error):
-                on_fault("too_large.cell" if is_too_large else "unclosed_quote", start)
-                again.extendleft(reversed(taken[1:]))
-                del taken[1:]
-                continue
-            # A stray quote within one line, as in "15.6" laptop", harms nothing else.
-            row = next(csv.reader(taken[:1], delimiter=separator, skipinitialspace=True))
+                most = _MOST_AFTER_A_FAULT
+                back_to_first()
+                if not is_unquoted(1) or len(taken[0]) > limits.CELL_CHARACTERS:
+                    on_fault("too_large.cell" if is_too_large else "unclosed_quote", start)
+                    continue
+                row = taken[0].split("\t")
+            else:  # a stray quote within one line, as in "15.6" laptop", harms nothing else
+                row = next(csv.reader(taken, delimiter=separator, skipinitialspace=True))
         row = [cell.strip() for cell in row]
         if len(taken) > 1 or "'" in taken[0] or '="' in taken[0]:
             row = [
@@ -83,6 +102,7 @@ def split_rows(
         if any(row) and not (
             separator == "|" and all(_MARKDOWN_RULE.fullmatch(cell) for cell in row if cell)
         ):
+            width = len(row)
             yield start, row
 
 

@@ -15,6 +15,8 @@ PARSER_VERSION = 1
 
 Status = Literal["active", "draft", "retired"]
 StockState = Literal["in_stock", "low_stock", "out_of_stock", "preorder", "backorder"]
+# The currency of an update's bare figure, until its variant is found. It keeps the digits of any currency.
+AS_STORED = "?"
 IN_STOCK = ("in_stock", "low_stock")
 
 
@@ -185,6 +187,8 @@ class CachedSpecs(NamedTuple):
 
 @cache
 def digits_of(currency: str | None) -> int:
+    if currency == AS_STORED:
+        return 4
     return minor_digits(None if currency in SHARED_SIGNS else currency)
 
 

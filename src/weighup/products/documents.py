@@ -67,7 +67,8 @@ def label(name: str, value: str = "") -> str:
 def exact_keys(code: str) -> set[str]:
     """An identifier as written, and under ~ in the form that its other spellings share."""
     folded = code.lower() if code.isascii() else fold(code)
-    loose = gtin_key(folded) or (folded if folded.isalnum() else "".join(filter(str.isalnum, folded)))
+    loose = folded if folded.isalnum() else "".join(filter(str.isalnum, folded))
+    loose = gtin_key(loose) or loose
     return {folded[:200], f"~{loose[:200]}"}
 
 
@@ -137,7 +138,10 @@ def _indexed(spec: StoredSpec) -> _Indexed:
     if column.is_worded:
         labels = tuple(label(f".{column.attribute}", value) for value in _SEVERAL.split(raw) if value)
         return _Indexed(terms.terms(text), terms.words(text), terms.codes(text), labels, figure)
-    return _Indexed(terms.terms(text), terms.words(text), "", (), figure)
+    stems = terms.terms(text)
+    # Only `~` looks at these, for the "SSD" of "256 GB SSD".
+    is_wordy = column.kind != "flag" and sum(map(str.isalpha, {*stems.split()} - {"x"})) > 1
+    return _Indexed(stems, terms.words(text), "", (label(f"~{column.attribute}", raw),) * is_wordy, figure)
 
 
 def _labels(variant: Variant) -> Iterator[str]:

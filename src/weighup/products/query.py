@@ -50,6 +50,12 @@ class Either:
 
 
 @dataclass(frozen=True, slots=True)
+class AtLeast:
+    parts: Sequence["Node"]
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
 class Worth:
     """A fixed score for whatever matches."""
 
@@ -57,13 +63,15 @@ class Worth:
     score: float = 0
 
 
-Node = Words | Among | Between | Every | Either | Worth
+Node = Words | Among | Between | Every | Either | AtLeast | Worth
 
 
 class Lexicon(Protocol):
     """What a query's author may ask of the index."""
 
     def frequency(self, field: str, term: str) -> int: ...
+
+    def has(self, node: Node) -> bool: ...
 
     def starting(
         self, field: str, prefix: str, limit: int | None = None, within: Node | None = None
@@ -77,7 +85,8 @@ def holds(node: Node, document: Mapping[str, Any]) -> bool:
         case Words():
             return f" {' '.join(node.terms)} " in f" {' '.join(document[node.field].split())} "
         case Among():
-            return not {*document[node.field]}.isdisjoint(node.values)
+            own = document[node.field]
+            return not {*(own.split() if isinstance(own, str) else own)}.isdisjoint(node.values)
         case Between():
             figure = document["figures"].get(node.key)
             low, high = (figure if end is None else end for end in (node.low, node.high))
@@ -87,5 +96,7 @@ def holds(node: Node, document: Mapping[str, Any]) -> bool:
             return not is_barred and all(holds(part, document) for part in node.parts)
         case Either():
             return any(holds(part, document) for part in node.parts)
+        case AtLeast():
+            return sum(holds(part, document) for part in node.parts) >= node.count
         case Worth():
             return holds(node.part, document)

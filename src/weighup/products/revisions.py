@@ -1,10 +1,12 @@
 """What a new listing does to a stored product."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from weighup.products.catalog import CatalogProduct, Pricing, Stock, StoredSpec, Variant
+from weighup.values.money import SHARED_SIGNS
+from weighup.values.text import name_key
 
 
 class Difference(NamedTuple):
@@ -18,34 +20,114 @@ class Amendment(NamedTuple):
 
     line: int | None
     code: str
+    kind: str | None  # "sku", "gtin" or "mpn", where the file says which sort of code it is
     pricing: Pricing
     clears: frozenset[str]  # the fields of Pricing that it empties
     stock: Stock
+    is_count: bool  # it gives a quantity, and no word for the state
+    is_dated: bool
 
 
-def revised(old: CatalogProduct, new: CatalogProduct, retire: bool) -> CatalogProduct:
-    """Variants that are no longer listed stay, with the specs that they had."""
-    listed = {variant.id for variant in new.variants}
-    unlisted = [variant for variant in old.variants if variant.id not in listed]
-    if not unlisted:
+class Coverage(NamedTuple):
+    """The fields and specs that a file has a column for. Of the others it says nothing."""
+
+    fields: frozenset[str]
+    specs: frozenset[str]  # by name key
+
+
+_OF_PRODUCT = {"brand": "brand", "categories": "category", "tags": "tags", "description": "description"}
+_STILL_ON_ORDER = (("out_of_stock", "backorder"), ("out_of_stock", "preorder"))
+_OF_VARIANT = ("sku", "gtin", "mpn", "alias", "url", "image")
+
+
+def revised(
+    old: CatalogProduct, new: CatalogProduct, coverage: Coverage | None, retire: bool
+) -> CatalogProduct:
+    """Without a `coverage`, the listing is the whole truth about the variants in it."""
+    if new == old:
         return new
-    shared = tuple(spec for spec in new.specs if spec in old.specs)
+    before = {one.id: _with_specs(one, old) for one in old.variants}
+    listed = {one.id: _with_specs(one, new) for one in new.variants}
+    is_draft = new.status == "draft" and (coverage is None or "status" in coverage.fields)
+    only = new.variants[0]
+    if not retire and [*listed] == [new.id] and new.id not in before and only.pricing == Pricing():
+        listed = {}  # the product's own row, without its variants
+    if coverage:
+        listed = {
+            key: _completed(before[key], one, coverage, old.description) if key in before else one
+            for key, one in listed.items()
+        }
+        kept = {
+            name: getattr(old, name) for name, field in _OF_PRODUCT.items() if field not in coverage.fields
+        }
+        # Rows that were matched to their product here carry the names of its variants, at best.
+        if new.name == new.id or (old.variants[1:] and "parent" not in coverage.fields):
+            kept["name"] = old.name
+        new = replace(new, alias=new.alias or old.alias, **kept)
+    options = {name for one in listed.values() for name in one.options}
 
-    def with_own(variant: Variant, inherited: tuple[StoredSpec, ...]) -> Variant:
-        return replace(variant, specs=(*(one for one in inherited if one not in shared), *variant.specs))
+    def unlisted(variant: Variant) -> Variant:
+        # The one variant of a product that had no options ends when it gets some.
+        stands_in = variant.id == old.id and not old.variants[1:]
+        if retire or (stands_in and options.isdisjoint(spec.column.name for spec in variant.specs)):
+            return replace(variant, status="retired")
+        return replace(variant, status="draft") if is_draft and variant.status == "active" else variant
 
-    # The stand-in variant of a product that had no options ends when it gets some.
-    kept = [
-        replace(one, status="retired") if retire or (one.id == old.id and not old.variants[1:]) else one
-        for one in unlisted
-    ]
-    variants = [
-        *(with_own(one, new.specs) for one in new.variants),
-        *(with_own(one, old.specs) for one in kept),
-    ]
-    places = {variant.id: place for place, variant in enumerate(old.variants)}
-    variants.sort(key=lambda variant: places.get(variant.id, len(places)))
-    return replace(new, specs=shared, variants=tuple(variants))
+    variants = [*({key: unlisted(one) for key, one in before.items() if key not in listed} | listed).values()]
+    places = {key: place for place, key in enumerate(before)}
+    return factored(new, sorted(variants, key=lambda one: places.get(one.id, len(places))))
+
+
+def factored(product: CatalogProduct, variants: Sequence[Variant]) -> CatalogProduct:
+    """Of variants that each have all their specs: the product with those that they share."""
+    shared = tuple(spec for spec in variants[0].specs if all(spec in one.specs for one in variants[1:]))
+    own = (replace(one, specs=tuple(spec for spec in one.specs if spec not in shared)) for one in variants)
+    return replace(product, specs=shared, variants=tuple(own))
+
+
+def _with_specs(variant: Variant, product: CatalogProduct) -> Variant:
+    return replace(variant, specs=(*product.specs, *variant.specs))
+
+
+def _completed(old: Variant, new: Variant, coverage: Coverage, description: str) -> Variant:
+    fields = coverage.fields
+    kept: dict[str, Any] = {name: getattr(old, name) for name in _OF_VARIANT if name not in fields}
+    kept |= {"name": old.name} if "name" not in fields or (old.options and "parent" not in fields) else {}
+    kept |= {"stock": old.stock} if fields.isdisjoint(("stock", "quantity")) else {}
+    kept |= {"status": old.status} if "status" not in fields and old.status == "draft" else {}
+    attributes = {spec.column.attribute for spec in new.specs}
+
+    def stays(spec: StoredSpec) -> bool:
+        name = spec.column.name
+        is_from_prose = not name or (name in description and spec.raw in description)
+        is_restated = name_key(name) in coverage.specs or (is_from_prose and "description" in fields)
+        return not is_restated and spec.column.attribute not in attributes
+
+    specs = (*new.specs, *filter(stays, old.specs))
+    raws = {spec.column.name: spec.raw for spec in specs}
+    return replace(
+        new,
+        options=new.options or {name: raws[name] for name in old.options if name in raws},
+        specs=specs,
+        private={name: text for name, text in old.private.items() if name not in fields} | dict(new.private),
+        pricing=_repriced(old.pricing, new.pricing, fields),
+        **kept,
+    )
+
+
+def _repriced(old: Pricing, new: Pricing, fields: frozenset[str]) -> Pricing:
+    """A new price ends a sale of which the file says nothing. A new regular price does not."""
+    if fields.isdisjoint(("price", "regular_price", "sale_price")):
+        return old
+    if new.currency is None or old.currency in SHARED_SIGNS.get(new.currency, ()):
+        new = new.renamed(old.currency) if new.regular or new.sale else new
+    if new.currency not in (old.currency, None):
+        return new
+    if fields.isdisjoint(("price", "regular_price")):
+        return new._replace(regular=old.regular, former=old.former, currency=old.currency)
+    if fields.isdisjoint(("price", "sale_price")) and new.regular:
+        return new._replace(sale=old.sale, sale_from=old.sale_from, sale_until=old.sale_until)
+    return new
 
 
 def retired(product: CatalogProduct) -> CatalogProduct:
@@ -57,14 +139,14 @@ def amended(variant: Variant, amendment: Amendment) -> Variant:
     stated: dict[str, Any] = dict.fromkeys(amendment.clears)
     stated |= {name: value for name, value in new._asdict().items() if value}
     if new.regular or new.sale:
-        # A bare "$" is the feed's own dollar. Amounts in another currency leave none of the old standing.
+        # Amounts in another currency leave none of the old standing.
         if new.currency and old.currency and new.currency != old.currency:
             old = Pricing()
         stated["doubtful"] = new.doubtful
-    pricing = Pricing(**old._asdict() | stated)
-    return replace(
-        variant, pricing=pricing, stock=amendment.stock if amendment.stock.state else variant.stock
-    )
+    pricing, stock = Pricing(**old._asdict() | stated), amendment.stock
+    if amendment.is_count and (stock.state, variant.stock.state) in _STILL_ON_ORDER:
+        stock = stock._replace(state=variant.stock.state)
+    return replace(variant, pricing=pricing, stock=stock if stock.state else variant.stock)
 
 
 def differences(old: CatalogProduct, new: CatalogProduct) -> list[Difference]:

@@ -15,6 +15,7 @@ _RUN = re.compile(rf"[{_UNSPACED}]|\d+(?:[.,]\d+)?|[^\W\d_{_UNSPACED}]+")
 _CHUNK = re.compile(rf"[{_UNSPACED}]+|[^\W_{_UNSPACED}]+(?:(?:[-_./]|(?<=\d),(?=\d))[^\W_{_UNSPACED}]+)*")
 _ACCENT = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
 _POSSESSIVE = re.compile(r"(?<=[^\W\d])'(?=[^\W\d])")
+ELISION = re.compile(r"\b(qu|[cdjlmnst]|dell|all)['’](?=[aeiouyhàâéèêîôœ])", re.IGNORECASE)  # huile d'argan
 _THOUSANDS = re.compile(r"(?<=[1-9]),(?=\d{3}(?!\d))|(?<=\d0),(?=\d{3}(?!\d))")
 _LETTERS = str.maketrans({"ß": "ss", "ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i"})
 _IRREGULAR = {"mens": "men", "womens": "women", "childrens": "children", "knives": "knife", "mice": "mouse"}
@@ -45,7 +46,7 @@ def bare(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", text)))
         text = text.translate(_LETTERS)
-    return _POSSESSIVE.sub("", text) if "'" in text else text
+    return _POSSESSIVE.sub("", ELISION.sub(r"\1 ", text)) if "'" in text else text
 
 
 def runs(text: str) -> list[str]:
@@ -69,6 +70,7 @@ def stem(word: str) -> str:
     if not hasattr(_stemmers, "latin"):
         _stemmers.latin, _stemmers.cyrillic = Stemmer.Stemmer("english", 0), Stemmer.Stemmer("russian", 0)
     stemmer = _stemmers.cyrillic if "а" <= word[0] <= "ӿ" else _stemmers.latin
+    word = word[:-1] if word.endswith("eaux") else word
     return str(stemmer.stemWord(_IRREGULAR.get(word, word)))
 
 

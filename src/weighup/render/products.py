@@ -66,7 +66,8 @@ def search_document(result: SearchResult) -> Document:
 def cart_document(result: SearchResult) -> Document:
     """The product_search contract. Nothing is put into any cart."""
     if not result.results:
-        return Document("", [Lines([Line(say("cart.nothing", term=result.term))])], [])
+        text = _found(result, 0) if result.total else say("cart.nothing", term=result.term)
+        return Document("", [Lines([Line(text)])], [])
     rows = [[hit.id, hit.name, hit.description, hit.price or ""] for hit in result.results]
     table = Table(["productID", "productName", "productDescription", "productPrice"], rows, frozenset({3}))
     return Document("", [Lines([Line(say("cart.title"))]), table], [])

@@ -21,7 +21,7 @@ from weighup.values.text import shorten
 
 SECONDS = 30.0
 _TOOL = "search_product"
-_NOT_FOUND = re.compile(r"(?<![\w.:/-])404(?![\w/-]|\.\d)")
+_NOT_FOUND = re.compile(r"(?<![\w.:/-])404(?![\w/-]|\.\d| ?(?:ms|s|sec\w*|bytes|times)\b)")
 
 
 def is_address(server: str) -> bool:
@@ -31,9 +31,10 @@ def is_address(server: str) -> bool:
 def search_product(server: str, name: str, term: str) -> list[Any]:
     """The reply's `data`. `server` is an address or a command line, and `name` stands for it in errors."""
     logging.getLogger("mcp").addHandler(logging.NullHandler())  # or it prints a traceback for each failure
+    statuses: list[int] = []
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
         try:
-            result = anyio.run(_call, server, term, cast("TextIO", errors))
+            result = anyio.run(_call, server, term, cast("TextIO", errors), statuses)
         except Exception as error:
             while isinstance(error, ExceptionGroup):
                 error = error.exceptions[0]
@@ -43,6 +44,9 @@ def search_product(server: str, name: str, term: str) -> list[Any]:
                 return []
             if isinstance(error, TimeoutError):
                 raise WeighupError("source_failed.timeout", source=name) from None
+            if statuses and statuses[-1] >= 400:
+                key = "source_failed.token" if statuses[-1] in (401, 403) else "source_failed.status"
+                raise WeighupError(key, source=name, status=statuses[-1]) from None
             errors.seek(0)
             last_words = errors.read(1_000_000).strip().rpartition("\n")[2]
             reason = getattr(error, "strerror", None) or str(error) or type(error).__name__
@@ -53,13 +57,18 @@ def search_product(server: str, name: str, term: str) -> list[Any]:
     return _data(result, name)
 
 
-async def _call(server: str, term: str, errors: TextIO) -> CallToolResult | None:
+async def _call(server: str, term: str, errors: TextIO, statuses: list[int]) -> CallToolResult | None:
+    async def note(response: httpx2.Response) -> None:
+        statuses.append(response.status_code)  # which the SDK's errors leave out
+
     with anyio.fail_after(SECONDS):
         async with AsyncExitStack() as stack:
             if is_address(server):
                 token = os.environ.get("WEIGHUP_SERVER_TOKEN")
                 http = httpx2.AsyncClient(
-                    headers={"Authorization": f"Bearer {token}"} if token else {}, timeout=SECONDS
+                    headers={"Authorization": f"Bearer {token}"} if token else {},
+                    timeout=SECONDS,
+                    event_hooks={"response": [note]},
                 )
                 transport = streamable_http_client(server, http_client=await stack.enter_async_context(http))
             else:
@@ -104,6 +113,12 @@ def _data(result: CallToolResult, name: str) -> list[Any]:
     if error and not reply.get("data") and (status or not isinstance(error, dict) or "status" not in error):
         reason = error.get("message") or status or error if isinstance(error, dict) else error
         raise WeighupError("source_failed.server", source=name, reason=shorten(str(reason), 300).rstrip("."))
+    failed = [
+        code for code in codes if isinstance(code, str) and re.fullmatch(r"[45]\d\d|error|fail\w*", code)
+    ]
+    if not reply.get("data") and (failed or reply.get("success") is False):
+        reason = str(reply.get("message") or next(iter(failed), "?"))
+        raise WeighupError("source_failed.server", source=name, reason=shorten(reason, 300).rstrip("."))
     if not isinstance(data := reply.get("data"), list):
         raise WeighupError("source_failed.fields", source=name)
     return data

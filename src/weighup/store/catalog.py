@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -66,7 +66,8 @@ class Catalog:
             ):
                 self.catch_up(at.priced_at)
             yield
-            self._db.execute("PRAGMA busy_timeout = 100; PRAGMA wal_checkpoint(truncate)").fetchall()
+            with suppress(apsw.Error):  # all is committed by now, and this only gives back space
+                self._db.execute("PRAGMA busy_timeout = 100; PRAGMA wal_checkpoint(truncate)").fetchall()
             self._db.set_busy_timeout(_BUSY_MS)
 
     def try_to_catch_up(self, now: int, afresh: bool = False) -> str | None:

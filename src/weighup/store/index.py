@@ -11,7 +11,7 @@ from tantivy import Occur, Query
 
 from weighup.products import documents
 from weighup.products.catalog import CatalogProduct
-from weighup.products.query import Among, Between, Either, Every, Node, Words, Worth
+from weighup.products.query import Among, AtLeast, Between, Either, Every, Node, Words, Worth
 
 # Up to this many matching variants of products that have several, the products are counted one by one.
 _COUNTED = 20_000
@@ -63,7 +63,7 @@ class Index:
                 found = Checkpoint(*json.loads(self._searcher.doc(hits[0][1])["checkpoint"][0]))
                 self.checkpoint = found if found.version == documents.VERSION else None
         except BaseException as error:
-            if not (is_failure(error) or isinstance(error, LookupError | TypeError)):
+            if not (is_failure(error) or isinstance(error, LookupError | TypeError | ValueError)):
                 raise
         if self.checkpoint is None:
             self._use(tantivy.Index(_schema()))
@@ -82,6 +82,9 @@ class Index:
             field, prefix, self._query(within) if within else None, limit
         )
         return [(term, count) for term, count in found if count]
+
+    def has(self, node: Node) -> bool:
+        return bool(self.best(node, 1))
 
     def best(self, node: Node, count: int, is_scored: bool = True) -> list[tuple[int, int]]:
         """Variants, as their product's number and their place in it. Unscored, in the order imported."""
@@ -149,6 +152,8 @@ class Index:
                 return Query.boolean_query(
                     [(role, self._query(one)) for role, nodes in roles for one in nodes]
                 )
+            case AtLeast(parts, count):
+                return Query.boolean_query([(Occur.Should, self._query(one)) for one in parts], count)
             case Either(parts, others) if others == 1 or not parts:
                 return Query.boolean_query([(Occur.Should, self._query(one)) for one in parts])
             case Either(parts, others):
@@ -193,4 +198,10 @@ def write_index(
 
 def is_failure(error: BaseException) -> bool:
     """tantivy raises ValueError for all that goes wrong, and panics on some damaged files."""
-    return type(error) is ValueError or isinstance(error, OSError) or type(error).__name__ == "PanicException"
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    is_ours = trace is not None and trace.tb_frame.f_globals is globals()
+    return isinstance(error, OSError) or (
+        is_ours and type(error).__name__ in ("ValueError", "PanicException")
+    )

@@ -30,7 +30,8 @@ STATE = (
         fetched_at   INTEGER NOT NULL,
         PRIMARY KEY (provider, base)
     ) STRICT;
-
+    """,
+    """
     CREATE TABLE cached_specs (
         id         TEXT    NOT NULL PRIMARY KEY,
         reply      TEXT    NOT NULL,  -- as the product-details API gave it
@@ -61,7 +62,8 @@ CATALOG = (
     ) STRICT;
 
     CREATE TABLE spec_columns (
-        number    INTEGER PRIMARY KEY,
+        number    INTEGER PRIMARY KEY AUTOINCREMENT,
+        feed      INTEGER NOT NULL,
         name      TEXT    NOT NULL,
         attribute TEXT    NOT NULL,
         kind      TEXT    NOT NULL,

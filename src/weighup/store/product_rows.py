@@ -1,7 +1,7 @@
 """A product as rows of `catalog.db`, and back."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import apsw
@@ -21,44 +21,45 @@ class SpecColumns:
     def __init__(self, db: apsw.Connection) -> None:
         self._db = db
         self._columns: dict[int, SpecColumn] = {}
-        self._numbers: dict[SpecColumn, int] = {}
+        self._numbers: dict[int, dict[SpecColumn, int]] = {}  # by feed
 
-    def all(self) -> list[SpecColumn]:
+    def by_feed(self) -> Mapping[int, Iterable[SpecColumn]]:
         sql = "SELECT * FROM spec_columns WHERE number > ? ORDER BY number"
-        rows: Iterable[Row] = self._db.execute(sql, (len(self._columns),))
-        for number, name, attribute, kind, unit, written, assumed in rows:
-            self._columns[number] = column = SpecColumn(name, attribute, kind, unit, written, bool(assumed))
-            self._numbers[column] = number
-        return [*self._numbers]
+        rows: Iterable[Row] = self._db.execute(sql, (next(reversed(self._columns), 0),))
+        for number, feed, name, attribute, kind, unit, written, assumed in rows:
+            self._keep(number, feed, SpecColumn(name, attribute, kind, unit, written, bool(assumed)))
+        return self._numbers
 
     def forget(self) -> None:
         """After a rollback, which may have taken some back."""
         self._columns.clear()
         self._numbers.clear()
 
-    def packed(self, specs: Sequence[StoredSpec]) -> list[Row]:
-        numbers = self._numbers
-        return [(numbers.get(column) or self._add(column), raw, value) for column, raw, value in specs]
+    def packed(self, feed: int, specs: Sequence[StoredSpec]) -> list[Row]:
+        numbers = self._numbers.setdefault(feed, {})
+        return [(numbers.get(column) or self._add(feed, column), raw, value) for column, raw, value in specs]
 
     def unpacked(self, rows: list[Row]) -> tuple[StoredSpec, ...]:
         columns = self._columns
         try:
             return tuple([StoredSpec(columns[number], raw, value) for number, raw, value in rows])
         except KeyError:
-            self.all()
+            self.by_feed()
             return tuple(StoredSpec(columns[number], raw, value) for number, raw, value in rows)
 
-    def _add(self, column: SpecColumn) -> int:
-        number = len(self._columns) + 1
-        if number > limits.SPEC_NAMES:
+    def _add(self, feed: int, column: SpecColumn) -> int:
+        if len(self._numbers[feed]) >= limits.SPEC_NAMES:
             raise BadInput("too_large.spec_names", limit=limits.SPEC_NAMES)
-        self._db.execute("INSERT INTO spec_columns VALUES (?, ?, ?, ?, ?, ?, ?)", (number, *column))
-        self._columns[number], self._numbers[column] = column, number
+        self._db.execute("INSERT INTO spec_columns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", (feed, *column))
+        self._keep(number := self._db.last_insert_rowid(), feed, column)
         return number
+
+    def _keep(self, number: int, feed: int, column: SpecColumn) -> None:
+        self._columns[number], self._numbers.setdefault(feed, {})[column] = column, number
 
 
 def product_row(number: int, feed: int, product: CatalogProduct, columns: SpecColumns) -> Row:
-    details = _json([product.brand, product.categories, product.tags, columns.packed(product.specs)])
+    details = _json([product.brand, product.categories, product.tags, columns.packed(feed, product.specs)])
     return number, feed, product.id, product.alias, product.name, product.parser, details, product.description
 
 
@@ -70,7 +71,7 @@ def variant_rows(number: int, feed: int, product: CatalogProduct, columns: SpecC
             one.url,
             one.image,
             one.options,
-            columns.packed(one.specs),
+            columns.packed(feed, one.specs),
             one.private,
         ]
         gtin = one.gtin and (gtin_key(one.gtin) or one.gtin)

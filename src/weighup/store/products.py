@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import apsw
 
+from weighup.errors import BadInput, suggest
 from weighup.products.catalog import CatalogProduct, Feed, SpecColumn, Subscription, gtin_key
 from weighup.store.product_rows import Row, SpecColumns, product_of, product_row, variant_rows
 
@@ -19,11 +20,12 @@ _BY_CODE = """
     SELECT 0, number, NULL, feed FROM products WHERE id = ?1
     UNION ALL SELECT 0, product, place, feed FROM variants WHERE id = ?1
     UNION ALL SELECT 1, product, place, feed FROM variants WHERE sku = ?1 AND sku NOT NULL
-    UNION ALL SELECT 1, number, NULL, feed FROM products WHERE alias = ?1
+    UNION ALL SELECT 2, number, NULL, feed FROM products WHERE alias = ?1
     UNION ALL SELECT 2, product, place, feed FROM variants WHERE alias = ?1
-    UNION ALL SELECT 2, product, place, feed FROM variants WHERE gtin = ?2
-    UNION ALL SELECT 3, product, place, feed FROM variants WHERE mpn = ?1
+    UNION ALL SELECT 3, product, place, feed FROM variants WHERE gtin = ?2
+    UNION ALL SELECT 4, product, place, feed FROM variants WHERE mpn = ?1
 """
+_RANKS: dict[str | None, int] = {"sku": 1, "gtin": 3, "mpn": 4}
 
 
 class Located(NamedTuple):
@@ -57,7 +59,7 @@ class Products:
             self._db.execute(
                 "DROP TABLE IF EXISTS temp.listed; CREATE TEMP TABLE listed (number INTEGER PRIMARY KEY)"
             )
-            self._columns.all()
+            self._columns.by_feed()
             yield
             self._db.execute("COMMIT" if keep else "ROLLBACK")
         finally:
@@ -91,8 +93,12 @@ class Products:
         """
         return [number for (number,) in self._rows(sql, *sorted((one, other)))]
 
-    def spec_columns(self) -> list[SpecColumn]:
-        return self._columns.all()
+    def spec_columns(self) -> dict[str, list[SpecColumn]]:
+        """By feed."""
+        columns = self._columns.by_feed()
+        return {
+            name: [*columns.get(number, ())] for number, name in self._rows("SELECT number, name FROM feeds")
+        }
 
     def load(self, numbers: Sequence[int]) -> Numbered:
         listed = json.dumps(numbers)
@@ -107,10 +113,10 @@ class Products:
         for numbers in self._batches("SELECT number FROM products WHERE number > ?1"):
             yield from self.load(numbers).values()
 
-    def locate(self, code: str, feed: str | None = None) -> list[Located]:
-        """By id, else SKU, else GTIN or the shop's other id, else MPN. A variant before its product."""
+    def locate(self, code: str, feed: str | None = None, kind: str | None = None) -> list[Located]:
+        """By id, else SKU, the shop's other id, GTIN or MPN. `kind` puts its sort first."""
         rows = [
-            (rank, Located(number, place, self._feed_name(own)))
+            (-1 if rank == _RANKS.get(kind) else rank, Located(number, place, self._feed_name(own)))
             for rank, number, place, own in self._rows(_BY_CODE, code, gtin_key(code) or code)
         ]
         rows = [(rank, one) for rank, one in rows if feed in (None, one.feed)]
@@ -118,6 +124,19 @@ class Products:
         found = dict.fromkeys(one for rank, one in rows if rank == best)
         exact = {one.product for one in found if one.place is not None}
         return [one for one in found if one.place is not None or one.product not in exact]
+
+    def ids_of(self, place: Located) -> tuple[str, str]:
+        """The variant's, and its product's."""
+        sql = """
+            SELECT variants.id, products.id FROM variants JOIN products ON number = product
+            WHERE product = ? AND place = ?
+        """
+        [(variant, product)] = self._rows(sql, place.product, place.place)
+        return variant, product
+
+    def require_feed(self, name: str) -> None:
+        if name not in (names := [feed.name for feed in self.feeds()]):
+            raise BadInput("no_such_feed", name=name, hint=suggest(name, names) if names else "")
 
     def feeds(self) -> list[Feed]:
         sql = "SELECT name, format, imported_at, currency, origin FROM feeds ORDER BY number"
@@ -157,13 +176,14 @@ class Products:
             REPLACE INTO changes (product) SELECT number FROM products WHERE feed = :feed;
             DELETE FROM variants WHERE feed = :feed;
             DELETE FROM products WHERE feed = :feed;
+            DELETE FROM spec_columns WHERE feed = :feed;
             DELETE FROM subscriptions WHERE feed = :name;
             DELETE FROM feeds WHERE number = :feed;
         """
         self._db.execute(sql, {"feed": self._feed_number(name), "name": name})
 
-    def stored(self, feed: str, products: Sequence[CatalogProduct]) -> dict[str, tuple[int, CatalogProduct]]:
-        """What the feed had under these ids, less the variants that have moved to one of these products."""
+    def take_moved(self, feed: str, products: Sequence[CatalogProduct]) -> list[CatalogProduct]:
+        """Takes these products' variants away from any other that had them. Returns those left with none."""
         own = self._feed_number(feed)
         owners = {variant.id: product.id for product in products for variant in product.variants}
         sql = f"""
@@ -172,12 +192,17 @@ class Products:
         """
         rows = self._rows(sql, json.dumps([*owners]), own)
         moved = {key: number for key, number, owner in rows if owners[key] != owner}
-        left = self.load([*moved.values()]) if moved else {}
-        self.update(
-            {n: one.with_variants([v for v in one.variants if v.id not in moved]) for n, one in left.items()}
-        )
+        left = {
+            number: one.with_variants([variant for variant in one.variants if variant.id not in moved])
+            for number, one in self.load([*moved.values()]).items()
+        }
+        self.update(left)
+        return [one for one in left.values() if not one.variants]
+
+    def listed(self, feed: str, ids: Sequence[str]) -> dict[str, tuple[int, CatalogProduct]]:
+        """The feed's products of these ids, with their numbers. They are no longer `unlisted`."""
         sql = f"SELECT number FROM products WHERE id IN {_EACH} AND feed = ?"
-        numbers = [number for (number,) in self._rows(sql, json.dumps([one.id for one in products]), own)]
+        numbers = [number for (number,) in self._rows(sql, json.dumps(ids), self._feed_number(feed))]
         self._db.executemany("INSERT OR IGNORE INTO listed VALUES (?)", zip(numbers))
         return {product.id: (number, product) for number, product in self.load(numbers).items()}
 

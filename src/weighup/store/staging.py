@@ -2,7 +2,8 @@
 
 import json
 import marshal
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from hashlib import blake2s
 from itertools import groupby, islice
@@ -13,9 +14,10 @@ import apsw
 from weighup.errors import BadInput, WeighupError
 from weighup.formats import limits
 from weighup.formats.feeds.assembly import Group
-from weighup.formats.feeds.entries import Entry, Log
+from weighup.formats.feeds.entries import BY_SKU, Entry, Log
 from weighup.formats.feeds.prices import PRICE_FIELDS
-from weighup.values.text import name_words, shorten
+from weighup.products.revisions import Coverage
+from weighup.values.text import name_key, name_words, shorten
 
 _TABLES = """
     PRAGMA journal_mode = off; PRAGMA cache_size = -32000; BEGIN;
@@ -38,24 +40,32 @@ _SETTLE_MADE_IDS = """
         WHERE other.id = keys.id AND (other.role != 'translation' OR other.seq < keys.seq)
     );
 """
-_REPEATS = """
+_SCOPE_PARTS = """
+    UPDATE keys SET id = parent || '/' || id WHERE role = 'part' AND id IN (
+        SELECT id FROM keys WHERE role = 'part' GROUP BY id HAVING count(DISTINCT parent) > 1
+    )
+"""
+_SOLD = "role NOT IN ('head', 'count')"
+_REPEATS = f"""
     SELECT line, id FROM (
         SELECT seq, line, id, row_number() OVER (PARTITION BY id ORDER BY seq) AS number FROM keys
-        WHERE role != 'head'
-        AND id IN (SELECT id FROM keys WHERE role != 'head' GROUP BY id HAVING count(*) > 1)
+        WHERE {_SOLD} AND id IN (SELECT id FROM keys WHERE {_SOLD} GROUP BY id HAVING count(*) > 1)
     ) WHERE number > 1 ORDER BY seq
 """
-_DROP_REPEATS = """
-    DELETE FROM keys WHERE role != 'head'
-    AND seq NOT IN (SELECT max(seq) FROM keys WHERE role != 'head' GROUP BY id)
+_DROP_REPEATS = f"""
+    DELETE FROM keys WHERE {_SOLD} AND seq NOT IN (SELECT max(seq) FROM keys WHERE {_SOLD} GROUP BY id)
 """
 _FIND_PARENTS = """
     UPDATE keys SET parent = children.parent, options = children.options
     FROM children WHERE keys.id = children.id AND role != 'head';
+    CREATE INDEX heads_by_sku ON keys (sku) WHERE sku NOT NULL;
+    UPDATE keys SET parent = coalesce(
+        (SELECT id FROM keys AS head WHERE head.sku = substr(keys.parent, 2)), substr(parent, 2)
+    ) WHERE substr(parent, 1, 1) = :by_sku;
     UPDATE keys SET role = 'head' WHERE role = 'row' AND id IN (SELECT parent FROM keys WHERE parent != '');
-    CREATE INDEX heads_by_sku ON keys (sku) WHERE role = 'head';
-    UPDATE keys SET parent = head.id FROM keys AS head
-    WHERE keys.parent != '' AND head.role = 'head' AND head.sku = keys.parent AND head.id != keys.parent;
+"""
+_ORDER = """
+    DROP TABLE IF EXISTS ordered;
     CREATE TABLE ordered AS
     SELECT seq, product, id, role, options FROM (
         SELECT *, min(seq) OVER (PARTITION BY product) AS first
@@ -69,7 +79,9 @@ _PASSING = {"rating", "ratings", "review", "reviews", "price", "sold", "populari
 class Staging:
     def __init__(self, db: apsw.Connection, log: Log) -> None:
         self._db, self._log = db, log
-        self.count = self.named = self.described = 0
+        self.count = self.named = self.described = self.with_ids = 0
+        self._fields: set[str] = set()
+        self._specs: set[str] = set()
 
     def fill(self, entries: Iterable[Entry]) -> None:
         keyed = filter(None, map(self._keyed, entries))
@@ -80,12 +92,28 @@ class Staging:
             self._db.executemany(
                 "INSERT INTO keys VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)", [keys for keys, _ in batch]
             )
-        self._db.execute(_SETTLE_MADE_IDS)
+        self._db.execute(_SETTLE_MADE_IDS + _SCOPE_PARTS)
         for line, key in self._rows(_REPEATS):
             self._log.warn("duplicate_id.feed", line=line, id=shorten(key, 60))
         if self._log.counts["duplicate_id"]:
             self._db.execute(_DROP_REPEATS)
-        self._db.execute(_FIND_PARENTS)
+        self._db.execute(_FIND_PARENTS + _ORDER, {"by_sku": BY_SKU})
+
+    def coverage(self) -> Coverage:
+        log = self._log
+        named = (role[1:] for role in log.columns.values() if role.startswith("="))
+        specs = (*self._specs, *named, *log.headers)
+        return Coverage(frozenset({*self._fields, *log.columns.values()}), frozenset(map(name_key, specs)))
+
+    def rekey(self, find: Callable[[str], tuple[str, str] | None]) -> None:
+        """Gives each row without a parent the ids, of variant and product, that `find` has for its own."""
+        last = 0
+        sql = "SELECT seq, id FROM keys WHERE seq > ? AND parent = '' AND role != 'head' ORDER BY 1 LIMIT 999"
+        while rows := [*self._rows(sql, last)]:
+            found = [(*ids, seq) for seq, key in rows if (ids := find(key))]
+            self._db.executemany("UPDATE keys SET id = ?, parent = ? WHERE seq = ?", found)
+            last = rows[-1][0]
+        self._db.execute(f"{_DROP_REPEATS}; {_ORDER}")
 
     def groups(self) -> Iterator[Group]:
         sql = """
@@ -93,12 +121,12 @@ class Staging:
             ORDER BY ordered.rowid
         """
         for product, rows in groupby(self._rows(sql), key=lambda row: row[0]):
-            head, variants = None, []
+            head, variants = None, dict[str, Entry]()
             for _, key, role, linked, body in rows:
                 line, fields, specs, options = marshal.loads(body)
                 entry = Entry(line, key, fields, specs, json.loads(linked) if linked else options)
                 if role != "head":
-                    variants.append(entry)
+                    variants[key] = _added(variants[key], entry) if key in variants else entry
                 elif head is None:
                     head = entry
                 else:
@@ -108,7 +136,7 @@ class Staging:
                     raise BadInput(
                         "too_large.variants", file=self._log.file, id=product, limit=limits.VARIANTS
                     )
-            yield Group(product, head, variants)
+            yield Group(product, head, [*variants.values()])
 
     def sample(self, size: int = 200) -> dict[str, str]:
         """Variants from all through the feed: the name of each, if it has its own, by its id."""
@@ -129,22 +157,32 @@ class Staging:
             self._log.damage("row_unread.long_id" if key else "row_unread.id", line=entry.line)
             return None
         self.count += 1
+        self.with_ids += finer is None
+        self._fields.update(fields, ["parent"] * bool(entry.parent or entry.children))
+        if len(self._specs) < limits.SPEC_NAMES:
+            self._specs.update(entry.specs)
         self.named += "name" in fields
         self.described += bool(entry.specs) or "likely_name" in fields or "description" in fields
         if entry.children:
             links = [(child, key, json.dumps(options)) for child, options in entry.children.items()]
             self._db.executemany("INSERT OR IGNORE INTO children VALUES (?, ?, ?)", links)
         price = next((fields[name] for name in PRICE_FIELDS if name in fields), "") if finer else None
-        sku = fields.get("sku") if entry.role == "head" else None
+        sku = fields.get("sku") if entry.role in ("head", "row") and fields.get("sku") != key else None
         keys = self.count, entry.line, key, entry.parent, entry.role, sku, finer, price
         return keys, marshal.dumps((entry.line, fields, entry.specs, entry.options))
+
+
+def _added(first: Entry, second: Entry) -> Entry:
+    counts = (entry.fields.get("quantity", "") for entry in (first, second))
+    total = [int(text) for text in counts if re.fullmatch(r"-?\d{1,12}", text)]
+    return first._replace(fields=first.fields | {"quantity": str(sum(total))}) if total else first
 
 
 def _made_id(entry: Entry) -> tuple[str, str | None]:
     """From the brand and name, with a finer one from the specs in case those repeat."""
     fields = entry.fields
     name = fields.get("name") or fields.get("likely_name")
-    if entry.parent and (entry.options or not (name or entry.specs)):
+    if entry.parent and entry.parent[0] != BY_SKU and (entry.options or not (name or entry.specs)):
         return "/".join([entry.parent, *(entry.options or {}).values()]), None
     if not (name or entry.parent):
         return fields.get("gtin") or fields.get("mpn", ""), None

@@ -4,9 +4,11 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from os.path import commonprefix
 from typing import NamedTuple
 
+from weighup import data
 from weighup.formats.feeds.entries import Entry, Log, Record
 from weighup.formats.feeds.prices import PRICE_FIELDS, moment_of, read_pricings
 from weighup.formats.feeds.prose import listed_specs, one_line, plain_text
@@ -17,7 +19,7 @@ from weighup.products.columns import Hints
 from weighup.products.revisions import Amendment
 from weighup.products.spec_batches import read_specs
 from weighup.values.dates import Calendar
-from weighup.values.text import is_blank, name_key, shorten
+from weighup.values.text import is_blank, name_key, name_words, shorten
 
 # Enough variants for a column to settle its units, and few enough cells to keep memory flat.
 _BATCH_ROWS, _BATCH_CHARACTERS = 4000, 8_000_000
@@ -101,7 +103,9 @@ def amendments(groups: Iterable[Group], given: Circumstances) -> Iterator[list[A
             clears = {"sale", "sale_from", "sale_until"} if ends_sale else set()
             clears |= {"former"} if "former_price" in columns else set()
             stock = _stock(entry.line, entry.fields, given)
-            rows.append(Amendment(entry.line, entry.id, pricing, frozenset(clears), stock))
+            kind = next((name for name in ("sku", "gtin", "mpn") if entry.fields.get(name) == entry.id), None)
+            flags = "stock" not in entry.fields, "stock_at" in entry.fields
+            rows.append(Amendment(entry.line, entry.id, kind, pricing, frozenset(clears), stock, *flags))
         yield rows
 
 
@@ -148,7 +152,7 @@ def _shared_fields(group: Group) -> Record:
 
 def _common_name(names: list[str]) -> str:
     """ "Ski Jacket", of "Ski Jacket — Black, Size M" and "Ski Jacket — Red, Size L"."""
-    start = commonprefix(names)  # noqa: RUF071 (these are no paths)
+    start = commonprefix([name[:500] for name in names])  # noqa: RUF071 (these are no paths)
     if start in names or not names:
         return start
     if parted := re.match(r"(.+)(?: [-–—|/] | \(|, )", start):
@@ -175,10 +179,14 @@ def _drafts(group: Group, shared: Record, given: Circumstances) -> list[_Draft]:
             fields = {name: head.fields[name] for name in names if name in head.fields} | fields
             if "stock" in head.fields and "stock" not in fields and "quantity" not in fields:
                 fields["stock"] = head.fields["stock"]
+            if "stock_of_all" in head.fields:
+                fields["stock"] = head.fields["stock_of_all"]
             if status_of(head.fields) == "draft":
                 fields["status"] = "draft"
             options = {(head.options or {}).get(name, name): value for name, value in options.items()}
         specs = inherited | _tidy(entry.specs)
+        for name in [*filter(_is_private, specs)]:
+            fields = {"cost": specs.pop(name)} | fields
         options = options or {name: specs[name] for name in differing if name in specs}
         if options or described:
             keys = {*map(name_key, options)}
@@ -187,6 +195,14 @@ def _drafts(group: Group, shared: Record, given: Circumstances) -> list[_Draft]:
             specs |= {name: text for name, text in described.items() if name_key(name) not in keys}
         drafts.append(_Draft(entry, fields, options, specs))
     return drafts
+
+
+@lru_cache(maxsize=8192)
+def _is_private(name: str) -> bool:
+    return (
+        re.search(data.load("feeds")["private"]["pattern"], " ".join(name_words(name)), re.VERBOSE)
+        is not None
+    )
 
 
 def _tidy(specs: Record) -> Record:
@@ -219,7 +235,7 @@ def _described(description: str, seen: set[str]) -> Record:
     specs = listed_specs(description)
     if len(seen) < _NAMES_FROM_PROSE:
         seen.update(specs)
-    return {name: text for name, text in specs.items() if name in seen}
+    return {name: text for name, text in specs.items() if name in seen and not _is_private(name)}
 
 
 def _differing(entries: Sequence[Entry]) -> list[str]:
@@ -266,7 +282,7 @@ def _product(
         fields["name"],
         variants,
         one_line(fields.get("brand", ""))[:200] or None,
-        tuple(dict.fromkeys(re.sub(r" ?> ?", " > ", path) for path in paths)),
+        tuple(dict.fromkeys(re.sub(r" ?>+ ?", " > ", path) for path in paths)),
         tuple(
             dict.fromkeys(
                 filter(None, map(one_line, map(str.strip, re.split("\n" if "\n" in tags else "[,;|]", tags))))
@@ -287,13 +303,14 @@ def _variant(
         if code and "+" in code and _ROUNDED.fullmatch(code):
             given.log.warn("code_rounded", line=line, text=code)
             gtin = None if code == gtin else gtin
-    image = fields.get("image")
+    image, mpn = fields.get("image"), fields.get("mpn")
+    gtin, mpn = (None if code is None or is_blank(code) or code == "0" else code for code in (gtin, mpn))
     return Variant(
         draft.entry.id,
         name if name and name != product_name else None,
         fields.get("sku"),
         gtin and re.sub(r"(?<=\d)[ -](?=\d)|^'|\.0$", "", gtin),
-        fields.get("mpn"),
+        mpn,
         fields.get("alias"),
         fields.get("url"),
         image and re.split(r"\n|, ?(?=https?:)", _unlisted(image), maxsplit=1)[0],

@@ -10,8 +10,9 @@ from weighup.messages import Message, message
 from weighup.values.text import name_key
 
 Record = dict[str, str]
-Role = Literal["variant", "head", "row", "translation"]
+Role = Literal["variant", "head", "row", "translation", "part", "count"]
 
+BY_SKU = "\x1f"
 _LISTED_OF_A_KIND = 20
 
 
@@ -23,9 +24,10 @@ class Entry(NamedTuple):
     fields: Record
     specs: Record
     options: Record | None = None  # of a head: the names for options that its variants only number
-    parent: str = ""  # the id, or the SKU, of its product
+    parent: str = ""  # its product's id, or BY_SKU and its SKU
     # A head describes a product and is not itself sold. A row is a head if others name it as their parent.
-    # A translation counts only where nothing else has its id.
+    # A translation counts only where nothing else has its id. A part is a variant whose id may be unique
+    # only within its product. A count is the stock in one place, and adds up with the others of its id.
     role: Role = "variant"
     children: dict[str, Record] | None = None  # of a head that names its variants: their options, by id
 

@@ -22,6 +22,7 @@ _ROOT = re.compile(r"<(?:[\w.-]+:)?([\w.-]+)([^<>]*)>")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _STRAY = re.compile(r"<!\[CDATA\[.*?\]\]>|&(#?\w{1,32};)?|<(?![A-Za-z_/!?])", re.DOTALL)
 _ENDS = {"<![CDATA[": "]]>", "<!--": "-->"}
+_LONGEST_SECTION = 4_000_000
 _STRICT = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
 _LENIENT = etree.XMLParser(
     resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, recover=True
@@ -80,16 +81,26 @@ def _fragments(
 ) -> Iterator[tuple[int, str]]:
     tag = rf"<!\[CDATA\[|<!--|<(/?)(?:[\w.-]+:)?({'|'.join(map(re.escape, names))})(?=[\s/>])"
     within, between = re.compile(tag), re.compile(rf"{tag}|</(?:[\w.-]+:)?(?i:{re.escape(root)})\s*>")
-    is_closed = False
+    tags, is_closed = re.compile(tag.split("|", 2)[2]), False
     while found := window.seek(between):
         if found[0] in _ENDS:
             window.move(found.end())
-            window.seek(re.compile(re.escape(_ENDS[found[0]])))
+            while (stop := window.text.find(_ENDS[found[0]], window.at)) < 0 and _reads_on(window):
+                pass
+            if stop < 0:
+                log.damage("repaired", line=window.line)
+            window.move(max(stop, window.at))
         elif found[2] is None or found[1]:
-            is_closed = found[2] is None
+            if not (is_closed := found[2] is None):
+                log.damage("row_unread.xml", line=window.line)  # it closes what never opened
             window.move(found.end())
         else:
             while (end := _end_of(window, within, found[2], nested)) is None:
+                if _reads_on(window):
+                    continue
+                # A comment or a CDATA section that is never closed would take all the rest with it.
+                if (end := _end_of(window, tags, found[2], nested)) is not None:
+                    break
                 if not window.more():
                     log.damage("cut_short", line=window.line)
                     return
@@ -98,6 +109,10 @@ def _fragments(
             is_closed = found[2].lower() == root
     if not is_closed:
         log.damage("cut_short", line=window.line + line_breaks(window.text[window.at :]))
+
+
+def _reads_on(window: Window) -> bool:
+    return len(window.text) - window.at < _LONGEST_SECTION and window.more()
 
 
 def _end_of(window: Window, pattern: re.Pattern[str], name: str, nested: bool) -> int | None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -16,12 +17,14 @@ from weighup.formats.grid import IsKnown
 from weighup.formats.records import DECODER, find_items, scalar
 
 Item = tuple[int | None, dict[str, Any]]
+_Path = tuple[str, ...]
 
-_LISTS = ("products", "items", "data", "results", "records", "goods", "rows")
-_LIST = re.compile(rf'"(?:{"|".join(_LISTS)})"\s*:\s*\[(?=\s*\{{)', re.IGNORECASE)
-_ANY_LIST = re.compile(r'"[^"\\]{1,200}"\s*:\s*\[(?=\s*\{)')
-_ONE_A_LINE = re.compile(r'\s*\{"?[^\r\n]*[^\[\s][ \t]*[\r\n]+\{')
+_LISTS = ("products", "goods", "items", "edges", "nodes", "data", "results", "records", "rows")
+_ONE_A_LINE = re.compile(r"\s*\{[^\r\n]*\}[ \t]*[\r\n]+\s*\{")
+_OF_OBJECTS = re.compile(r"\[\s*\{")
 _VALUE = re.compile(r"[^\s,]")
+_OF_ONE = ((), ("product",), ("data",))
+_AFTER_KEY = re.compile(r"[^\s:]")
 _OF_A_PRODUCT = {"name", "title", "sku", "handle", "price", "variants"}
 
 
@@ -58,73 +61,112 @@ def _objects(values: Iterator[tuple[int | None, Any]], log: Log) -> Iterator[Ite
     for line, value in values:
         if not isinstance(value, dict | None):
             log.damage("row_unread.item", line=line)
-        elif value and isinstance(inner := value.get("product"), dict) and len(value) == 1:
+        elif value and isinstance(inner := _unwrapped(value), dict):
             yield line, inner
-        elif value and _OF_A_PRODUCT.isdisjoint(value) and (page := _page(value)):
+        elif value and (page := _page(value)):
             yield from _objects(((line, item) for item in page), log)
         elif value:
             yield line, value
 
 
-def _page(value: dict[str, Any]) -> list[Any] | None:
-    """Of an API's replies, saved one after another."""
-    lists = (value.get(key) for key in _LISTS[:2])
-    return next((one for one in lists if isinstance(one, list) and one and isinstance(one[0], dict)), None)
+def _unwrapped(value: dict[str, Any]) -> Any:
+    """The one product in an API's reply."""
+    if not _OF_A_PRODUCT.isdisjoint(value) or "id" in value:
+        return None
+    inner = next((value[key] for key in ("product", "node", "data", "item", "result") if key in value), None)
+    return inner if isinstance(inner, dict) and not _OF_A_PRODUCT.isdisjoint(inner) else None
+
+
+def _page(value: dict[str, Any]) -> list[dict[str, Any]]:
+    """The products of a category, or of one of an API's replies that were saved in a row."""
+    if "price" in value or "sku" in value:
+        return []
+    lists = _LISTS if _OF_A_PRODUCT.isdisjoint(value) and "id" not in value else _LISTS[:1]
+    return next(filter(None, (members(value, key) for key in lists if key in value)), [])
 
 
 def _values(text: Text, is_known: IsKnown, log: Log) -> Iterator[tuple[int | None, Any]]:
     window = Window(text, log.file)
     opening = window.seek(re.compile(r"[\[{]"))
-    if opening is None:
-        return
-    if opening[0] == "[":
+    if opening and opening[0] == "[":
         while opening and opening[0] == "[":
             window.move(window.at + 1)
             yield from _members(window, log, in_list=True)
             opening = window.seek(_VALUE)
-        if opening:
+        if opening and opening[0] != "`":
             log.damage("row_unread.item", line=window.line)
-    elif _ONE_A_LINE.match(text.head) and not _LIST.search(text.head.lstrip().partition("\n")[0]):
+    elif _ONE_A_LINE.match(text.head):
         log.format = "jsonl"
         yield from _members(window, log, in_list=False)
-    elif (listed := _LIST.search(text.head)) and '"name"' not in text.head[: listed.start()][-200:]:
-        yield from _lists(window, _LIST, log)
-    else:
-        yield from _of_any_shape(text, window, is_known, log)
+    elif opening:
+        yield from _within_object(text, is_known, log)
 
 
-def _lists(window: Window, pattern: re.Pattern[str], log: Log) -> Iterator[tuple[int, Any]]:
-    """The members of a wrapper's list, and of any later one under the same key."""
-    while found := window.seek(pattern):
-        window.move(found.end())
-        yield from _members(window, log, in_list=True)
-        if pattern is _LIST:
-            pattern = re.compile(re.escape(found[0].partition(":")[0]) + r":\s*\[(?=\s*\{)")
-
-
-def _of_any_shape(
-    text: Text, window: Window, is_known: IsKnown, log: Log
-) -> Iterator[tuple[int | None, Any]]:
-    """One product, a list under some other key, or products under their ids."""
-    try:
-        value = _decode(window, log.file)
-    except (json.JSONDecodeError, BadInput):
-        if _ANY_LIST.search(text.head):
-            yield from _lists(Window(text, log.file), _ANY_LIST, log)
+def _within_object(text: Text, is_known: IsKnown, log: Log) -> Iterator[tuple[int | None, Any]]:
+    """A list of products somewhere within, or one product, or products under their ids."""
+    sizes: Counter[_Path] = Counter()
+    for path, line, _ in _walk(text, Log(log.file)):
+        sizes[path] += line is not None
+        if len(sizes) > 2000:
+            break
+    is_one = any(path[-1] in ("variants", "price") and path[:-1] in _OF_ONE for path in sizes)
+    lists = [path for path, size in sizes.most_common() if size and not is_one]
+    named = (path for name in _LISTS for path in sorted(lists, key=len) if path[-1].lower() == name)
+    if (chosen := next(named, None)) is None:
+        window = Window(text, log.file)
+        window.seek(re.compile("{"))
+        try:
+            value = _decode(window, log.file)
+        except (json.JSONDecodeError, BadInput):
+            if not lists:
+                yield from _members(Window(text, log.file), log, in_list=False)
+                return
+            chosen = lists[0]
         else:
-            yield from _members(Window(text, log.file), log, in_list=False)
-        return
-    is_one = (
-        isinstance(value.get("variants"), list) or [*value] == ["product"] or {"name", "price"} <= {*value}
-    )
-    if any(value.get(key) == [] for key in _LISTS) and _OF_A_PRODUCT.isdisjoint(value):
-        return
-    yield from ((None, item) for item in ([value] if is_one else find_items(value, is_known)))
-    yield from _members(window, log, in_list=False)
+            is_empty = not is_one and any(value.get(key) == [] for key in _LISTS)
+            items = [] if is_empty else [value] if is_one else find_items(value, is_known)
+            yield from ((None, item) for item in items)
+            yield from _members(window, log, in_list=False)
+            return
+    yield from ((line, item) for path, line, item in _walk(text, log) if path == chosen and line is not None)
+
+
+def _walk(text: Text, log: Log) -> Iterator[tuple[_Path, int | None, Any]]:
+    """Through the objects, to each member of each list of objects, with its line, and to each other value."""
+    window, path = Window(text, log.file), list[str]()
+    while window.seek(re.compile("{")):
+        window.move(window.at + 1)
+        try:
+            while (found := window.seek(_VALUE)) and (found[0] != "}" or path):
+                if found[0] == "}":
+                    path.pop()
+                    window.move(found.end())
+                    continue
+                key = str(_decode(window, log.file))
+                if not (found := window.seek(_AFTER_KEY)):
+                    break
+                if len(window.text) - window.at < 500:
+                    window.more()
+                if found[0] == "{" and len(path) < limits.NESTING:
+                    path.append(key)
+                    window.move(window.at + 1)
+                elif _OF_OBJECTS.match(window.text, window.at):
+                    window.move(window.at + 1)
+                    yield from (((*path, key), *member) for member in _members(window, log, in_list=True))
+                else:
+                    yield (*path, key), None, _decode(window, log.file)
+        except json.JSONDecodeError:
+            found = None
+        if found is None:
+            if not log.counts["cut_short"]:
+                log.damage("cut_short", line=window.line)
+            return
 
 
 def _members(window: Window, log: Log, in_list: bool) -> Iterator[tuple[int, Any]]:
     while found := window.seek(_VALUE):
+        if found[0] == "`":  # the end of a block pasted from a chat
+            return
         if in_list and found[0] == "]":
             window.move(found.end())
             return
@@ -157,5 +199,7 @@ def _decode(window: Window, file: str) -> Any:
         except RecursionError:
             raise BadInput("too_large.nesting", file=file, limit=limits.NESTING) from None
         else:
-            window.move(end)
-            return value
+            # A number at the window's edge may go on.
+            if end < len(window.text) or isinstance(value, dict) or not window.more():
+                window.move(min(end, len(window.text)))
+                return value

@@ -6,7 +6,6 @@ import io
 import re
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
@@ -48,15 +47,22 @@ def unpacked(stream: IO[bytes], log: Log) -> Iterator[IO[bytes]]:
     most = max(limits.UNZIPPED_BYTES, limits.INFLATION * packed_size)
     with inner, tempfile.TemporaryFile() as plain:
         try:
-            while chunk := inner.read1(CHUNK):
+            while chunk := _inflated(inner, log.file):
                 plain.write(chunk)
                 if plain.tell() > most:
                     raise BadInput("too_large.unzipped", file=log.file, limit=most // limits.MEGABYTE)
         except EOFError:
             log.damage("cut_short.packed")
-        except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error):
-            raise BadInput("damaged_file", file=log.file) from None
         yield plain
+
+
+def _inflated(inner: gzip.GzipFile | zipfile.ZipExtFile, file: str) -> bytes:
+    try:
+        return inner.read1(CHUNK)
+    except EOFError:
+        raise
+    except Exception:  # each way of packing has errors of its own
+        raise BadInput("damaged_file", file=file) from None
 
 
 def _opened(stream: IO[bytes], file: str) -> gzip.GzipFile | zipfile.ZipExtFile | None:
@@ -73,7 +79,7 @@ def _opened(stream: IO[bytes], file: str) -> gzip.GzipFile | zipfile.ZipExtFile 
         if len(names) != 1:
             raise BadInput("not_a_table.zip", file=file)
         return archive.open(names[0])  # type: ignore[return-value]
-    except (zipfile.BadZipFile, NotImplementedError, RuntimeError, UnicodeError):
+    except (zipfile.BadZipFile, NotImplementedError, RuntimeError, ValueError, OSError):
         raise BadInput("damaged_file", file=file) from None
 
 

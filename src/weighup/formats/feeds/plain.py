@@ -8,8 +8,8 @@ from typing import Any
 
 from weighup import data
 from weighup.errors import BadInput
-from weighup.formats.feeds.entries import Entry, Log, Record
-from weighup.formats.feeds.objects import Item
+from weighup.formats.feeds.entries import Entry, Log, Record, Role, filled
+from weighup.formats.feeds.objects import Item, members
 from weighup.formats.feeds.prices import PRICE_FIELDS
 from weighup.formats.feeds.rows import Rows, sampled, untyped
 from weighup.formats.feeds.stock import publication
@@ -19,7 +19,8 @@ from weighup.formats.tables import PACKED
 from weighup.products.attributes import Vocabulary
 from weighup.products.headers import Header, Match
 from weighup.products.spec_batches import header_of
-from weighup.values.text import is_blank, name_key, name_words
+from weighup.values.quantities import scan
+from weighup.values.text import fold, is_blank, name_key, name_words, shorten
 
 # A second column for one of these says nothing new. A "Model" beside a "Name" does.
 _ONLY_ONCE = (
@@ -31,6 +32,8 @@ _ONLY_ONCE = (
     "stock",
     "quantity",
     "stock_at",
+    "cost",
+    "margin",
     "ignored",
 )
 _OF_ANOTHER = {
@@ -46,6 +49,8 @@ _OF_ANOTHER = {
     "manufacturer",
 }
 _OPTION = re.compile(r"option(\d)(name|value)")
+_OF_PRICE = re.compile("(?i)price(?!.?currency)|sale")
+_NESTED_IN = "parent-id"
 _LISTS = ("category", "tags", "image")
 
 
@@ -98,7 +103,16 @@ def read_rows(rows: Rows, mapped: Mapping[str, str], vocabulary: Vocabulary, log
     """`mapped` gives the field for the headers of which the user said it."""
     roles = _Roles(rows, mapped, vocabulary, log)
     for line, record in rows.records:
-        yield roles.entry(line, record)
+        entry = roles.entry(line, record)
+        if (
+            len(rows.headers) > 3
+            and entry.fields.keys() <= {"sku"}
+            and not (entry.specs or entry.parent)
+            and entry.id
+        ):
+            log.warn("row_skipped.feed", line=line, text=shorten(entry.id, 40))  # the title of a section
+        else:
+            yield entry
 
 
 def rows_of_objects(items: Iterator[Item], log: Log) -> Rows:
@@ -111,7 +125,13 @@ def _flattened(line: int | None, item: dict[str, Any], log: Log) -> Iterator[tup
     variants = item.get("variants")
     is_nested = isinstance(variants, list) and variants and all(isinstance(one, dict) for one in variants)
     own = {key: _listed(key, value) for key, value in item.items() if not (is_nested and key == "variants")}
-    record = untyped(flatten(own, log.file))
+    if offers := members(own, "offers"):  # schema.org's
+        own["offers"] = offers[0]
+    try:
+        record = untyped(flatten({key: value for key, value in own.items() if key[:1] != "@"}, log.file))
+    except BadInput:
+        log.damage("row_unread.nested", line=line)
+        return
     if not (is_nested and isinstance(variants, list)):
         yield line, record
         return
@@ -123,22 +143,25 @@ def _flattened(line: int | None, item: dict[str, Any], log: Log) -> Iterator[tup
             flatten({**variant, "options": None, **(options or {})} if options else variant, log.file)
         )
         cells["variant"] = cells.pop("name", "") or cells.pop("title", "")
-        yield line, shared | {name: text for name, text in cells.items() if text} | {"parent_id": parent}
+        is_priced = any("price" in name.lower() and text for name, text in cells.items())
+        inherited = {
+            name: text for name, text in shared.items() if not (is_priced and _OF_PRICE.search(name))
+        }
+        yield line, inherited | filled(cells) | {_NESTED_IN: parent}
 
 
 def _listed(key: str, value: Any) -> Any:
     """Categories, tags and images, as a list of text or of objects, become lines."""
     if not isinstance(value, list | dict) or _names().get(name_key(key), ("",))[0] not in (*_LISTS, "brand"):
         return value
-    members = [
+    names = [
         next((one[name] for name in ("src", "url", "name", "title") if name in one), None)
         if isinstance(one, dict)
         else one
         for one in (value if isinstance(value, list) else [value])
     ]
-    return (" > " if "path" in key.lower() or "crumb" in key else "\n").join(
-        one for one in members if isinstance(one, str)
-    )
+    is_path = "path" in key.lower() or "crumb" in key or (key == "category" and isinstance(value, list))
+    return (" > " if is_path else "\n").join(one for one in names if isinstance(one, str))
 
 
 class _Roles:
@@ -149,7 +172,6 @@ class _Roles:
         cells = {header: [record.get(header, "") for record in rows.sample] for header in rows.headers}
         self._roles = {header: self._role(header, texts, rows) for header, texts in cells.items()}
         self._roles |= {header: (field, -100) for header, field in mapped.items()}
-        self._settle_prices()
         # Under "In stock" a 1 is a yes. Under "Stock" it is the last one.
         self._flags = {
             header
@@ -159,6 +181,7 @@ class _Roles:
             and {*texts} <= {"0", "1", ""}
         }
         self._find_name(cells, rows)
+        self._settle_prices()
         self._plan = lru_cache(maxsize=512)(self._planned)
 
     def _role(self, header: str, texts: Sequence[str], rows: Rows) -> tuple[str, int] | None:
@@ -169,6 +192,8 @@ class _Roles:
         if name_key(header) in ("status", "статус", "statut", "状态"):
             is_publication = 2 * sum(publication(text) is not None for text in given) > len(given)
             return ("status", 0) if is_publication else ("stock", 900)
+        if role and role[0] == "quantity" and 2 * sum(map(_is_a_measure, given)) > len(given):
+            return None  # the size of a pack
         if role and role[0] == "id" and role[1] >= 300:
             # A "brand id" ends like an id, but taking it for one would merge different products.
             is_own = _OF_ANOTHER.isdisjoint(name_words(header)) and len({*given}) == len(texts) > 0
@@ -184,13 +209,14 @@ class _Roles:
     def _settle_prices(self) -> None:
         """Beside a price a "cost" is the merchant's own. With none, it or an "Amazon price" is the price."""
         fields = {role[0] for role in self._roles.values() if role}
-        if not fields.isdisjoint(PRICE_FIELDS[:3]):
+        if not fields.isdisjoint(PRICE_FIELDS[:3]) or fields.isdisjoint(("name", "likely_name")):
             return
         unclaimed = {header: role for header, role in self._roles.items() if not role or role[0] != "margin"}
         priced = [
             header
             for header, role in unclaimed.items()
             if (role is None or role[0] == "former_price" or name_key(header).startswith("cost"))
+            and not re.search("(?i)dealer|supplier|purchase|wholesale", header)
             and _is_a_price(header_of(header, self._vocabulary))
         ]
         if len(priced) == 1:
@@ -206,7 +232,11 @@ class _Roles:
             if role is None and header_of(header, self._vocabulary).match >= Match.PARTIAL
         )
         varied = (header for header in unknown if 2 * len({*cells[header]}) > len(rows.sample))
-        if name := next((header for header in varied if is_wordy(cells[header])), None):
+        prose = (header for header, role in self._roles.items() if role and role[0] == "description")
+        # A supplier's list has only a "Description", which is short.
+        if brief := next((one for one in prose if 0 < max(map(len, cells[one])) <= 150), None):
+            self._roles[brief] = "likely_name", 0
+        elif name := next((header for header in varied if is_wordy(cells[header])), None):
             self._roles[name] = "likely_name", 0
         elif fields.isdisjoint(("id", "sku", "gtin", "mpn", "parent")):
             raise BadInput(
@@ -273,15 +303,22 @@ class _Roles:
         fields.pop("ignored", None)
         parent = fields.pop("parent", "")
         key = fields.pop("id", "") or fields.get("sku", "")
-        return Entry(line, key, fields, specs, options, parent, "variant" if parent else "row")
+        role: Role = "part" if _NESTED_IN in record else "variant" if parent else "row"
+        return Entry(line, key, fields, specs, options, parent, role)
 
 
 @lru_cache(maxsize=4096)
 def _says_nothing(text: str, field: str) -> bool:
     """ "NA" may well be an id, and under "stock" "not available" is an answer."""
+    if field == "parent" and text in ("0", "0.0", "-1"):
+        return True
     if field in ("id", "sku", "parent", "name"):
         return text in ("N/A", "-", "null", "NULL", "None", "nan")
     return is_blank(text) and not (field == "stock" and len(text) > 12)
+
+
+def _is_a_measure(text: str) -> bool:
+    return any(one.unit and one.unit.symbol != "in" for one in scan(fold(text), None))
 
 
 def _is_a_price(header: Header) -> bool:

@@ -18,8 +18,10 @@ from weighup.values.text import fold, shorten
 
 PRICE_FIELDS = ("price", "regular_price", "sale_price", "former_price")
 _NOTHING = re.compile(r"[^\d]{0,4}0+(?:[.,]0*)?[^\d]{0,4}")
+# "$10 - $20", "2 for $5"
+NO_ONE_PRICE = re.compile(r"\d\W{0,2} ?(?:[-–—]|to|bis) ?\W{0,2}\d|^[2-9]\d? ?(?:for|für|pour|за) ")
 _RENAMED = {"RUR": "RUB", "BYR": "BYN", "RMB": "CNY"}
-_MOST = 10**15
+_MOST = 10**14
 
 
 def read_pricings(
@@ -62,7 +64,12 @@ def _pricing(
             continue
         offered, doubtful = quotes.get(text, ((), False))
         price = next((one for one in offered if one.currency in known), offered[0]) if offered else None
-        if price is None or price.period or price.amount >= _MOST:
+        if (
+            price is None
+            or price.period
+            or price.amount >= _MOST
+            or (len(text) > 6 and NO_ONE_PRICE.search(text))
+        ):
             if not _NOTHING.fullmatch(text):  # a price of 0 is no price
                 log.warn(
                     "price_unread" if name != "former_price" else "price_unread.former",

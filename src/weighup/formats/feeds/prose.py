@@ -12,6 +12,7 @@ _TAGS = (
 _HTML = re.compile(rf"</\w+>|<!--|<(?:{_TAGS})(?:\s[^<>]*)?/?>", re.IGNORECASE)
 _BLOCK = re.compile(r"<(?=/?(?:p|br|hr|div|ul|ol|li|h[1-6]|dt|section|blockquote)\b)", re.IGNORECASE)
 _CELL = re.compile(r"<(?=dd\b)", re.IGNORECASE)
+_MOST_TAGS = 5000
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _LINE_PAIR = re.compile(r"(?m)^[-•*· ]*([^\W\d_][\w ./()-]{1,28}?) ?(?:[:：] ?|\t)([^\n:\t]{1,60})$")
 # What a feed generator makes of an attribute table: "output_power: 90W, input_voltage: 100-240V".
@@ -34,6 +35,10 @@ def plain_text(text: str) -> str:
     """Paragraphs and list items on lines of their own, and a tab between the cells of a table's row."""
     if "&lt;" in text and not _HTML.search(text):
         text = _unescaped(text)
+    if text.count("<") > _MOST_TAGS:  # a parser takes time by the square of their depth
+        text = re.sub(
+            r"(?i)</?(?!script|style)\w+[^<>]*>", lambda tag: "\n" if _BLOCK.match(tag[0]) else " ", text
+        )
     if "<" in text and _HTML.search(text):
         from selectolax.lexbor import LexborHTMLParser
 

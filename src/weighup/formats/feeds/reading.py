@@ -70,7 +70,7 @@ def read_entries(document: Document, guidance: Guidance, log: Log) -> Iterator[E
             log.format = shop.NAME
             entries: Iterator[Entry] = shop.read(document, log)
             is_by_specs = guidance.map and not isinstance(document, Rows)
-            return (_remapped(one, guidance) for one in entries) if is_by_specs else entries
+            return _all_remapped(entries, guidance, log) if is_by_specs else entries
     if isinstance(document, Markup):
         raise BadInput(
             "unknown_feed.page" if document.root == "html" else "unknown_feed",
@@ -116,6 +116,16 @@ def _renamed(rows: Rows, guidance: Guidance, log: Log) -> tuple[Rows, dict[str, 
     given = (names[header] for header in names if log.columns.get(header, "").startswith("="))
     roles = {name: plain.field_of(name, guidance.vocabulary) for name in given if name}
     return renamed, {target: role[0] for target, role in roles.items() if role}
+
+
+def _all_remapped(entries: Iterator[Entry], guidance: Guidance, log: Log) -> Iterator[Entry]:
+    unused = {name_key(source): source for source in guidance.map}
+    for entry in entries:
+        for name in entry.specs if unused else ():
+            unused.pop(name_key(name), None)
+        yield _remapped(entry, guidance)
+    for source in unused.values():
+        raise BadInput("unknown_column", file=log.file, name=source, hint="")
 
 
 def _remapped(entry: Entry, guidance: Guidance) -> Entry:

@@ -91,16 +91,18 @@ def _sound_rows(text: Text, separator: str, declaration: str, log: Log) -> Itera
         is_lost = True
         log.damage("row_unread.quote" if key == "unclosed_quote" else "row_unread.large", line=line)
 
-    is_even, count = True, 0
+    count = uneven = widest = 0
     for line, row in split_rows(lines(), separator, on_fault):
         if is_lost and len(row) < width:
             continue
-        # Where every row is as wide as the last, a shorter one at the very end was cut off.
-        if not ends_in_break and count > 1 and is_even and len(row) < width and not is_footer(row):
-            log.damage("cut_short", line=line)
-            return
-        is_even = is_even and (count == 0 or len(row) >= width)
-        is_lost, width, count = False, len(row), count + 1
+        # A short row that ends the file without a line break was cut off, unless short rows are its habit.
+        if not ends_in_break and len(row) < max(width, widest):
+            log.is_whole = False
+            if count > 1 and 10 * uneven <= count and not is_footer(row):
+                log.damage("cut_short", line=line)
+                return
+        is_lost, count, uneven, width = False, count + 1, uneven + (len(row) < width), len(row)
+        widest = max(widest, width) if count < 10 else widest
         yield line, row
 
 
@@ -111,7 +113,7 @@ def _records(
     for line, row in _without_footers(rows, log) if width > 1 else rows:
         if len(row) > width and any(row[width:]):
             log.damage("row_unread.ragged", line=line, cells=len(row), width=width, separator=repr(separator))
-        elif width > 2 and is_comment(row):
+        elif width > max(2, len(row)) and is_comment(row):
             _skip(line, row, log)
         elif row != header:
             yield line, dict(zip(headers, row + [""] * (width - len(row)), strict=False))

@@ -7,7 +7,7 @@ from weighup import data
 from weighup.formats import offer_cells
 from weighup.formats.feeds.entries import Log, Record
 from weighup.products.catalog import IN_STOCK, Status, Stock, StockState
-from weighup.values.numbers import ungroup
+from weighup.values.numbers import ungroup, without_exponents
 from weighup.values.text import any_phrase, fold, shorten
 
 _COUNT = re.compile(
@@ -34,7 +34,7 @@ def status_of(fields: Record) -> Status:
     text = fields.get("status")
     if text is None:
         return "active"
-    return publication(text) or ("draft" if offer_cells.flag(text) is False else "active")
+    return publication(text) or ("draft" if offer_cells.flag(text) is False or text == "-1" else "active")
 
 
 def stock_of(fields: Record, at: int, line: int | None, log: Log) -> Stock:
@@ -53,7 +53,9 @@ def stock_of(fields: Record, at: int, line: int | None, log: Log) -> Stock:
 
 @lru_cache(maxsize=4096)
 def _read(text: str) -> tuple[StockState | None, int | None]:
-    words = fold(text).replace("_", " ")
+    words = without_exponents(fold(text)).replace("_", " ")
+    if re.fullmatch(r"[1-9]\d{0,2}\.000", words):  # four, from a database, or four thousand
+        return "in_stock", None
     if (found := _COUNT.fullmatch(words)) and (number := ungroup(found[2].strip())):
         count = 0 if found[1] == "-" else float(number)
         return "in_stock" if count > 0 else "out_of_stock", int(count) if count % 1 == 0 else None

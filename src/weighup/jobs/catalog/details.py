@@ -3,11 +3,13 @@
 import io
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import quote
 
 from weighup.errors import BadInput, WeighupError
+from weighup.jobs.catalog.search import variants_meeting
 from weighup.jobs.catalog.show import Found, find
 from weighup.jobs.context import Context
 from weighup.messages import Message
@@ -27,7 +29,8 @@ class Details:
     failure: Message | None = None  # why the API did not answer
 
 
-def details_of(codes: Sequence[str], context: Context) -> list[Details]:
+def details_of(codes: Sequence[str], where: list[str], context: Context) -> list[Details]:
+    """A product stands for the variant that meets `where`, if any does."""
     with context.catalog() as catalog, catalog.failures_named(), catalog.products.snapshot():
         store = catalog.products
         # "a,b" lists two ids, unless it is one.
@@ -36,6 +39,15 @@ def details_of(codes: Sequence[str], context: Context) -> list[Details]:
         ]
         found = {code: find(store, code) for code in codes}
         imported = {feed.name: feed.imported_at for feed in store.feeds()}
+    open_ended = {
+        code: one.product
+        for code, one in found.items()
+        if one and not one.variant and one.product.variants[1:]
+    }
+    if where and open_ended:
+        with suppress(BadInput):  # the comparison says what is wrong with a condition
+            meeting = variants_meeting(where, [*open_ended.values()], context)
+            found |= dict(zip(open_ended, map(Found, open_ended.values(), meeting), strict=True))
     details: dict[tuple[str, str], Details] = {}
     for code, one in found.items():
         if one is None:

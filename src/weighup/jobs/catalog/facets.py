@@ -23,8 +23,10 @@ def count_facets(names: Sequence[str], scope: Scope, index: Index, query: Node) 
         if subject.name in ("name", "description", "id", "quantity") and not subject.columns:
             raise BadInput("bad_facet", name=name)
         is_price = subject.name == "price" and not subject.columns
-        choices = sorted(
-            _bands(scope) if is_price else _choices(subject, index, query), key=lambda one: fold(one[0])
+        choices = (
+            [*_bands(scope)]
+            if is_price
+            else sorted(_choices(subject, index, query), key=lambda one: fold(one[0]))
         )
         values = []
         for _, alike in groupby(choices, key=lambda one: fold(one[0])):
@@ -32,7 +34,8 @@ def count_facets(names: Sequence[str], scope: Scope, index: Index, query: Node) 
             values.append(
                 FacetValue(value=texts[0], count=index.count(Every([query, Either(nodes)])).products)
             )
-        values = sorted((one for one in values if one.count), key=lambda one: -one.count)[:_VALUES]
+        values = [one for one in values if one.count]
+        values = values if is_price else sorted(values, key=lambda one: -one.count)[:_VALUES]
         facets.append(Facet(name=name, values=values))
     return facets
 

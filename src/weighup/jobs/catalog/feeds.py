@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from weighup.errors import BadInput, WeighupError, suggest
+from weighup.errors import BadInput, WeighupError
 from weighup.jobs.catalog.views import stamp_of
 from weighup.jobs.context import Context
 from weighup.messages import Message, message
@@ -63,7 +63,6 @@ def _removals(request: FeedsRequest, store: Products) -> Iterator[Message]:
             store.unsubscribe(url)
             yield message("address_forgotten", url=public_address(url))
     if (name := request.delete) is not None:
-        if name not in (names := [feed.name for feed in store.feeds()]):
-            raise BadInput("no_such_feed", name=name, hint=suggest(name, names) if names else "")
+        store.require_feed(name)
         store.delete_feed(name)
         yield message("feed_deleted", name=name)

@@ -1,5 +1,6 @@
 """Tells the user how a feed was understood, and what it changed."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
@@ -24,6 +25,7 @@ _COUNTS = (
     "without_price",
 )
 _COLUMNS = 200
+_PRICE_LIKE = re.compile(r"(?i)pri[cx]e?|preis|цен|价|\b(?:msrp|rrp|map|uvp|vk)\b")
 
 
 def import_result(
@@ -36,6 +38,13 @@ def import_result(
 ) -> ImportResult:
     columns = [] if kind == "restore" else [*_columns(log, tally.columns)][:_COLUMNS]
     notes = [*_of_currencies(tally.currencies if kind == "products" else Counter()), *log.warnings()]
+    if kind == "products" and tally.counts["without_price"] == tally.counts["products"]:
+        likely = [one.header for one in columns if one.read_as and _PRICE_LIKE.search(one.header)]
+        notes += (
+            [message("no_price_column", names=likely[:4], first=likely[0])]
+            if likely and not _is_priced(log)
+            else []
+        )
     has_stock = stock_at and not {"stock", "quantity"}.isdisjoint(log.columns.values())
     return ImportResult(
         file=log.file,
@@ -54,6 +63,10 @@ def import_result(
         warnings=[note(one, "en", log.file) for one in notes],
         **{name: tally.counts[name] for name in _COUNTS},
     )
+
+
+def _is_priced(log: Log) -> bool:
+    return not {"price", "regular_price", "sale_price"}.isdisjoint(log.columns.values())
 
 
 def _of_currencies(currencies: Counter[str | None]) -> Iterator[Message]:

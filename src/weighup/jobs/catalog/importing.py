@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import IO, Literal, cast
 
-from weighup.errors import BadInput, WeighupError, suggest
+from weighup.errors import BadInput, WeighupError
 from weighup.formats.feeds.assembly import Circumstances, Group, amendments, assemble
 from weighup.formats.feeds.entries import Entry, Log
 from weighup.formats.feeds.objects import Objects
@@ -14,12 +14,12 @@ from weighup.formats.feeds.opening import size_of, unpacked
 from weighup.formats.feeds.prices import PRICE_FIELDS, moment_of
 from weighup.formats.feeds.reading import Guidance, open_document, read_entries
 from weighup.jobs.catalog.import_reply import import_result
-from weighup.jobs.catalog.naming import default_name, feed_for, origin_of
+from weighup.jobs.catalog.naming import default_name, feed_for, match_to_stored, origin_of
 from weighup.jobs.catalog.tally import Tally
 from weighup.jobs.catalog.updates import apply_updates
 from weighup.jobs.context import Context
 from weighup.messages import say
-from weighup.products.catalog import Feed, Subscription
+from weighup.products.catalog import AS_STORED, Feed, Subscription
 from weighup.products.columns import Hints
 from weighup.schemas.importing import Failure, ImportOptions, ImportRequest, ImportResult, ImportsResult
 from weighup.store.catalog import Catalog
@@ -27,7 +27,7 @@ from weighup.store.products import Products
 from weighup.store.staging import Staging, open_staging
 from weighup.values.dates import Calendar
 from weighup.values.money import currency_code, region_currencies
-from weighup.values.text import public_address
+from weighup.values.text import public_address, shorten
 
 Kind = Literal["products", "update"]
 
@@ -110,6 +110,15 @@ def _watched(entries: Iterator[Entry], stream: IO[bytes], size: int, context: Co
         yield entry
 
 
+def _watched_groups(staging: Staging, context: Context) -> Iterator[Group]:
+    done = 0
+    for count, group in enumerate(staging.groups()):
+        done += len(group.variants) + bool(group.head)
+        if count % 500 == 499:
+            context.progress("storing", done, staging.count)
+        yield group
+
+
 def _as_read(given: Circumstances, request: ImportRequest) -> Circumstances:
     """Stock is as old as the feed says, else as its file."""
     log = given.log
@@ -124,22 +133,15 @@ def _store(
     store, log = catalog.products, given.log
     tally = Tally(store, context.seconds)
 
-    def groups() -> Iterator[Group]:
-        done = 0
-        for count, group in enumerate(staging.groups()):
-            done += len(group.variants) + bool(group.head)
-            if count % 500 == 499:
-                context.progress("storing", done, staging.count)
-            yield group
-
+    groups = _watched_groups(staging, context)
     with catalog.writing():
         with store.transaction(keep=not request.dry_run):
-            kind = _kind(staging, store, log)
+            kind = _kind(staging, store)
             if kind == "update":
-                feed = _update(request, groups(), tally, given)
+                feed = _update(request, groups, tally, given)
             else:
                 feed = feed_for(request, staging.sample(), store)
-                _import(request, feed, groups(), tally, given)
+                _import(request, feed, staging, groups, tally, given)
             if request.url:
                 options = request.model_dump(
                     include={*ImportOptions.model_fields} - {"feed"}, exclude_defaults=True
@@ -150,9 +152,9 @@ def _store(
     return import_result(request, kind, feed, tally, log, given.stock_at)
 
 
-def _kind(staging: Staging, store: Products, log: Log) -> Kind:
+def _kind(staging: Staging, store: Products) -> Kind:
     """A file without names is an update if it says nothing else, or is mostly of ids that we have."""
-    if staging.named or {*log.columns.values()}.isdisjoint((*PRICE_FIELDS, "stock", "quantity")):
+    if staging.named or staging.coverage().fields.isdisjoint((*PRICE_FIELDS, "stock", "quantity")):
         return "products"
     sample = staging.sample()
     is_known = 2 * sum(bool(store.locate(key)) for key in sample) > len(sample)
@@ -162,11 +164,11 @@ def _kind(staging: Staging, store: Products, log: Log) -> Kind:
 def _update(
     request: ImportRequest, groups: Iterator[Group], tally: Tally, given: Circumstances
 ) -> str | None:
-    names = [feed.name for feed in tally.store.feeds()]
-    if request.feed and request.feed not in names:
-        raise BadInput("no_such_feed", name=request.feed, hint=suggest(request.feed, names) if names else "")
+    if request.feed:
+        tally.store.require_feed(request.feed)
     own = default_name(request, tally.store)
-    feed = request.feed or (own if own in names else None)
+    feed = request.feed or next((one.name for one in tally.store.feeds() if one.name == own), None)
+    given = replace(given, currency=given.currency or AS_STORED)
     touched = apply_updates(amendments(groups, given), feed, tally, given.log)
     if request.replace:
         given.log.warn("nothing_retired.update")
@@ -174,15 +176,32 @@ def _update(
 
 
 def _import(
-    request: ImportRequest, feed: str, groups: Iterator[Group], tally: Tally, given: Circumstances
+    request: ImportRequest,
+    feed: str,
+    staging: Staging,
+    groups: Iterator[Group],
+    tally: Tally,
+    given: Circumstances,
 ) -> None:
-    log, store = given.log, tally.store
+    log, store, coverage = given.log, tally.store, staging.coverage()
     before = next((one for one in store.feeds() if one.name == feed), None)
     given = replace(given, currency=given.currency or (before.currency if before else None))
     store.keep_feed(Feed(feed, log.format, tally.now, given.currency, origin_of(request)))
+    is_whole_truth = request.replace and log.is_whole
+    if before and not request.replace and "parent" not in coverage.fields:
+        match_to_stored(staging, feed, None if "id" in coverage.fields else "sku", store)
     for products in assemble(groups, feed, given):
-        tally.keep(products, retire=request.replace and log.is_whole)
-    if request.replace and log.is_whole:
+        tally.keep(products, None if is_whole_truth else coverage, retire=is_whole_truth)
+    # What a server sends with status 200 when it fails reads as a table of one nameless product.
+    is_bare = coverage.fields.isdisjoint(PRICE_FIELDS) and not (staging.named and staging.with_ids)
+    if (
+        before
+        and is_bare
+        and tally.counts["added"] == tally.counts["products"]
+        and (request.url or request.replace)
+    ):
+        raise BadInput("not_the_feed", file=log.file, feed=feed, start=shorten(tally.sample[0].name, 60))
+    if is_whole_truth:
         tally.retire_unlisted(feed)
     elif request.replace:
         log.warn("nothing_retired")

@@ -21,6 +21,7 @@ class Catalog:
 
     def __init__(self, context: Context, stack: ExitStack) -> None:
         self._context, self._stack, self._lock = context, stack, threading.Lock()
+        self._file: int | None = None
 
     def search(
         self,
@@ -53,10 +54,14 @@ class Catalog:
             return show(validate(ShowRequest, {"id": id}, "show"), self._now())
 
     def _now(self) -> Context:
-        context = self._context
-        if context.kept_open is None and (context.home / "catalog.db").exists():
-            self._context = context = replace(context, kept_open=self._stack.enter_context(context.catalog()))
-        return replace(context, now=datetime.now(UTC))
+        """The catalog may not have existed at first, or have been deleted and made anew."""
+        path = self._context.home / "catalog.db"
+        if (file := path.stat().st_ino if path.exists() else None) != self._file:
+            self._stack.close()
+            self._context = closed = replace(self._context, kept_open=None)
+            self._context = replace(closed, kept_open=self._stack.enter_context(closed.catalog()))
+            self._file = file
+        return replace(self._context, now=datetime.now(UTC))
 
 
 @contextmanager

@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from hashlib import blake2s
+from itertools import chain, count
 from urllib.parse import urlsplit
 
 from weighup.errors import NeedsConfirmation
 from weighup.formats.feeds.prose import one_line
 from weighup.schemas.importing import ImportRequest
 from weighup.store.products import Located, Products
+from weighup.store.staging import Staging
 from weighup.values.text import printable
 
 _SERIAL = re.compile(r"[1-9]\d{0,4}|0")
@@ -31,9 +33,24 @@ def default_name(request: ImportRequest, store: Products) -> str:
         return stem or "input"
     remembered = {one.url: one.feed for one in store.subscriptions()}
     host = (address.hostname or "").replace(":", "-")
-    return remembered.get(request.url) or (
-        f"{host}-{stem}"[:100] if stem in remembered.values() else stem or host
-    )
+    taken = {*remembered.values()}
+    names = chain([stem or host, f"{host}-{stem}"[:100]], (f"{host}-{stem}"[:90] + f"-{n}" for n in count(2)))
+    return remembered.get(request.url) or next(name for name in names if name not in taken)
+
+
+def match_to_stored(staging: Staging, feed: str, kind: str | None, store: Products) -> None:
+    """For a file that lists variants without their products, or knows them only by their SKUs."""
+
+    def find(code: str) -> tuple[str, str] | None:
+        places = store.locate(code, feed, kind)
+        if len(places) != 1 or places[0].place is None:
+            return None
+        variant, product = store.ids_of(places[0])
+        is_meant = variant == code or kind is not None
+        return (variant, product) if is_meant and {variant, product} != {code} else None
+
+    if any(map(find, staging.sample(1000))):
+        staging.rekey(find)
 
 
 def feed_for(request: ImportRequest, sample: Mapping[str, str], store: Products) -> str:
@@ -55,7 +72,7 @@ def feed_for(request: ImportRequest, sample: Mapping[str, str], store: Products)
 
     if name in feeds:
         known = [is_other_product(key, own[0]) for key, own in places.items() if own]
-        if 2 * sum(known) > len(known):
+        if 2 * sum(known) > len(known) or (request.replace and not known):
             raise NeedsConfirmation("same_ids.namesake", file=request.name, name=name)
         return name
     # Every shop has a product 17, so a small number counts only under the same name.
@@ -64,7 +81,7 @@ def feed_for(request: ImportRequest, sample: Mapping[str, str], store: Products)
         for key, own in places.items()
         for feed in {one.feed for one in own if not (_SERIAL.fullmatch(key) and is_other_product(key, one))}
     )
-    for other, count in shared.most_common(1):
-        if 2 * count > len(sample):
+    for other, matches in shared.most_common(1):
+        if 2 * matches > len(sample):
             raise NeedsConfirmation("same_ids", file=request.name, other=other, name=name)
     return name

@@ -3,6 +3,7 @@
 from typing import Any
 
 from weighup.errors import BadInput, WeighupError
+from weighup.formats.feeds.prices import NO_ONE_PRICE
 from weighup.formats.feeds.prose import one_line
 from weighup.formats.records import scalar
 from weighup.jobs.context import Context
@@ -47,6 +48,8 @@ def _hit(item: Any, number: int, server: str, notes: list[Message]) -> Hit | Non
         notes.append(message("item_skipped", number=number))
         return None
     price = next((one for one in read_prices(written) if not one.period), None)
+    if price and (price.doubtful or NO_ONE_PRICE.search(written) or (price.amount and not price.rounded())):
+        price = None
     if written and price is None:
         notes.append(message("price_unread.remote", id=shorten(key, 60), text=shorten(written, 40)))
     return Hit(
@@ -58,5 +61,4 @@ def _hit(item: Any, number: int, server: str, notes: list[Message]) -> Hit | Non
         price=price.plain() if price else None,
         currency=price.currency if price else None,
         currency_sign=price.sign if price else None,
-        price_assumed=bool(price and price.doubtful),
     )

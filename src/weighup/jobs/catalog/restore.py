@@ -74,7 +74,7 @@ def _keep_products(feed: str, records: Iterator[Model], tally: Tally, log: Log) 
         raise BadInput("damaged_file", file=log.file)
     products = (recorded_product(one) for one in records if isinstance(one, schema.ProductRecord))
     while batch := {product.id: product for product in islice(products, 500)}:
-        tally.keep([*batch.values()], retire=False)
+        tally.keep([*batch.values()], None, retire=False)
 
 
 def _keep_others(records: list[Model], context: Context, log: Log) -> None:

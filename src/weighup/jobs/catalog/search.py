@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 from typing import TYPE_CHECKING
 
-from weighup.errors import BadInput, suggest
+from weighup.errors import BadInput
 from weighup.jobs.catalog.views import terms_of
 from weighup.jobs.context import Context
 from weighup.messages import Message, message
 from weighup.products.catalog import IN_STOCK, CatalogProduct, Variant
-from weighup.products.documents import documents, label
+from weighup.products.documents import documents, exact_keys, label
 from weighup.products.query import Among, Either, Every, Node, Worth, holds
 from weighup.rules.search.order import Order, order_named
 from weighup.rules.search.subjects import Scope
@@ -38,17 +39,18 @@ class Findings:
 
 
 def search(request: SearchRequest, context: Context) -> SearchResult:
-    return find_matches(request, context).result
+    return find_matches(request, context, best_only=request.sort not in (None, "relevance")).result
 
 
-def find_matches(request: SearchRequest, context: Context) -> Findings:
+def find_matches(request: SearchRequest, context: Context, best_only: bool) -> Findings:
+    """`best_only` keeps, of a partial match, just the products with the most words."""
     if request.page * request.limit > _DEEPEST:
         raise BadInput("too_deep", limit=_DEEPEST)
     with context.catalog() as catalog, catalog.view(context.seconds) as view:
         index = view.index
         standing = _standing(request, catalog)
         wording = understand(request.term, index) if request.term.strip() else None
-        words, is_partial = _words(wording, standing, index)
+        words, is_partial = _words(wording, standing, index, best_only)
         scope = Scope(index, catalog.products.spec_columns, context.vocabulary(), Every([*words, standing]))
         is_empty = not catalog.products.version()[1]
         cited: list[Message] = []
@@ -97,27 +99,46 @@ def find_matches(request: SearchRequest, context: Context) -> Findings:
     return Findings(result, matches)
 
 
+def variants_meeting(
+    where: list[str], products: Sequence[CatalogProduct], context: Context
+) -> list[Variant | None]:
+    """For each product of the catalog, the first variant that meets the conditions."""
+    with context.catalog() as catalog, catalog.view(context.seconds) as view:
+        own = Among("exact", [key for product in products for key in exact_keys(product.id)])
+        scope = Scope(view.index, catalog.products.spec_columns, context.vocabulary(), own)
+        tests = Every([one.passes for one in _filters(SearchRequest(where=where), scope, context, [])])
+    return [
+        next(
+            (
+                product.variants[one["place"]]
+                for one in documents(product, context.seconds)
+                if holds(tests, one)
+            ),
+            None,
+        )
+        for product in products
+    ]
+
+
 def _standing(request: SearchRequest, catalog: Catalog) -> Node:
     """What counts as the catalog for this search."""
     parts = [
         Among("labels", [label("status", one) for one in (_STATUSES if request.everything else ["active"])])
     ]
     if request.feed is not None:
-        if request.feed not in (names := [feed.name for feed in catalog.products.feeds()]):
-            raise BadInput(
-                "no_such_feed", name=request.feed, hint=suggest(request.feed, names) if names else ""
-            )
+        catalog.products.require_feed(request.feed)
         parts.append(Among("labels", [label("feed", request.feed)]))
     return Worth(Every(parts))
 
 
-def _words(wording: Wording | None, standing: Node, index: Index) -> tuple[list[Node], bool]:
+def _words(wording: Wording | None, standing: Node, index: Index, best_only: bool) -> tuple[list[Node], bool]:
     """Settled before the conditions: that no red kettle is cheap enough is no call to show red toasters."""
     if wording is None:
         return [], False
-    if wording.some is None or index.best(Every([wording.every, standing]), 1):
+    if wording.some is None or index.has(Every([wording.every, standing])):
         return [wording.every], False
-    return [wording.some], True
+    tiers = (tier for tier in wording.tiers if best_only and index.has(Every([tier, standing])))
+    return [wording.some, *islice(tiers, 1)], True
 
 
 def _filters(request: SearchRequest, scope: Scope, context: Context, cited: list[Message]) -> "list[Filter]":

@@ -33,7 +33,11 @@ def catalog_sheet(
 ) -> tuple[Table, SpecSheet, list[ProductSource], list[Note], list[str]]:
     """With each product's source, the warnings, and the conditions that a search has applied."""
     if request.search is None:
-        details, notes, where = details_of(request.product_ids, context), list[Note](), list[str]()
+        details, notes, where = (
+            details_of(request.product_ids, request.where, context),
+            list[Note](),
+            list[str](),
+        )
     else:
         details, notes, where = _searched(request, context)
     if len(details) < 2:
@@ -41,7 +45,11 @@ def catalog_sheet(
     rows = [_row(one, vocabulary, context.seconds) for one in details]
     headers = [*dict.fromkeys(name for row in rows for name in row)]
     table = Table(
-        say("the_catalog"),
+        say(
+            "the_catalog"
+            if all(one.source == "product_catalog" for one in details)
+            else "the_catalog.and_more"
+        ),
         headers,
         [[row.get(name, "") for row in rows] for name in headers],
         [None] * len(rows),
@@ -71,7 +79,7 @@ def _searched(request: CompareRequest, context: Context) -> tuple[list[Details],
     asked = SearchRequest(
         term=term, where=request.where, limit=request.limit, currency=request.currency, rates=request.rates
     )
-    found = find_matches(asked, context)
+    found = find_matches(asked, context, best_only=True)
     result, notes = found.result, [*found.result.warnings]
     if len(found.matches) < 2:
         raise BadInput(

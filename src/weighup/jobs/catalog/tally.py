@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from weighup.messages import Message, message, say
 from weighup.products.catalog import CatalogProduct, SpecColumn, Variant
-from weighup.products.revisions import Difference, differences, retired, revised
+from weighup.products.revisions import Coverage, Difference, differences, retired, revised
 from weighup.schemas.importing import Change
 from weighup.store.products import Numbered, Products
 
@@ -23,17 +23,23 @@ class Tally:
     columns: Counter[SpecColumn] = field(default_factory=Counter)
     currencies: Counter[str | None] = field(default_factory=Counter)
 
-    def keep(self, products: Sequence[CatalogProduct], retire: bool) -> None:
+    def keep(self, products: Sequence[CatalogProduct], coverage: Coverage | None, retire: bool) -> None:
         """Of one feed. `retire` is for the variants that these products no longer list."""
-        stored = self.store.stored(products[0].feed, products)
+        feed = products[0].feed
+        for emptied in self.store.take_moved(feed, products):
+            self.counts["retired"] += 1
+            self._list(emptied, [Difference("moved")])
+        stored = self.store.listed(feed, [product.id for product in products])
         added = [product for product in products if product.id not in stored]
         self.store.add(added)
         known = [(*stored[product.id], product) for product in products if product.id in stored]
-        self.revise({n: old for n, old, _ in known}, {n: revised(old, new, retire) for n, old, new in known})
+        revisions = {number: revised(old, new, coverage, retire) for number, old, new in known}
+        self.revise({number: old for number, old, _ in known}, revisions)
+        self.counts["variants"] += sum(len(product.variants) for product in products)
+        products = [*added, *revisions.values()]
         self.counts.update(products=len(products), added=len(added))
         self.sample += products[: 3 - len(self.sample)]
         for product in products:
-            self.counts["variants"] += len(product.variants)
             self.counts["not_for_sale"] += product.status != "active"
             priced = [
                 one.pricing.currency for one in product.variants if one.pricing.regular or one.pricing.sale

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from weighup.errors import BadInput, NeedsConfirmation
 from weighup.formats.feeds.entries import Log
 from weighup.jobs.catalog.tally import Tally
-from weighup.products.catalog import CatalogProduct, Stock, Variant
+from weighup.products.catalog import AS_STORED, CatalogProduct, Stock
 from weighup.products.revisions import Amendment, amended
 from weighup.store.products import Located
 from weighup.values.money import SHARED_SIGNS
@@ -17,13 +17,16 @@ def apply_updates(
 ) -> set[str]:
     """Returns the feeds that it touched."""
     feeds: set[str] = set()
+    currencies = {one.name: one.currency for one in tally.store.feeds()}
     for batch in batches:
         targets = [(one, _places(one, feed, tally, log)) for one in batch]
         old = tally.store.load([place.product for _, places in targets for place in places])
         new = dict(old)
         for amendment, places in targets:
             for place in places:
-                new[place.product] = _amended(new[place.product], place, amendment, tally, log)
+                new[place.product] = _amended(
+                    new[place.product], place, amendment, currencies[place.feed], tally, log
+                )
                 feeds.add(place.feed)
         tally.revise(old, new)
         tally.counts["products"] += len(new)
@@ -35,7 +38,7 @@ def apply_updates(
 def _places(amendment: Amendment, feed: str | None, tally: Tally, log: Log) -> list[Located]:
     code = amendment.code
     named, _, rest = code.partition(":")
-    places = tally.store.locate(code, feed) or (
+    places = tally.store.locate(code, feed, amendment.kind) or (
         tally.store.locate(rest, named) if rest and feed in (None, named) else []
     )
     if len(feeds := sorted({place.feed for place in places})) > 1:
@@ -54,7 +57,12 @@ def _places(amendment: Amendment, feed: str | None, tally: Tally, log: Log) -> l
 
 
 def _amended(
-    product: CatalogProduct, place: Located, amendment: Amendment, tally: Tally, log: Log
+    product: CatalogProduct,
+    place: Located,
+    amendment: Amendment,
+    currency: str | None,
+    tally: Tally,
+    log: Log,
 ) -> CatalogProduct:
     stock = amendment.stock
     # That a product has 12 left says nothing of any one size. That it has none, does.
@@ -63,14 +71,18 @@ def _amended(
         amendment = amendment._replace(stock=Stock())
     variants = [*product.variants]
     for at in range(len(variants)) if place.place is None else [place.place]:
-        variants[at] = amended(variants[at], _in_own_currency(amendment, variants[at]))
+        own = _in_own_currency(amendment, variants[at].pricing.currency or currency)
+        if own.is_dated and (own.stock.at or 0) < (variants[at].stock.at or 0) and own.stock.state:
+            log.warn("stock_unread.older", line=own.line, id=shorten(own.code, 60))
+            own = own._replace(stock=Stock())
+        variants[at] = amended(variants[at], own)
         tally.counts["variants"] += 1
     return product.with_variants(variants)
 
 
-def _in_own_currency(amendment: Amendment, variant: Variant) -> Amendment:
+def _in_own_currency(amendment: Amendment, own: str | None) -> Amendment:
     """A bare figure, or a bare "$", is in the currency that the variant has."""
-    stated, own = amendment.pricing.currency, variant.pricing.currency
-    if stated is None or own in SHARED_SIGNS.get(stated, ()):
+    stated = amendment.pricing.currency or AS_STORED
+    if stated == AS_STORED or own in SHARED_SIGNS.get(stated, ()):
         return amendment._replace(pricing=amendment.pricing.renamed(own))
     return amendment

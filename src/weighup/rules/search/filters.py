@@ -26,6 +26,7 @@ from weighup.values.units import UNITS
 # For some currencies and a target: what a unit of each is worth in it, where that is known.
 FindRates = Callable[[Sequence[str], str], Mapping[str, Decimal]]
 
+_WHOLE = ("feed", "size", "grosse", "taille", "размер", "尺寸")  # "Large" is not within "X-Large"
 _STATES = ("in_stock", "low_stock", "out_of_stock", "preorder", "backorder")
 
 
@@ -77,8 +78,13 @@ def _filter(condition: Condition, scope: Scope, currency: str | None, find_rates
             return _figures(condition, subject, scope, lambda *_: "quantity")
         case "name" | "description" | "id":
             return _words(condition, subject.name, scope)
-    if not any(column.kind != "text" for column in subject.columns) or "~" in condition.operator:
+    if all(column.kind == "text" for column in subject.columns):
         return _text(condition, subject, scope)
+    if "~" in condition.operator:
+        if not condition.value[0].isdigit() or any(column.is_worded for column in subject.columns):
+            found = _text(_positive(condition), subject, scope)
+            return _opposite(condition, replace(found, known=_any_value(subject, found)))
+        condition = replace(condition, operator=condition.operator.replace("~", "="))
     if condition.operator not in ("=", "!="):
         return _figures(condition, subject, scope, figure_key)
     return _equality(condition, subject, scope)
@@ -102,8 +108,11 @@ def _positive(condition: Condition) -> Condition:
 def _text(condition: Condition, subject: Subject, scope: Scope) -> Filter:
     if condition.operator[0] in "<>":
         raise BadInput("bad_condition.words", text=str(condition), name=condition.name)
-    labels = [term for name in subject.labels for term, _ in scope.lexicon.starting("labels", label(name))]
-    matches = text_matches(condition, [one.partition("\x1f")[2] for one in labels], subject.name == "feed")
+    names = [*subject.labels, *(f"~{name[1:]}" for name in subject.labels if "~" in condition.operator)]
+    labels = [term for name in names for term, _ in scope.lexicon.starting("labels", label(name))]
+    matches = text_matches(
+        condition, [one.partition("\x1f")[2] for one in labels], name_key(condition.name) in _WHOLE
+    )
     passes = Among("labels", [one for one, is_match in zip(labels, matches, strict=True) if is_match])
     return _opposite(condition, Filter(passes, Among("labels", labels), str(_positive(condition))))
 
@@ -112,20 +121,30 @@ def _words(condition: Condition, name: str, scope: Scope) -> Filter:
     if condition.operator[0] in "<>":
         raise BadInput("bad_condition.words", text=str(condition), name=condition.name)
     listed = [one.strip() for one in condition.value.replace("|", ",").split(",") if one.strip()]
-    passes: Node = (
-        Among("exact", [key for one in listed for key in exact_keys(one)])
-        if name == "id"
-        else Either([Words(name, stems) for one in listed if (stems := terms.terms(one).split())])
-    )
+    field = "exact" if name == "id" else name
+    ways: list[Node] = []
+    for one in listed:
+        stems = [fold(one)] if name == "id" else terms.terms(one).split()
+        if "~" in condition.operator and len(stems) == 1:
+            ways.append(
+                Among(field, [term for term, _ in scope.lexicon.starting(field, "") if stems[0] in term])
+            )
+        elif stems:
+            ways.append(Among(field, [*exact_keys(one)]) if name == "id" else Words(field, stems))
+    passes = Either(ways)
     return _opposite(condition, Filter(passes, None, str(_positive(condition))))
+
+
+def _any_value(subject: Subject, by_text: Filter) -> Node:
+    figures = (Between(figure_key(one.attribute, one.unit)) for one in subject.columns if one.kind != "text")
+    return Either([*dict.fromkeys(figures), *filter(None, [by_text.known])])
 
 
 def _equality(condition: Condition, subject: Subject, scope: Scope) -> Filter:
     """One feed's size 10 is a number, and another's is a word among S, M and L."""
     by_text = _text(_positive(condition), subject, scope)
     figured = [column for column in subject.columns if column.kind != "text"]
-    has_figure = [Between(figure_key(column.attribute, column.unit)) for column in figured]
-    known = Either([*dict.fromkeys(has_figure), *filter(None, [by_text.known])])
+    known = _any_value(subject, by_text)
     is_worded = any(column.is_worded for column in subject.columns)
     if all(column.kind == "ordered" for column in figured) and fold(condition.value) != "yes":
         return _opposite(condition, replace(by_text, known=known))
@@ -185,18 +204,14 @@ def _stand_in(columns: Sequence[SpecColumn], scope: Scope) -> Column:
         unit = UNITS.get("mm" if first.kind == "box" else first.unit or "")
         attribute = Attribute(first.attribute, first.name or first.attribute, first.kind, unit)  # type: ignore[arg-type]
     written = [UNITS.get(column.written or "") for column in columns]
+    # A bare 4 is out of five wherever any feed says so.
+    habit = UNITS["/5"] if UNITS["/5"] in written else written[0]
     example = next(
         iter(attribute.words), "yes" if first.kind == "flag" else f"5 {first.written or ''}".strip()
     )
     readings = [Reading(1, unit) for unit in written]
     return Column(
-        attribute,
-        (first.name,),
-        [example] * len(columns),
-        readings,
-        np.ones(len(columns)),
-        first.unit,
-        written[0],
+        attribute, (first.name,), [example] * len(columns), readings, np.ones(len(columns)), first.unit, habit
     )
 
 
@@ -256,8 +271,9 @@ def _price(condition: Condition, scope: Scope, wanted: str | None, find_rates: F
         for price, *_ in quotes
     ]
     known = Every([Among("labels", [label("currency", code) for code in rates]), Between("price")])
-    unrated = [code or "no currency" for code in others if code not in rates]
+    unrated = [code for code in others if code and code not in rates]
     notes = [message("rate_needed.where", currencies=unrated, target=base)] if unrated else []
+    notes += [message("currency_needed.left_out")] * ("" in others)
     shown = condition.value if named or not target else f"{condition.value} {target}"
     return _opposite(
         condition, Filter(Either(passes), known, str(replace(_positive(condition), value=shown)), notes)

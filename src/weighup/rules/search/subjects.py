@@ -1,7 +1,8 @@
 """What a name means in this catalog, when a search filters, sorts or counts by it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from weighup.errors import BadInput, suggest
 from weighup.products.attributes import Vocabulary
@@ -15,12 +16,25 @@ _FIELDS |= {"tags": "tag", "qty": "quantity", "categories": "category", "availab
 _FIELDS |= dict.fromkeys(("sku", "gtin", "ean", "upc", "mpn"), "id")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Scope:
     lexicon: Lexicon
-    columns: Callable[[], Sequence[SpecColumn]]
+    by_feed: Callable[[], Mapping[str, Sequence[SpecColumn]]]
     vocabulary: Vocabulary
     matches: Node  # what the search finds before its conditions
+
+    @cached_property
+    def columns(self) -> tuple[list[SpecColumn], list[SpecColumn]]:
+        """Of the feeds with matches, the largest first, and of all. Another shop's units are no guide."""
+        feeds = self.by_feed()
+        every = [column for columns in feeds.values() for column in columns]
+        if len(feeds) < 2:
+            return every, every
+        names = (
+            term.partition("\x1f")[2]
+            for term, _ in self.lexicon.starting("labels", label("feed"), within=self.matches)
+        )
+        return [column for name in names for column in feeds.get(name, ())], every
 
     def currencies(self) -> list[str]:
         """Of the matches, the commonest first. A price without one has ""."""
@@ -52,16 +66,16 @@ def subject_named(name: str, scope: Scope, flag: str) -> Subject:
     role, place = vocabulary.fields.get(key, ("ignore", 0))
     if role != "ignore" and place == 0:
         return Subject(role)
-    columns = scope.columns()
     wanted = {key, *map(name_key, options if is_definite else ())}
-    named = {
-        one.attribute for one in columns if name_key(one.attribute) in wanted or name_key(one.name) == key
-    }
     finer = {vocabulary.attributes[one].finer for one in options}
-    for attributes in (named, {*options, *finer}):
-        if found := [column for column in columns if column.attribute in attributes]:
-            return Subject(found[0].attribute, found)
+    for columns in scope.columns:
+        named = {
+            one.attribute for one in columns if name_key(one.attribute) in wanted or name_key(one.name) == key
+        }
+        for attributes in (named, {*options, *finer}):
+            if found := [column for column in columns if column.attribute in attributes]:
+                return Subject(found[0].attribute, found)
     if role != "ignore":
         return Subject(role)
-    names = ["price", "brand", "category", "stock", *(column.attribute for column in columns)]
+    names = ["price", "brand", "category", "stock", *(column.attribute for column in scope.columns[1])]
     raise BadInput("unknown_criterion.catalog", flag=flag, name=name, hint=suggest(name, names))

@@ -8,16 +8,19 @@ from typing import NamedTuple
 
 from weighup import data
 from weighup.products import terms
+from weighup.products.attributes import built_in
 from weighup.products.documents import exact_keys, label, last_noun
-from weighup.products.query import Among, Either, Every, Lexicon, Node, Words, Worth
+from weighup.products.query import Among, AtLeast, Either, Every, Lexicon, Node, Words, Worth
 from weighup.rules.search.spelling import commoner, corrected
+from weighup.values.units import is_spelling
 
 _WEIGHTS = {"name": 1.5, "brand": 1.5, "category": 1.5, "specs": 1.0, "description": 0.25}
 _OTHER_FIELDS = 0.1  # the share of its score that a word keeps from all fields but its best
 _SYNONYM, _LIKE_SPELT = 0.8, 0.5
 _IN_THING = _IN_ORDER = 0.7
 # These are points, beside the 5 to 10 that a word scores.
-_ALL_IN_NAME, _IS_THE_THING, _EACH_WORD, _IN_STOCK = 4, 15, 15, 0.5
+_IS_THE_THING = _IS_THE_BRAND = 15
+_EACH_WORD, _ALL_IN_NAME, _IN_STOCK = 20, 4, 0.5
 _MOST_WORDS = 32
 # Far above what words can score, so that an identifier comes first.
 _AS_WRITTEN, _AS_GOOD = 20_000, 10_000
@@ -27,6 +30,7 @@ _AS_WRITTEN, _AS_GOOD = 20_000, 10_000
 class Wording:
     every: Node  # the products that have every word, or the term as an identifier
     some: Node | None
+    tiers: Sequence[Node]  # of `some`: the products with all but one word, all but two, and so on
     corrections: Sequence[tuple[str, str]]
     unknown: Sequence[str]  # the words that no product has
 
@@ -40,8 +44,11 @@ class _Word(NamedTuple):
 def understand(term: str, lexicon: Lexicon) -> Wording:
     typed = [*dict.fromkeys(_pieces(term))][:_MOST_WORDS]
     small = {*data.items(data.load("search")["small_words"])}
-    wanted = [one for one in typed if one not in small] or typed
-    words = [word for text in wanted for word in _words(text, lexicon)]
+    # The "a" of "vitamin a" is no small word.
+    wanted = [one for one in typed if one not in small or (one is typed[-1] and len(one) == 1)] or typed
+    words = [word for text in _with_units(wanted, lexicon) for word in _words(text, lexicon)]
+    if any(word.text[0].isdigit() for word in words):  # a product has "16 GB", and the "RAM" is its column's
+        words = [word for word in words if word.ways or not built_in().named(word.text)]
     for first, second in pairwise(words):
         if (joined := first.text + second.text).isalpha():  # "head phones"
             ways = _in_fields((terms.stem(joined),), lexicon)
@@ -57,6 +64,9 @@ def understand(term: str, lexicon: Lexicon) -> Wording:
         if not (word.ways or exact) and word.text.isalpha() and (meant := corrected(word.text, lexicon)):
             words[place] = _words(meant, lexicon)[0]
             corrections.append((word.text, meant))
+        elif not (word.ways or exact) and word.text.isalpha() and len(word.text) > 4:  # "Lederjacke"
+            compounds = [one for one, _ in lexicon.starting("name", "") if one.endswith(word.stems[0])]
+            word.ways.extend([Among("name", compounds)] if compounds else [])
 
     found = [Either(word.ways, _OTHER_FIELDS) for word in words if word.ways]
     bonuses = [*_bonuses(words)]
@@ -65,6 +75,7 @@ def understand(term: str, lexicon: Lexicon) -> Wording:
     return Wording(
         Either([*exact, *filter(None, [every])]),
         Every([Either(counted)], bonuses) if found and words[1:] else None,
+        [Worth(AtLeast(found, count)) for count in range(min(len(found), len(words) - 1), 1, -1)],
         corrections,
         [word.text for word in words if not word.ways and not terms.is_unspaced(word.text[0])],
     )
@@ -72,9 +83,21 @@ def understand(term: str, lexicon: Lexicon) -> Wording:
 
 def _pieces(term: str) -> Iterator[str]:
     """Words, and model codes, which hold together across their hyphens."""
-    for chunk in terms.chunks(terms.bare(term[:2000])):
+    for chunk in terms.chunks(terms.bare(terms.ELISION.sub("", term[:2000]))):
         runs = terms.runs(chunk)
         yield from runs if all(map(str.isalpha, runs)) and not terms.is_unspaced(chunk[0]) else [chunk]
+
+
+def _with_units(pieces: Sequence[str], lexicon: Lexicon) -> list[str]:
+    """ "16 gb" is one thing, and not any 16 beside any gigabytes."""
+    joined: list[str] = []
+    for piece in pieces:
+        is_unit = joined and joined[-1][-1].isdigit() and joined[-1][0].isdigit() and is_spelling(piece)
+        if is_unit and any(map(lexicon.has, _in_fields(terms.terms(joined[-1] + piece).split(), lexicon))):
+            joined[-1] += piece
+        else:
+            joined.append(piece)
+    return joined
 
 
 def _words(text: str, lexicon: Lexicon) -> list[_Word]:
@@ -94,9 +117,15 @@ def _words(text: str, lexicon: Lexicon) -> list[_Word]:
             ways += _in_fields((terms.stem(usual),), lexicon, _LIKE_SPELT)
         # "tshirt"
         halves = ((terms.stem(text[:at]), terms.stem(text[at:])) for at in range(1, len(text) - 1))
-        ways += [Words("name", two, _WEIGHTS["name"] / 2) for two in halves if _all_in("name", two, lexicon)]
+        split = (Words("name", two, _WEIGHTS["name"] / 2) for two in halves if _all_in("name", two, lexicon))
+        ways += filter(lexicon.has, split)
     elif runs[1:] or (len(text) > 3 and not ways):
-        ways += _as_code("".join(runs), lexicon)
+        ways = [*filter(lexicon.has, ways)]
+        ways += _as_code("".join(runs), lexicon, shortest=3 if ways else 2)
+    elif len(text) == 2 and text.isdecimal():  # a 13.3-inch screen is called a 13
+        for field in ("name", "specs"):
+            sizes = [one for one, _ in lexicon.starting(field, f"{text}.", 10) if len(one) == 4]
+            ways += [Words(field, [size], _WEIGHTS[field] * _LIKE_SPELT) for size in sizes]
     return [_Word(text, stems, ways)]
 
 
@@ -123,9 +152,9 @@ def _in_fields(stems: Sequence[str], lexicon: Lexicon, share: float = 1) -> list
     ]
 
 
-def _as_code(code: str, lexicon: Lexicon) -> list[Node]:
+def _as_code(code: str, lexicon: Lexicon, shortest: int) -> list[Node]:
     """Never by likeness: the K2851 is another printer than the K2850."""
-    longer = [term for term, _ in lexicon.starting("codes", code, 1000)] if len(code) > 2 else []
+    longer = [term for term, _ in lexicon.starting("codes", code, 1000)] if len(code) >= shortest else []
     whole = [Worth(Among("codes", [code]), 4)] if lexicon.frequency("codes", code) else []
     return [*whole, *([Worth(Among("codes", longer), 2)] if longer else [])]
 
@@ -135,7 +164,9 @@ def _bonuses(words: Sequence[_Word]) -> Iterator[Node]:
     stems = [word.stems for word in words if word.stems]
     yield Worth(Among("labels", [label("stock", "in_stock")]), _IN_STOCK)  # among near equals
     yield from (Words("thing", one, _IN_THING) for one in stems)
-    yield from (Words("name", first + second, _IN_ORDER) for first, second in pairwise(stems))
+    yield from (Worth(Words("brand", one), _IS_THE_BRAND) for one in stems)
+    for field in ("name", "specs"):
+        yield from (Words(field, first + second, _IN_ORDER) for first, second in pairwise(stems))
     if stems[1:]:
         yield Worth(Every([Words("name", one) for one in stems]), _ALL_IN_NAME)
     if noun := last_noun([stem for one in stems for stem in one]):

@@ -36,9 +36,21 @@ _FIELDS = {
     "quantity_to_sell_on_facebook": "quantity",
     "cost_of_goods_sold": "cost",
     "status": "status",
+    "visibility": "status",
+    "ean": "gtin",
+    "upc": "gtin",
+    # German feeds may still use the names that Google once translated.
+    "titel": "name",
+    "beschreibung": "description",
+    "preis": "regular_price",
+    "marke": "brand",
+    "verfügbarkeit": "stock",
+    "produkttyp": "category",
     "product_highlight": "highlights",
     "product_detail": "details",
 }
+_PART = r'(?:\s*"[^"]*"|[^:,]*)'
+_DETAIL = re.compile(rf"(?:^|,){_PART}:({_PART}):({_PART})")  # section:name:value
 _FOR_ADVERTISING = re.compile(
     r"custom_label|ads_|adwords_|.*_link$|.*destination|identifier_exists|shipping(?!_weight)|tax|promotion_id|guid"
     r"|pub_date|updated|published|expiration|unit_pricing|installment|loyalty|.*handling_time|auto_pricing|pause|fb_"
@@ -60,10 +72,8 @@ def read(document: Markup | Rows, log: Log) -> Iterator[Entry]:
         log.columns |= {header: _FIELDS.get(name, f"={name}") for header, name in names.items()}
         for line, record in document.records:
             cells = {names.get(header, header): text for header, text in record.items()}
-            details = (one.split(":") for one in cells.pop("product_detail", "").split(","))
-            yield _entry(
-                line, cells, {one[-2].strip(' "'): one[-1].strip(' "') for one in details if one[1:]}
-            )
+            details = _DETAIL.findall(cells.pop("product_detail", "")[:50_000])
+            yield _entry(line, cells, {name.strip(' "'): text.strip(' "') for name, text in details})
     else:
         for line, item in document.elements("entry" if document.root == "feed" else "item"):
             cells, specs = _cells(item)
@@ -104,4 +114,6 @@ def _entry(line: int | None, cells: Record, details: Record) -> Entry:
         name: text for name, text in cells.items() if name not in _FIELDS and not _FOR_ADVERTISING.match(name)
     }
     key, parent = fields.pop("id", ""), fields.pop("parent", "")
-    return Entry(line, key, filled(fields), filled(specs | details), parent=parent)
+    return Entry(
+        line, key, filled(fields), filled(specs | details), parent=parent if parent.strip("0") else ""
+    )

@@ -1,13 +1,15 @@
-"""Magento 2's product export, in which a configurable product lists the simple ones that are its variants."""
+"""Magento's product export, in which a configurable product lists the simple ones that are its variants."""
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from weighup.formats.feeds.entries import Entry, Log, Record, Role, bind, filled, pick
 from weighup.formats.feeds.rows import Rows
 
 NAME = "magento-csv"
 
+_Records = Iterator[tuple[int | None, Record]]
 _NAMES = {
     "sku": "sku",
     "name": "name",
@@ -37,10 +39,15 @@ _AMONG_ATTRIBUTES = {
     "cost": "cost",
 }
 _MACHINERY = re.compile(
-    r"store_view|attribute_set|product_(?:type|websites|options)|tax_class|visibility|url_|meta_|.*images?(?:_labels?)?$"
-    r"|(?:created|updated)_at|news?_(?:from|to)|display_|map_|msrp_|gift_|custom_|page_layout|use_config|.*_qty$|is_"
-    r"|.*backorders|notify_|manage_stock|.*qty_inc|website_id|configurable_|bundle_|.*_skus$|.*_position$|hide_from"
-    r"|additional_|has_options|required_options|downloadable_|links_|deferred_|quantity_and|options_container|.*_type$"
+    r"""(?: _.* | store_view_code | attribute_set_code | product_(?:type|websites|options_container)
+    | (?:tax_class|url|meta|use_config|gift_message|custom_design|custom_layout|msrp|configurable)(?:_.*)?
+    | (?:bundle|links|downloadable|additional|deferred|notify|hide_from|quantity_and|media)_.*
+    | .*(?:images?|thumbnail)(?:_labels?)? | .*_(?:qty|skus|position) | .*(?:backorders|qty_inc.*)
+    | (?:created|updated)_at | news?_(?:from|to)_date | is_(?:qty_decimal|decimal_divided)
+    | (?:has|required|custom)_options | (?:price|sku|weight|shipment)_type | (?:map|minimal)_(?:price|enabled)
+    | visibility | page_layout | display_product_options_in | manage_stock | website_id | options_container
+    | status )$""",
+    re.VERBOSE,
 )
 _PAIR = re.compile(
     r'(?:^|,)([a-z][a-z\d_]*)=("(?:[^"]|"")*"(?:\|"(?:[^"]|"")*")*|.*?)(?=,[a-z][a-z\d_]*=|$)', re.DOTALL
@@ -48,22 +55,64 @@ _PAIR = re.compile(
 
 
 def recognises(document: object) -> bool:
-    marks = (
-        "attribute_set_code",
-        "store_view_code",
-        "configurable_variations",
-        "additional_attributes",
-        "product_online",
+    marks = ("attribute_set_code", "store_view_code", "configurable_variations", "additional_attributes")
+    return isinstance(document, Rows) and (
+        any(document.has("sku", mark) for mark in (*marks, "product_online", "source_code"))
+        or {"sku", "_type"} <= {*document.headers}
     )
-    return isinstance(document, Rows) and any(document.has("sku", mark) for mark in marks)
 
 
 def read(rows: Rows, log: Log) -> Iterator[Entry]:
-    bound = bind(_NAMES, rows.headers, log)
+    if rows.has("source_code") and not rows.has("name"):
+        return _sources(rows, log)
+    is_old = "_type" in rows.headers
+    bound = bind(_NAMES, [*rows.headers, *["categories", "product_online"] * is_old], log)
     own = [one for one in rows.headers if one not in bound.values() and not _MACHINERY.match(one.lower())]
     log.columns |= {"additional_attributes": "specs", "configurable_variations": "option"}
+    return _products(_as_version_2(rows.records) if is_old else rows.records, bound, own)
+
+
+def _sources(rows: Rows, log: Log) -> Iterator[Entry]:
+    """The stock of each warehouse, whose status 0 means that none of it is for sale."""
+    log.columns |= {"sku": "sku", "quantity": "quantity", "status": "stock"}
     for line, record in rows.records:
+        count = "0" if record.get("status") == "0" else re.sub(r"\.0+$", "", record.get("quantity", ""))
+        key = record.get("sku", "")
+        yield Entry(line, key, filled({"sku": key, "quantity": count}), {}, role="count")
+
+
+def _as_version_2(records: _Records) -> _Records:
+    """Magento 1 goes on about a product in rows without a SKU: its categories, variants and translations."""
+    runs: list[tuple[int | None, Record]] = []
+    for line, record in chain(records, [(None, {"sku": "the end"})]):
+        if record["sku"] and runs:
+            rows = [one for _, one in runs]
+            children: dict[str, str] = {}
+            for one in rows:
+                if sku := one.get("_super_products_sku"):
+                    option = f",{one.get('_super_attribute_code')}={one.get('_super_attribute_option')}"
+                    children[sku] = children.get(sku, f"sku={sku}") + option
+            yield (
+                runs[0][0],
+                rows[0]
+                | {
+                    "product_type": rows[0]["_type"],
+                    "product_online": rows[0].get("status", ""),
+                    "categories": ",".join(
+                        f"Root/{one['_category']}" for one in rows if one.get("_category")
+                    ),
+                    "configurable_variations": "|".join(children.values()),
+                },
+            )
+            runs = []
+        runs.append((line, record))
+
+
+def _products(records: _Records, bound: Record, own: list[str]) -> Iterator[Entry]:
+    for line, record in records:
         fields = pick(record, bound)
+        if record.get("product_type") == "configurable" and fields.get("stock") == "0":
+            fields["stock_of_all"] = "no"
         specs = filled({name: record[name] for name in own}) | _pairs(record.get("additional_attributes", ""))
         fields |= {field: specs.pop(name) for name, field in _AMONG_ATTRIBUTES.items() if name in specs}
         variations = [_pairs(one) for one in record.get("configurable_variations", "").split("|")]
@@ -95,13 +144,7 @@ def _pairs(text: str) -> Record:
         (name, value[1:-1].replace('"|"', "|").replace('""', '"') if value.startswith('"') else value)
         for name, value in _PAIR.findall(text)
     )
-    return {
-        name: value
-        for name, value in pairs
-        if value
-        and (name.endswith("_type") or not _MACHINERY.match(name))
-        and name not in ("price_type", "sku_type", "weight_type", "shipment_type")
-    }
+    return {name: value for name, value in pairs if value and not _MACHINERY.match(name)}
 
 
 def _fields(fields: Record, record: Record, is_counted: bool) -> Record:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
 
 from weighup.formats.feeds.entries import Entry, Log, Record, bind, filled, pick
 from weighup.formats.feeds.rows import Rows
@@ -77,7 +76,8 @@ def read(rows: Rows, log: Log) -> Iterator[Entry]:
     log.columns |= dict.fromkeys([*names.values(), *values.values()], "option")
     specs = {found[1] or found[2]: header for header in rows.headers if (found := _SPEC.fullmatch(header))}
     log.columns |= {header: f"={name}" for name, header in specs.items()}
-    is_inventory = "price" not in variant and "description" not in product and rows.has("Location")
+    if "price" not in variant and ("COO" in rows.headers or (rows.has("Location") and "quantity" in variant)):
+        return _inventory(rows, {"parent": handle} | variant | values, log)
 
     def entries() -> Iterator[Entry]:
         last = None
@@ -86,7 +86,7 @@ def read(rows: Rows, log: Log) -> Iterator[Entry]:
                 log.damage("row_unread.id", line=line)
                 continue
             fields, options = pick(record, variant), pick(record, values)
-            if (key != last or record.get(product.get("name", ""))) and not is_inventory:
+            if key != last or record.get(product.get("name", "")):
                 yield Entry(
                     line,
                     key,
@@ -100,24 +100,43 @@ def read(rows: Rows, log: Log) -> Iterator[Entry]:
                 yield variant_entry(line, key, options, fields)
             last = key
 
-    return _summed(entries()) if is_inventory else entries()
+    return entries()
 
 
 def _head(fields: Record) -> Record:
     paths = [fields.get("category"), fields.pop("type", None)]
-    is_hidden = fields.pop("published", "").lower() in ("false", "0", "no", "falsch", "ложь", "faux")
+    is_hidden = (published := fields.pop("published", "")).lower() in (
+        "false",
+        "0",
+        "no",
+        "falsch",
+        "ложь",
+        "faux",
+    )
     return filled(
         fields
         | {"category": "\n".join(path for path in paths if path and path != "Uncategorized")}
-        | ({"status": "draft"} if is_hidden else {})
+        | (
+            {"status": "draft"}
+            if is_hidden
+            else {"status": "active"}
+            if published and "status" not in fields
+            else {}
+        )
     )
 
 
-def _summed(entries: Iterator[Entry]) -> Iterator[Entry]:
-    """The inventory export has a row for each location, and says "not stocked" where there is none."""
-    for _, group in groupby(entries, key=lambda entry: entry.id):
-        rows = list(group)
-        counts = [
-            int(text) for row in rows if re.fullmatch(r"-?\d{1,9}", text := row.fields.get("quantity", ""))
-        ]
-        yield rows[0]._replace(fields={"quantity": str(sum(counts))} if counts else {})
+def _inventory(rows: Rows, bound: Record, log: Log) -> Iterator[Entry]:
+    """It has a row for each location, or else a column, and says "not stocked" where there is none."""
+    handle, values = (
+        bound.pop("parent"),
+        {name: header for name, header in bound.items() if name[:6] == "Option"},
+    )
+    places = [bound["quantity"]] if "quantity" in bound else rows.headers[[*rows.headers].index("COO") + 1 :]
+    log.columns = (
+        {handle: "parent"} | dict.fromkeys(values.values(), "option") | dict.fromkeys(places, "quantity")
+    )
+    for line, record in rows.records:
+        counts = [int(text) for place in places if re.fullmatch(r"-?\d{1,9}", text := record[place])]
+        entry = variant_entry(line, record[handle], pick(record, values), {})
+        yield entry._replace(fields={"quantity": str(sum(counts))} if counts else {}, role="count")

@@ -1,4 +1,4 @@
-"""Products as Shopify's Admin API and a storefront's /products.json give them."""
+"""Products as Shopify's APIs and a storefront's /products.json give them."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from weighup.formats.feeds.entries import Entry, Log, filled
 from weighup.formats.feeds.objects import Objects, members, text_at
 from weighup.formats.feeds.shops.shopify_csv import variant_entry
+from weighup.values.text import snake_case
 
 NAME = "shopify-json"
 
@@ -34,7 +35,7 @@ _VARIANT = {
 def recognises(document: object) -> bool:
     if not isinstance(document, Objects):
         return False
-    variants = members(document.first, "variants")
+    variants = members(_as_rest(document.first), "variants")
     return bool(variants) and ("option1" in variants[0] or {"handle", "body_html"} <= document.first.keys())
 
 
@@ -42,7 +43,8 @@ def read(objects: Objects, log: Log) -> Iterator[Entry]:
     log.columns |= {"handle": "id"} | {
         key: field for field, key in (_PRODUCT | _VARIANT).items() if key != "id"
     }
-    for line, product in objects.items:
+    for line, item in objects.items:
+        product = _as_rest(item)
         if not (handle := text_at(product, "handle") or text_at(product, "id")):
             log.damage("row_unread.id", line=line)
             continue
@@ -57,6 +59,29 @@ def read(objects: Objects, log: Log) -> Iterator[Entry]:
         in_cents = "price_min" in product
         for variant in members(product, "variants"):
             yield _variant(line, handle, variant, in_cents)
+
+
+def _as_rest(product: dict[str, Any]) -> dict[str, Any]:
+    """A product of the GraphQL APIs, in the shape that the others share."""
+    listed = product.get("variants")
+    if not isinstance(listed, dict):
+        return product
+    nodes = members(listed, "nodes") or [
+        node for edge in members(listed, "edges") for node in members(edge, "node")
+    ]
+    variants = [{snake_case(key): value for key, value in node.items()} for node in nodes]
+    for variant in variants:
+        for key in ("price", "compare_at_price"):
+            for money in members(variant, key):
+                variant |= {key: money.get("amount"), "price_currency": money.get("currencyCode")}
+        chosen = members(variant, "selected_options")
+        variant |= {"option1": None, "available": variant.get("available_for_sale")}
+        variant |= {f"option{n}": one.get("value") for n, one in enumerate(chosen, 1)}
+    return {snake_case(key): value for key, value in product.items()} | {
+        "body_html": product.get("descriptionHtml") or product.get("description"),
+        "options": members(variants[0], "selected_options") if variants else [],
+        "variants": variants,
+    }
 
 
 def _variant(line: int | None, handle: str, variant: dict[str, Any], in_cents: bool) -> Entry:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from weighup.formats.feeds.entries import Entry, Log, Record, Role, bind, filled, pick
+from weighup.formats.feeds.entries import BY_SKU, Entry, Log, Record, Role, bind, filled, pick
 from weighup.formats.feeds.rows import Rows
 
 NAME = "woocommerce-csv"
@@ -62,35 +62,43 @@ _TYPE = re.compile(
     r"(?:simple|variable|variation|grouped|external|bundle|composite|subscription)\b[-_, a-z]*"
 )
 _MEASURE = re.compile(r"\D+\((\w{1,6})\)")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _STOCK = {"1": "yes", "0": "no"}
 
 
 def recognises(document: object) -> bool:
-    if not isinstance(document, Rows) or document.has("product_type") or not _type_column(document):
+    if not isinstance(document, Rows) or document.has("product_type") or document.has("handle"):
         return False
-    return bool(_visibility(document)) or "regular_price" in bind(_NAMES, document.headers, Log(""))
+    bound, attributes = _bound(document, log := Log(""))[0], _attributes(document.headers)
+    if _type_column(document):
+        return bool(_visibility(document)) or "regular_price" in bound
+    # Without its types, an export is known by having little but WooCommerce's own columns.
+    others = [one for one in document.headers if one not in log.columns and not re.search(r"\d|\?$", one)]
+    return (
+        {"name", "regular_price"} <= bound.keys() and not others[1:] and bool(attributes or "parent" in bound)
+    )
 
 
 def read(rows: Rows, log: Log) -> Iterator[Entry]:
     kind = _type_column(rows) or ""
     bound, measures = _bound(rows, log)
     attributes = _attributes(rows.headers)
-    log.columns |= {kind: "type"} | {header: "option" for pair in attributes for header in pair}
+    log.columns |= ({kind: "type"} if kind else {}) | {
+        header: "option" for pair in attributes for header in pair
+    }
     for line, record in rows.records:
         fields = {name: text.removeprefix("'") or text for name, text in pick(record, bound).items()}
-        key, parent = (
-            fields.pop("id", "") or fields.get("sku", ""),
-            fields.pop("parent", "").removeprefix("id:"),
-        )
+        key, parent = fields.pop("id", "") or fields.get("sku", ""), fields.pop("parent", "")
+        parent = parent[3:] if parent.startswith("id:") else parent and BY_SKU + parent
         stated = filled({record[name]: record[value].replace("\\,", ",") for name, value in attributes})
         specs = {
             name: f"{record[header]} {unit}" for name, (header, unit) in measures.items() if record[header]
         }
-        if record[kind].startswith("variation") and parent:
+        if record.get(kind, "variation").startswith("variation") and parent:
             fields.pop("description", None)
             yield Entry(line, key, _fields(fields), specs, stated, parent)
         else:
-            role: Role = "head" if record[kind].startswith("variable") else "variant"
+            role: Role = "head" if record.get(kind, "").startswith("variable") else "row"
             yield Entry(line, key, _fields(fields), specs | stated, role=role)
 
 
@@ -109,7 +117,11 @@ def _fields(fields: Record) -> Record:
             **fields,
             **lists,
             "description": "\n".join(filter(None, prose)),
-            "status": "active" if fields.get("status", "1").lower() in ("1", "true") else "draft",
+            "status": None
+            if "status" not in fields
+            else "active"
+            if fields["status"].lower() in ("1", "true")
+            else "draft",
             "stock": stock,
             "quantity": None if count == "parent" else count,
         }
@@ -146,6 +158,15 @@ def _bound(rows: Rows, log: Log) -> tuple[dict[str, str], dict[str, tuple[str, s
             bound |= {field: headers[weight + step] for field, step in _FROM_WEIGHT.items()}
             bound |= {"id": headers[0], "sku": headers[2]} | ({"gtin": headers[3]} if start == 7 else {})
             names[:4] = "Weight", "Length", "Width", "Height"
+    dated = [
+        one for one in headers if any(_DATE.match(record[one]) for record in rows.sample) and ":" not in one
+    ]
+    if "sale_until" not in bound and "sale_price" in bound and dated:
+        # A sale's start and end are the only dates in an export, and stand side by side.
+        named = [one for one in headers if re.search(r"(?i)\b(?:dat[aeu]|d[ií]a\b|fecha|дата)|日期", one)]
+        bound |= dict(
+            zip(("sale_until", "sale_from"), reversed(named if len(named) == 2 else dated), strict=False)
+        )
     measures = dict(zip(names, units.items(), strict=True))
     log.columns |= {header: field for field, header in bound.items()}
     log.columns |= {header: f"={name}" for name, (header, _) in measures.items()}

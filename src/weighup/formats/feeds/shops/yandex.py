@@ -26,6 +26,8 @@ _FIELDS = {
     "price_old": "former_price",
     "old_price": "former_price",
     "price_promo": "sale_price",
+    "promo_price": "sale_price",
+    "ISBN": "gtin",
     "purchase_price": "cost",
     "currencyId": "currency",
     "count": "quantity",
@@ -40,7 +42,11 @@ _LATIN = str.maketrans("аеорсх", "aeopcx")
 
 
 def recognises(document: object) -> bool:
-    return isinstance(document, Markup) and document.root in ("yml_catalog", "shop")
+    if not isinstance(document, Markup):
+        return False
+    return document.root == "yml_catalog" or (
+        document.root == "shop" and "<SHOPITEM" not in document.text.head
+    )
 
 
 def read(document: Markup, log: Log) -> Iterator[Entry]:
@@ -59,13 +65,26 @@ def _offer(line: int, offer: Element, categories: Mapping[str, tuple[str, str]],
     log.columns |= {name: _FIELDS[name] for name in texts if name in _FIELDS}
     log.columns |= {"available": "stock"} if "available" in marks or "available" in texts else {}
     fields = {field: texts[name] for name, field in reversed(_FIELDS.items()) if texts.get(name)}
-    fields.setdefault("name", " ".join(filter(None, map(texts.get, ("typePrefix", "vendor", "model")))))
+    fields.setdefault(
+        "name", " ".join(filter(None, map(texts.get, ("typePrefix", "vendor", "model", "artist", "title"))))
+    )
     fields["category"] = _path(texts.get("categoryId", ""), categories)
-    fields["stock"] = marks.get("available") or texts.get("available", "")
+    # Prom leaves it empty for "no".
+    fields["stock"] = (marks["available"] or "false") if "available" in marks else texts.get("available", "")
+    if counts := [
+        text for one in offer.iterfind("{*}outlets/*") if (text := one.get("instock", "")).isdecimal()
+    ]:
+        fields.setdefault("quantity", str(sum(int(text[:9]) for text in counts)))
+    if "price" in fields and texts.get("discount", "").strip("0.%"):
+        log.warn("price_unread.discount", line=line, text=texts["discount"][:20])
     if "true" in (texts.get("disabled"), texts.get("archived")):
         fields["status"] = "draft"
     return Entry(
-        line, marks.get("id", ""), filled(fields), _specs(offer, texts), parent=marks.get("group_id", "")
+        line,
+        marks.get("id", ""),
+        filled(fields),
+        _specs(offer, texts),
+        parent=marks.get("group_id", "") if marks.get("group_id") != "0" else "",
     )
 
 
@@ -73,7 +92,8 @@ def _specs(offer: Element, texts: Record) -> Record:
     specs: Record = {}
     for param in offer.iterfind("{*}param"):
         name, unit = param.get("name", "").strip(), param.get("unit", "")
-        if value := " ".join("".join(map(str, param.itertext())).split()):
+        first = param.find("{*}value")  # of one for each language
+        if value := " ".join("".join(map(str, (param if first is None else first).itertext())).split()):
             value = value if value.endswith(unit) else f"{value} {unit}"
             specs[name] = f"{specs[name]}\n{value}" if name in specs else value
     # The format fixes these units, and its decimal mark.
