@@ -570,3 +570,79 @@ def test_variants_numbered_within_each_product_keep_their_own_prices(shop):
 def test_a_price_that_is_no_one_figure_or_in_no_plain_column_is_pointed_out(shop):
     assert shop.load("id,name,price\na,Saw,$10 - $20\nb,Bit,2 for $5\n")["without_price"] == 2
     assert "no_price_column" in shop.codes(shop.load("id,name,MSRP,MAP price\nc,Saw,9,8\n", name="b.csv"))
+
+
+RSS = "<rss><item><id>a</id><title>Saw</title><price>10 USD</price>{}</item></rss>"
+YML = '<yml_catalog><offer id="a"><name>Saw</name>{}</offer></yml_catalog>'
+SHOPIFY = (
+    "Handle,Title,Body (HTML),Type,Option1 Name,Option1 Value,Variant Grams,Variant Price\na,Saw,,{},S,{},9\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (RSS.format("<sale_price>8 USD</sale_price><brand>X</brand><color>red</color>"), RSS.format("")),
+        (YML.format("<disabled>true</disabled>"), YML.format("")),
+        (SHOPIFY.format("Tools,Size", 100), SHOPIFY.format(",Fit", "")),
+        (
+            [{"id": "a", "name": "Saw", "regular_price": 10, "sale_price": 8, "color": "red"}],
+            [{"id": "a", "name": "Saw", "regular_price": 10, "color": None}],
+        ),
+    ],
+    ids=range(4),
+)
+def test_a_second_full_export_leaves_what_a_fresh_import_of_it_would(shop, first, second):
+    for content, feed in ((first, "old"), (second, "old"), (second, "fresh")):
+        shop.load(content, "--feed", feed, "--as-of", "2026-01-01")
+    assert shop.show("old:a") | {"feed": "fresh"} == shop.show("fresh:a")
+
+
+def test_a_row_for_the_product_speaks_for_its_variants(shop):
+    shop.load(
+        SIZES.replace("price\n", "price,status\n").replace(",5\n", ",5,draft\n").replace(",6\n", ",6,draft\n")
+    )
+    shop.load("Handle,Title,Status,Material,Price\ntee,Shirt,active,cotton,9\n")
+    product = shop.show("tee")
+    assert [(one["id"], one["price"], one["status"]) for one in product["variants"]] == [
+        (key, "9.00", "active") for key in "sm"
+    ]
+    assert (product["name"], shop.specs("m")) == (
+        "Shirt",
+        {"material": "cotton", "color": "red", "size": "M"},
+    )
+
+
+A, B = ({"id": key, "name": "Saw", "price": 9} for key in "ab")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"hats": {"products": [A]}, "mugs": {"products": [B]}},
+        {"a": A | {"items": [{"name": "cable"}]}, "b": B},
+        {"catalog": [A, B], "menu": {"items": [{"title": "Home"}, {"title": "About"}]}},
+        [A | {"products": [{"id": "c", "name": "Cable"}]}, B],
+        [{"SKU": key, "Name": "Saw", "Price": 9, "data": {"color": "red"}} for key in "ab"],
+        [{"name": "Mugs", "products": [A, B]}, {"name": "Hats", "products": []}],
+        {"name": "Shop", "price": "USD", "products": [A, B]},
+        {"id": ["a", "b"], "name": ["Saw", "Saw"], "price": [9, 9]},
+        "id,name,price,notes\na,Saw,9\nb,Saw,9",
+        "id,name,price\na,Saw,9\nb,Saw,9\nTotal: 2 products",
+        'id\tname\tprice\tnotes\na\tSaw\t9\t"Specs\nW\t1\t2\t3\nend"\nb\tSaw\t9\t\n',
+    ],
+    ids=range(11),
+)
+def test_a_whole_file_of_an_odd_shape_is_taken_for_whole(shop, content):
+    reply = shop.load(content, "--replace")
+    assert (shop.ids(), reply["without_price"], "nothing_retired" in shop.codes(reply)) == (
+        ["a", "b"],
+        0,
+        False,
+    )
+
+
+def test_only_the_merchants_own_costs_are_private_and_each_is_kept(shop):
+    shop.load("id,name,price,Опт. зум,Cost per page,Dealer cost,Wholesale\na,Cam,100,10x,0.02,70,80\n")
+    assert [one["name"] for one in shop.show("a")["specs"]] == ["Опт. зум", "Cost per page"]
+    assert '"Dealer cost":"70"' in (exported := shop.run("export").stdout) and '"Wholesale":"80"' in exported

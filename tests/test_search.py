@@ -273,6 +273,7 @@ def test_a_sorted_partial_match_keeps_to_those_with_the_most_words(shop):
 def test_another_feeds_habits_do_not_change_a_search(shop):
     shop.load("id,name,rating\nt,Tent,8.6/10\n", name="ten.csv")
     shop.load("id,name,rating,weight\na,Kettle,2.5/5,180\nb,Kettle,4.5/5,80\n", name="five.csv")
+    assert shop.ids("", "--where", "rating > 8") == ["t", "b"]
     assert (shop.ids("kettle", "--where", "rating > 4"), shop.ids("kettle", "--sort", "weight")) == (
         ["b"],
         ["b", "a"],
@@ -290,6 +291,7 @@ def test_another_feeds_habits_do_not_change_a_search(shop):
         ("4 006381 333931", "", "a"),
         ("lenovo 13", "", "l13"),
         ("16 gb ram lenovo", "", "l13"),
+        ("16gb ram", "", "l13"),
         ("", "storage ~ ssd", "l13"),
         ("", "name ~ think", "l13 l15"),
         ("", "size = large", "coat"),
@@ -304,3 +306,7 @@ def test_as_shoppers_type(shop, term, condition, found):
     )
     reply = shop.search(term, *["--where", condition] * bool(condition))
     assert (sorted(hit["id"] for hit in reply["results"]), reply["partial"]) == (found.split(), False)
+
+
+def test_a_word_beside_a_figure_is_still_required(shop):
+    assert shop.search("television 16gb bluetooth")["partial"]

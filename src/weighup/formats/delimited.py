@@ -78,7 +78,7 @@ def split_rows(
         taken.clear()
         try:
             row = next(reader)
-            if len(taken) > 1 and is_unquoted(2):
+            if len(taken) > 1 and is_unquoted(len(taken)):
                 back_to_first()
                 row = taken[0].split("\t")
         except StopIteration:

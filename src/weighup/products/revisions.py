@@ -32,7 +32,7 @@ class Coverage(NamedTuple):
     """The fields and specs that a file has a column for. Of the others it says nothing."""
 
     fields: frozenset[str]
-    specs: frozenset[str]  # by name key
+    specs: frozenset[str] | None  # by name key; None for all
 
 
 _OF_PRODUCT = {"brand": "brand", "categories": "category", "tags": "tags", "description": "description"}
@@ -48,34 +48,56 @@ def revised(
         return new
     before = {one.id: _with_specs(one, old) for one in old.variants}
     listed = {one.id: _with_specs(one, new) for one in new.variants}
-    is_draft = new.status == "draft" and (coverage is None or "status" in coverage.fields)
-    only = new.variants[0]
-    if not retire and [*listed] == [new.id] and new.id not in before and only.pricing == Pricing():
-        listed = {}  # the product's own row, without its variants
+    is_product_only = [*listed] == [new.id] and new.id not in before and not retire
     if coverage:
-        listed = {
-            key: _completed(before[key], one, coverage, old.description) if key in before else one
-            for key, one in listed.items()
-        }
+        if is_product_only:
+            listed = _for_each(listed[new.id], before, coverage, old.description)
+        else:
+            known = listed.keys() & before.keys()
+            listed |= {key: _completed(before[key], listed[key], coverage, old.description) for key in known}
         kept = {
             name: getattr(old, name) for name, field in _OF_PRODUCT.items() if field not in coverage.fields
         }
         # Rows that were matched to their product here carry the names of its variants, at best.
-        if new.name == new.id or (old.variants[1:] and "parent" not in coverage.fields):
+        if new.name == new.id or (
+            old.variants[1:] and "parent" not in coverage.fields and not is_product_only
+        ):
             kept["name"] = old.name
         new = replace(new, alias=new.alias or old.alias, **kept)
-    options = {name for one in listed.values() for name in one.options}
+    elif is_product_only and listed[new.id].pricing == Pricing():
+        listed = {}
+    is_draft = new.status == "draft" and (coverage is None or "status" in coverage.fields)
+    added = [one for key, one in listed.items() if key not in before]
 
     def unlisted(variant: Variant) -> Variant:
-        # The one variant of a product that had no options ends when it gets some.
-        stands_in = variant.id == old.id and not old.variants[1:]
-        if retire or (stands_in and options.isdisjoint(spec.column.name for spec in variant.specs)):
+        if retire or any(_supersedes(one, variant, old) for one in added):
             return replace(variant, status="retired")
         return replace(variant, status="draft") if is_draft and variant.status == "active" else variant
 
-    variants = [*({key: unlisted(one) for key, one in before.items() if key not in listed} | listed).values()]
-    places = {key: place for place, key in enumerate(before)}
-    return factored(new, sorted(variants, key=lambda one: places.get(one.id, len(places))))
+    variants = {key: listed.get(key) or unlisted(one) for key, one in before.items()}
+    return factored(new, [*variants.values(), *added])
+
+
+def _supersedes(new: Variant, old: Variant, product: CatalogProduct) -> bool:
+    """A variant's id may hold its options, and so change when the product gets another."""
+    if old.id == product.id and not product.variants[1:]:
+        return new.options.keys().isdisjoint(spec.column.name for spec in old.specs)
+    is_same_article = old.sku and old.sku == new.sku and len(old.options) != len(new.options)
+    return bool(is_same_article) or new.id == f"{product.id}/{old.id}"
+
+
+def _for_each(
+    row: Variant, variants: dict[str, Variant], coverage: Coverage, description: str
+) -> dict[str, Variant]:
+    """A row for the product alone speaks for all its variants, though not of their codes or stock."""
+    fields = coverage.fields - {*_OF_VARIANT, "name", "stock", "quantity"}
+    fields -= {"price", "regular_price", "sale_price"} if row.pricing == Pricing() else set()
+    shared = Coverage(fields, frozenset(name_key(spec.column.name) for spec in row.specs))
+    return {
+        key: _completed(one, replace(row, id=key), shared, description)
+        for key, one in variants.items()
+        if one.status != "retired"
+    }
 
 
 def factored(product: CatalogProduct, variants: Sequence[Variant]) -> CatalogProduct:
@@ -98,6 +120,8 @@ def _completed(old: Variant, new: Variant, coverage: Coverage, description: str)
     attributes = {spec.column.attribute for spec in new.specs}
 
     def stays(spec: StoredSpec) -> bool:
+        if coverage.specs is None:
+            return False
         name = spec.column.name
         is_from_prose = not name or (name in description and spec.raw in description)
         is_restated = name_key(name) in coverage.specs or (is_from_prose and "description" in fields)

@@ -242,7 +242,7 @@ def _footnotes(result: CompareResult, speak: Speak) -> Iterator[str]:
         if surprises
         else ""
     )
-    yield speak("next_steps")
+    yield speak("next_steps.catalog" if result.sources else "next_steps")
 
 
 def _data(result: CompareResult) -> list[list[Value]]:

@@ -36,7 +36,10 @@ def feeds_document(result: FeedsResult) -> Document:
         for one in result.feeds
     ]
     table = Table(
-        headers("feed format products variants for_sale imported oldest_stock"), rows, frozenset({2, 3, 4})
+        headers("feed format products variants for_sale imported oldest_stock"),
+        rows,
+        frozenset({2, 3, 4}),
+        whole=frozenset(range(1, 7)),
     )
     blocks.append(table.without_empty() if rows else Lines([Line(say("empty_catalog"))]))
     if result.addresses:

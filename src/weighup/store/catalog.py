@@ -57,7 +57,7 @@ class Catalog:
     def writing(self) -> Iterator[None]:
         """One writer at a time, from before its transaction until the index has followed."""
         with self.failures_named(), self._lock(wait=True):
-            self._db.pragma("cache_size", -48_000)
+            self._db.pragma("cache_size", -32_000)
             # A catalog put back from a backup must not outgrow its index, which would then seem just behind.
             if (
                 self._folder
@@ -98,6 +98,7 @@ class Catalog:
                 yield numbers, self.products.load(numbers)
                 self._progress("indexing", done := done + len(numbers), total)
 
+        self._db.release_memory()
         write_index(self._folder, batches(), Checkpoint(identity, seq, now), afresh=at is None)
         self._index = Index(self._folder)
 

@@ -15,7 +15,7 @@ from weighup.products.query import Among, AtLeast, Between, Either, Every, Node,
 
 # Up to this many matching variants of products that have several, the products are counted one by one.
 _COUNTED = 20_000
-_HEAP = 96_000_000
+_HEAP = 64_000_000
 _SEVERAL = Among("labels", [documents.label("variants", "several")])
 _json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 

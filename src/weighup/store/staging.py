@@ -13,14 +13,14 @@ import apsw
 
 from weighup.errors import BadInput, WeighupError
 from weighup.formats import limits
-from weighup.formats.feeds.assembly import Group
+from weighup.formats.feeds.drafts import Group
 from weighup.formats.feeds.entries import BY_SKU, Entry, Log
 from weighup.formats.feeds.prices import PRICE_FIELDS
 from weighup.products.revisions import Coverage
 from weighup.values.text import name_key, name_words, shorten
 
 _TABLES = """
-    PRAGMA journal_mode = off; PRAGMA cache_size = -32000; BEGIN;
+    PRAGMA journal_mode = off; PRAGMA cache_size = -16000; BEGIN;
     CREATE TABLE bodies (seq INTEGER PRIMARY KEY, body BLOB);
     CREATE TABLE keys (seq INTEGER PRIMARY KEY, line, id, parent, role, sku, finer, price, options);
     CREATE TABLE children (id PRIMARY KEY, parent, options) WITHOUT ROWID;
@@ -101,9 +101,14 @@ class Staging:
 
     def coverage(self) -> Coverage:
         log = self._log
+        fields = {*self._fields, *log.columns.values()}
+        if not log.headers and not fields.isdisjoint(PRICE_FIELDS):
+            fields.update(PRICE_FIELDS)  # an object has a sale price only while there is a sale
+        # A shop's full export names its specs in its cells, where one that is gone leaves no trace.
+        if not log.is_plain and {"name", "description"} <= fields and not fields.isdisjoint(PRICE_FIELDS):
+            return Coverage(frozenset(fields), None)
         named = (role[1:] for role in log.columns.values() if role.startswith("="))
-        specs = (*self._specs, *named, *log.headers)
-        return Coverage(frozenset({*self._fields, *log.columns.values()}), frozenset(map(name_key, specs)))
+        return Coverage(frozenset(fields), frozenset(map(name_key, (*self._specs, *named, *log.headers))))
 
     def rekey(self, find: Callable[[str], tuple[str, str] | None]) -> None:
         """Gives each row without a parent the ids, of variant and product, that `find` has for its own."""
@@ -196,7 +201,10 @@ def _made_id(entry: Entry) -> tuple[str, str | None]:
     lasting = sorted(
         f"{key}={text}" for key, text in entry.specs.items() if _PASSING.isdisjoint(name_words(key))
     )
-    return _digest(parts), _digest([*parts, fields.get("mpn", ""), *lasting, "finer"])
+    is_alone = entry.parent and entry.parent[0] != BY_SKU  # then, if it is the only one, it is its product
+    return entry.parent if is_alone else _digest(parts), _digest(
+        [*parts, fields.get("mpn", ""), *lasting, "finer"]
+    )
 
 
 def _digest(parts: list[str]) -> str:

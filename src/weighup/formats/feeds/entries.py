@@ -12,6 +12,7 @@ from weighup.values.text import name_key
 Record = dict[str, str]
 Role = Literal["variant", "head", "row", "translation", "part", "count"]
 
+PRIVATE = "private "  # opens the name of a field that no shopper is to see
 BY_SKU = "\x1f"
 _LISTED_OF_A_KIND = 20
 
@@ -41,13 +42,14 @@ class Log:
     sheet: str | None = None
     dated: str | None = None  # when the feed says that it was made
     is_whole: bool = True
+    is_plain: bool = True  # rather than a shop's own format
     headers: Sequence[str] = ()  # of a table
     columns: dict[str, str] = field(default_factory=dict)  # by header: a field, or "=" and a spec's name
     notes: list[Message] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
 
     def warn(self, key: str, /, **params: object) -> None:
-        note = message(key, **params)
+        note = message(key, **params | ({"line": "unknown"} if params.get("line", 0) is None else {}))
         self.counts[note.code] += 1
         if self.counts[note.code] <= _LISTED_OF_A_KIND:
             self.notes.append(note)

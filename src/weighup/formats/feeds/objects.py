@@ -25,7 +25,8 @@ _OF_OBJECTS = re.compile(r"\[\s*\{")
 _VALUE = re.compile(r"[^\s,]")
 _OF_ONE = ((), ("product",), ("data",))
 _AFTER_KEY = re.compile(r"[^\s:]")
-_OF_A_PRODUCT = {"name", "title", "sku", "handle", "price", "variants"}
+_WRAPPERS = (*_LISTS, "product", "node", "item", "result")
+_SOLD = re.compile(r"(?i)price|preis|prix|цена|价|^(?:sku|variants)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,28 +62,26 @@ def _objects(values: Iterator[tuple[int | None, Any]], log: Log) -> Iterator[Ite
     for line, value in values:
         if not isinstance(value, dict | None):
             log.damage("row_unread.item", line=line)
-        elif value and isinstance(inner := _unwrapped(value), dict):
-            yield line, inner
-        elif value and (page := _page(value)):
-            yield from _objects(((line, item) for item in page), log)
+        elif value and (inner := _wrapped(value)) is not None:
+            yield from _objects(((line, item) for item in inner), log)
         elif value:
             yield line, value
 
 
-def _unwrapped(value: dict[str, Any]) -> Any:
-    """The one product in an API's reply."""
-    if not _OF_A_PRODUCT.isdisjoint(value) or "id" in value:
+def _wrapped(value: dict[str, Any]) -> list[dict[str, Any]] | None:
+    """The products within a category, or within one of an API's replies. None if it is a product itself."""
+    if not any(isinstance(value.get(key), dict | list) for key in _WRAPPERS) or any(map(_SOLD.search, value)):
         return None
-    inner = next((value[key] for key in ("product", "node", "data", "item", "result") if key in value), None)
-    return inner if isinstance(inner, dict) and not _OF_A_PRODUCT.isdisjoint(inner) else None
-
-
-def _page(value: dict[str, Any]) -> list[dict[str, Any]]:
-    """The products of a category, or of one of an API's replies that were saved in a row."""
-    if "price" in value or "sku" in value:
-        return []
-    lists = _LISTS if _OF_A_PRODUCT.isdisjoint(value) and "id" not in value else _LISTS[:1]
-    return next(filter(None, (members(value, key) for key in lists if key in value)), [])
+    is_named = not {"id", "name", "title"}.isdisjoint(map(str.lower, value))
+    key = next(
+        (
+            key
+            for key in (_WRAPPERS[:1] if is_named else _WRAPPERS)
+            if isinstance(value.get(key), dict | list)
+        ),
+        None,
+    )
+    return None if key is None else members(value, key)
 
 
 def _values(text: Text, is_known: IsKnown, log: Log) -> Iterator[tuple[int | None, Any]]:
@@ -105,30 +104,51 @@ def _values(text: Text, is_known: IsKnown, log: Log) -> Iterator[tuple[int | Non
 def _within_object(text: Text, is_known: IsKnown, log: Log) -> Iterator[tuple[int | None, Any]]:
     """A list of products somewhere within, or one product, or products under their ids."""
     sizes: Counter[_Path] = Counter()
-    for path, line, _ in _walk(text, Log(log.file)):
-        sizes[path] += line is not None
-        if len(sizes) > 2000:
+    priced: set[_Path] = set()  # the lists, and the objects, that hold what is sold
+    for path, line, value in _walk(text, Log(log.file)):
+        if line is not None:
+            sizes[path] += 1
+            priced |= (
+                {path}
+                if sizes[path] == 1 and isinstance(value, dict) and any(map(_SOLD.search, value))
+                else set()
+            )
+        if _SOLD.search(path[-1]):
+            priced.add(path[:-1])
+        if len(sizes) + len(priced) > 2000:
             break
-    is_one = any(path[-1] in ("variants", "price") and path[:-1] in _OF_ONE for path in sizes)
-    lists = [path for path, size in sizes.most_common() if size and not is_one]
-    named = (path for name in _LISTS for path in sorted(lists, key=len) if path[-1].lower() == name)
-    if (chosen := next(named, None)) is None:
+    lists = [
+        path
+        for path, _ in sizes.most_common()
+        if path == ("products",) or priced.isdisjoint(path[:depth] for depth in range(len(path)))
+    ]
+    lists = [path for path in lists if path in priced] or lists
+    if (
+        name := next((name for name in _LISTS if any(path[-1].lower() == name for path in lists)), None)
+    ) is None:
         window = Window(text, log.file)
         window.seek(re.compile("{"))
         try:
-            value = _decode(window, log.file)
+            whole = _decode(window, log.file)
         except (json.JSONDecodeError, BadInput):
             if not lists:
                 yield from _members(Window(text, log.file), log, in_list=False)
                 return
-            chosen = lists[0]
+            name = lists[0][-1].lower()
         else:
-            is_empty = not is_one and any(value.get(key) == [] for key in _LISTS)
-            items = [] if is_empty else [value] if is_one else find_items(value, is_known)
-            yield from ((None, item) for item in items)
+            is_one = not priced.isdisjoint(_OF_ONE) or any(whole.get(key) == [] for key in _LISTS)
+            yield from (
+                (None, item)
+                for item in (
+                    [whole]
+                    if is_one and not isinstance(whole.get("price"), list)
+                    else find_items(whole, is_known)
+                )
+            )
             yield from _members(window, log, in_list=False)
             return
-    yield from ((line, item) for path, line, item in _walk(text, log) if path == chosen and line is not None)
+    chosen = {path for path in lists if path[-1].lower() == name}
+    yield from ((line, item) for path, line, item in _walk(text, log) if path in chosen and line is not None)
 
 
 def _walk(text: Text, log: Log) -> Iterator[tuple[_Path, int | None, Any]]:

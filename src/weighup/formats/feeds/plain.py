@@ -1,19 +1,19 @@
-"""Any table or list of objects, with its columns known by their names."""
+"""Any table, with its columns known by their names."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
 from weighup import data
 from weighup.errors import BadInput
-from weighup.formats.feeds.entries import Entry, Log, Record, Role, filled
-from weighup.formats.feeds.objects import Item, members
+from weighup.formats.feeds.column_names import field_of
+from weighup.formats.feeds.entries import PRIVATE, Entry, Log, Record, Role
+from weighup.formats.feeds.plain_objects import NESTED_IN
 from weighup.formats.feeds.prices import PRICE_FIELDS
-from weighup.formats.feeds.rows import Rows, sampled, untyped
+from weighup.formats.feeds.rows import Rows, untyped
 from weighup.formats.feeds.stock import publication
-from weighup.formats.records import flatten, unpack
+from weighup.formats.records import unpack
 from weighup.formats.spec_sheet import is_wordy, unit_columns, with_unit
 from weighup.formats.tables import PACKED
 from weighup.products.attributes import Vocabulary
@@ -32,8 +32,6 @@ _ONLY_ONCE = (
     "stock",
     "quantity",
     "stock_at",
-    "cost",
-    "margin",
     "ignored",
 )
 _OF_ANOTHER = {
@@ -49,9 +47,6 @@ _OF_ANOTHER = {
     "manufacturer",
 }
 _OPTION = re.compile(r"option(\d)(name|value)")
-_OF_PRICE = re.compile("(?i)price(?!.?currency)|sale")
-_NESTED_IN = "parent-id"
-_LISTS = ("category", "tags", "image")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,43 +55,6 @@ class _Plan:
     specs: Sequence[str]
     units: Mapping[str, str]  # for a header, the column of its unit
     options: Sequence[tuple[str | None, str]]  # the columns of an option's name and of its value
-
-
-@cache
-def _names() -> dict[str, tuple[str, int]]:
-    table = data.load("feeds")["fields"]
-    names = {name_key(field): (field, -1) for field in table}
-    return names | {
-        name_key(name): (field, place)
-        for field in table
-        for place, name in enumerate(data.items(table[field]))
-    }
-
-
-def field_of(name: str, vocabulary: Vocabulary) -> tuple[str, int] | None:
-    """The field that a column's name stands for, and its rank among the names for that field."""
-    if found := _names().get(name_key(name)):
-        return found
-    header = header_of(name, vocabulary)
-    if found := _names().get(name_key(re.sub(r"\s*[(\[].*|[ _]%$", "", name))):
-        return found[0], found[1] + 50
-    if header.field and header.field != "ignore":
-        return header.field, header.place + 100
-    if header.meaning is None or header.match > Match.QUALIFIED:
-        return None
-    rank = 100 + 100 * header.match + header.meaning.place
-    match header.meaning.options[0]:
-        case "price":
-            return "sale_price" if header.meaning.place < 0 else "price", rank
-        case "availability":
-            return "stock", rank
-    return None
-
-
-def is_known_column(name: str, vocabulary: Vocabulary) -> bool:
-    if not 0 < len(name) < 60 or name[0] in "0123456789$€£" or name_key(name) in ("no", "nr"):
-        return False
-    return name_key(name) in _names() or header_of(name, vocabulary).match <= Match.QUALIFIED
 
 
 def read_rows(rows: Rows, mapped: Mapping[str, str], vocabulary: Vocabulary, log: Log) -> Iterator[Entry]:
@@ -113,55 +71,6 @@ def read_rows(rows: Rows, mapped: Mapping[str, str], vocabulary: Vocabulary, log
             log.warn("row_skipped.feed", line=line, text=shorten(entry.id, 40))  # the title of a section
         else:
             yield entry
-
-
-def rows_of_objects(items: Iterator[Item], log: Log) -> Rows:
-    rows = sampled((), (one for line, item in items for one in _flattened(line, item, log)))
-    return replace(rows, headers=[*dict.fromkeys(name for record in rows.sample for name in record)])
-
-
-def _flattened(line: int | None, item: dict[str, Any], log: Log) -> Iterator[tuple[int | None, Record]]:
-    """A product with a list of variants becomes a row for each, as a table would have it."""
-    variants = item.get("variants")
-    is_nested = isinstance(variants, list) and variants and all(isinstance(one, dict) for one in variants)
-    own = {key: _listed(key, value) for key, value in item.items() if not (is_nested and key == "variants")}
-    if offers := members(own, "offers"):  # schema.org's
-        own["offers"] = offers[0]
-    try:
-        record = untyped(flatten({key: value for key, value in own.items() if key[:1] != "@"}, log.file))
-    except BadInput:
-        log.damage("row_unread.nested", line=line)
-        return
-    if not (is_nested and isinstance(variants, list)):
-        yield line, record
-        return
-    parent = record.get("id") or record.get("sku") or record.get("name") or record.get("title", "")
-    shared = {name: text for name, text in record.items() if name not in ("id", "sku")}
-    for variant in variants:
-        options = variant.get("options") if isinstance(variant.get("options"), dict) else None
-        cells = untyped(
-            flatten({**variant, "options": None, **(options or {})} if options else variant, log.file)
-        )
-        cells["variant"] = cells.pop("name", "") or cells.pop("title", "")
-        is_priced = any("price" in name.lower() and text for name, text in cells.items())
-        inherited = {
-            name: text for name, text in shared.items() if not (is_priced and _OF_PRICE.search(name))
-        }
-        yield line, inherited | filled(cells) | {_NESTED_IN: parent}
-
-
-def _listed(key: str, value: Any) -> Any:
-    """Categories, tags and images, as a list of text or of objects, become lines."""
-    if not isinstance(value, list | dict) or _names().get(name_key(key), ("",))[0] not in (*_LISTS, "brand"):
-        return value
-    names = [
-        next((one[name] for name in ("src", "url", "name", "title") if name in one), None)
-        if isinstance(one, dict)
-        else one
-        for one in (value if isinstance(value, list) else [value])
-    ]
-    is_path = "path" in key.lower() or "crumb" in key or (key == "category" and isinstance(value, list))
-    return (" > " if is_path else "\n").join(one for one in names if isinstance(one, str))
 
 
 class _Roles:
@@ -265,6 +174,7 @@ class _Roles:
             numbered.values(), "option"
         )
         specs = [one for one, role in roles.items() if role is None and one not in taken]
+        self._log.columns |= {one: f"={one}" for one in specs if one not in self._log.columns}
         return _Plan([(one, field) for _, _, one, field in fields], specs, units, options)
 
     def entry(self, line: int | None, record: Record) -> Entry:
@@ -284,6 +194,8 @@ class _Roles:
                 field = "quantity"
             if field not in fields:
                 fields[field] = text
+            elif field in ("cost", "margin"):
+                fields[PRIVATE + header] = text
             elif field not in _ONLY_ONCE and text != fields[field]:
                 specs[header] = text
         for header in plan.specs:
@@ -303,7 +215,7 @@ class _Roles:
         fields.pop("ignored", None)
         parent = fields.pop("parent", "")
         key = fields.pop("id", "") or fields.get("sku", "")
-        role: Role = "part" if _NESTED_IN in record else "variant" if parent else "row"
+        role: Role = "part" if NESTED_IN in record else "variant" if parent else "row"
         return Entry(line, key, fields, specs, options, parent, role)
 
 

@@ -13,13 +13,15 @@ from weighup.products.columns import Hints, read_column
 from weighup.products.headers import Header
 from weighup.values.dates import Calendar, parse_time
 from weighup.values.money import EXACT_SIGNS, OWN_SIGNS, SHARED_SIGNS, is_currency, settle_sign
-from weighup.values.prices import Price
+from weighup.values.prices import Price, read_prices
 from weighup.values.text import fold, shorten
 
 PRICE_FIELDS = ("price", "regular_price", "sale_price", "former_price")
 _NOTHING = re.compile(r"[^\d]{0,4}0+(?:[.,]0*)?[^\d]{0,4}")
-# "$10 - $20", "2 for $5"
-NO_ONE_PRICE = re.compile(r"\d\W{0,2} ?(?:[-–—]|to|bis) ?\W{0,2}\d|^[2-9]\d? ?(?:for|für|pour|за) ")
+_RANGE = re.compile(
+    r"(\D{0,6}\d[\d.,' ]{0,15}\D{0,4}?) ?(?:[-–—]|to|bis) ?([^\d(]{0,4}\d[\d.,' ]{0,15}[^\d%]{0,5})"
+)
+_SEVERAL_FOR = re.compile(r"[2-9]\d? ?(?:for|für|pour|за) ")
 _RENAMED = {"RUR": "RUB", "BYR": "BYN", "RMB": "CNY"}
 _MOST = 10**14
 
@@ -40,6 +42,17 @@ def read_pricings(
         text: (one.quotes, one.doubtful) for text, one in zip(texts, column.readings, strict=True) if one
     }
     return [_pricing(line, fields, quotes, hints, currency, calendar, log) for line, fields in rows]
+
+
+def is_no_one_price(text: str) -> bool:
+    """
+    >>> [is_no_one_price(text) for text in ("$10 - $20", "2 for $5", "1299-00", "12,50 € -20%")]
+    [True, True, False, False]
+    """
+    if found := _RANGE.fullmatch(text):
+        low, high = (read_prices(end.strip()) for end in found.groups())
+        return bool(low and high and low[0].amount < high[0].amount)
+    return _SEVERAL_FOR.match(text) is not None
 
 
 def _pricing(
@@ -64,12 +77,7 @@ def _pricing(
             continue
         offered, doubtful = quotes.get(text, ((), False))
         price = next((one for one in offered if one.currency in known), offered[0]) if offered else None
-        if (
-            price is None
-            or price.period
-            or price.amount >= _MOST
-            or (len(text) > 6 and NO_ONE_PRICE.search(text))
-        ):
+        if price is None or price.period or price.amount >= _MOST or is_no_one_price(text):
             if not _NOTHING.fullmatch(text):  # a price of 0 is no price
                 log.warn(
                     "price_unread" if name != "former_price" else "price_unread.former",

@@ -12,10 +12,12 @@ from weighup import data
 from weighup.errors import BadInput, suggest
 from weighup.formats import limits
 from weighup.formats.feeds import plain, shops
+from weighup.formats.feeds.column_names import field_of, is_known_column
 from weighup.formats.feeds.entries import Entry, Log
 from weighup.formats.feeds.markup import Markup, markup_of
 from weighup.formats.feeds.objects import Objects, stream_objects
 from weighup.formats.feeds.opening import Text, head_of
+from weighup.formats.feeds.plain_objects import rows_of_objects
 from weighup.formats.feeds.rows import Rows, rows_of_table, stream_rows
 from weighup.formats.layout import Expected, Layout
 from weighup.formats.tables import is_json, read_table
@@ -37,7 +39,7 @@ class Guidance:
 
 
 def open_document(stream: IO[bytes], guidance: Guidance, log: Log) -> Document:
-    is_known = lru_cache(maxsize=4096)(partial(plain.is_known_column, vocabulary=guidance.vocabulary))
+    is_known = lru_cache(maxsize=4096)(partial(is_known_column, vocabulary=guidance.vocabulary))
     if not head_of(stream).startswith(b"PK\x03\x04"):
         if guidance.sheet is not None:
             raise BadInput("unknown_sheet.no_workbook", file=log.file)
@@ -55,7 +57,7 @@ def open_document(stream: IO[bytes], guidance: Guidance, log: Log) -> Document:
     table = read_table(
         content, log.file, is_known, layout=guidance.layout, sheet=guidance.sheet, encoding=guidance.encoding
     )
-    if table.layout == "columns" and not plain.field_of(table.headers[0], guidance.vocabulary):
+    if table.layout == "columns" and not field_of(table.headers[0], guidance.vocabulary):
         table = replace(table, headers=["name", *table.headers[1:]])  # the corner above the specs' names
     return rows_of_table(table, log)
 
@@ -67,7 +69,7 @@ def read_entries(document: Document, guidance: Guidance, log: Log) -> Iterator[E
         document, mapped = _renamed(document, guidance, log)
     for shop in _shops():
         if shop.recognises(document):
-            log.format = shop.NAME
+            log.format, log.is_plain = shop.NAME, False
             entries: Iterator[Entry] = shop.read(document, log)
             is_by_specs = guidance.map and not isinstance(document, Rows)
             return _all_remapped(entries, guidance, log) if is_by_specs else entries
@@ -78,7 +80,7 @@ def read_entries(document: Document, guidance: Guidance, log: Log) -> Iterator[E
             root=document.root,
         )
     if isinstance(document, Objects):
-        document, mapped = _renamed(plain.rows_of_objects(document.items, log), guidance, log)
+        document, mapped = _renamed(rows_of_objects(document.items, log), guidance, log)
     return plain.read_rows(document, mapped, guidance.vocabulary, log)
 
 
@@ -114,7 +116,7 @@ def _renamed(rows: Rows, guidance: Guidance, log: Log) -> tuple[Rows, dict[str, 
         rows.unnamed - names.keys(),
     )
     given = (names[header] for header in names if log.columns.get(header, "").startswith("="))
-    roles = {name: plain.field_of(name, guidance.vocabulary) for name in given if name}
+    roles = {name: field_of(name, guidance.vocabulary) for name in given if name}
     return renamed, {target: role[0] for target, role in roles.items() if role}
 
 

@@ -1,5 +1,6 @@
 """A feed that is a table, a row at a time."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -75,7 +76,7 @@ def stream_rows(text: Text, expected: Expected, log: Log) -> Rows | None:
 
 def _sound_rows(text: Text, separator: str, declaration: str, log: Log) -> Iterator[_Row]:
     """After a quotation mark left open, the lines of that cell would pass for short rows."""
-    is_lost, width, ends_in_break = False, 0, True
+    is_lost, ends_in_break = False, True
 
     def lines() -> Iterator[str]:
         nonlocal ends_in_break
@@ -91,18 +92,20 @@ def _sound_rows(text: Text, separator: str, declaration: str, log: Log) -> Itera
         is_lost = True
         log.damage("row_unread.quote" if key == "unclosed_quote" else "row_unread.large", line=line)
 
-    count = uneven = widest = 0
-    for line, row in split_rows(lines(), separator, on_fault):
-        if is_lost and len(row) < width:
+    widths: deque[int] = deque(maxlen=10)  # of the last rows
+    for count, (line, row) in enumerate(split_rows(lines(), separator, on_fault)):
+        if is_lost and len(row) < max(widths, default=0):
             continue
         # A short row that ends the file without a line break was cut off, unless short rows are its habit.
-        if not ends_in_break and len(row) < max(width, widest):
+        if not ends_in_break and len(row) < max(widths, default=0) and not (is_footer(row) and ":" in row[0]):
             log.is_whole = False
-            if count > 1 and 10 * uneven <= count and not is_footer(row):
+            if count > 1 and 10 * widths.count(max(widths)) >= 8 * len(widths) and not is_footer(row):
                 log.damage("cut_short", line=line)
                 return
-        is_lost, count, uneven, width = False, count + 1, uneven + (len(row) < width), len(row)
-        widest = max(widest, width) if count < 10 else widest
+        if count == 1:
+            widths.clear()  # the header's is no guide
+        widths.append(len(row))
+        is_lost = False
         yield line, row
 
 

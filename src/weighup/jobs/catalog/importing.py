@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import IO, Literal, cast
 
 from weighup.errors import BadInput, WeighupError
-from weighup.formats.feeds.assembly import Circumstances, Group, amendments, assemble
+from weighup.formats.feeds.assembly import Circumstances, amendments, assemble
+from weighup.formats.feeds.drafts import Group
 from weighup.formats.feeds.entries import Entry, Log
 from weighup.formats.feeds.objects import Objects
 from weighup.formats.feeds.opening import size_of, unpacked
@@ -188,10 +189,12 @@ def _import(
     given = replace(given, currency=given.currency or (before.currency if before else None))
     store.keep_feed(Feed(feed, log.format, tally.now, given.currency, origin_of(request)))
     is_whole_truth = request.replace and log.is_whole
-    if before and not request.replace and "parent" not in coverage.fields:
+    # In a shop's XML or JSON, an element that is not there is empty. Only a table can lack a column.
+    is_partial = not is_whole_truth and (log.is_plain or bool(log.headers))
+    if before and is_partial and not request.replace and "parent" not in coverage.fields:
         match_to_stored(staging, feed, None if "id" in coverage.fields else "sku", store)
     for products in assemble(groups, feed, given):
-        tally.keep(products, None if is_whole_truth else coverage, retire=is_whole_truth)
+        tally.keep(products, coverage if is_partial else None, retire=is_whole_truth)
     # What a server sends with status 200 when it fails reads as a table of one nameless product.
     is_bare = coverage.fields.isdisjoint(PRICE_FIELDS) and not (staging.named and staging.with_ids)
     if (

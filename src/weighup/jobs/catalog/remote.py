@@ -3,7 +3,7 @@
 from typing import Any
 
 from weighup.errors import BadInput, WeighupError
-from weighup.formats.feeds.prices import NO_ONE_PRICE
+from weighup.formats.feeds.prices import is_no_one_price
 from weighup.formats.feeds.prose import one_line
 from weighup.formats.records import scalar
 from weighup.jobs.context import Context
@@ -48,7 +48,7 @@ def _hit(item: Any, number: int, server: str, notes: list[Message]) -> Hit | Non
         notes.append(message("item_skipped", number=number))
         return None
     price = next((one for one in read_prices(written) if not one.period), None)
-    if price and (price.doubtful or NO_ONE_PRICE.search(written) or (price.amount and not price.rounded())):
+    if price and (price.doubtful or is_no_one_price(written) or (price.amount and not price.rounded())):
         price = None
     if written and price is None:
         notes.append(message("price_unread.remote", id=shorten(key, 60), text=shorten(written, 40)))

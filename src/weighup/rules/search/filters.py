@@ -1,5 +1,6 @@
 """Conditions as filters on the index. A variant whose value is unknown neither passes nor fails."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -177,7 +178,7 @@ def _figures(
     for (name, _, unit), columns in sorted(groups.items(), key=lambda group: group[0][2] is None):
         try:
             read = [
-                read_value(text, [_stand_in(columns, scope)], {}, str(condition))
+                read_value(text, [_stand_in(columns, scope, text)], {}, str(condition))
                 for text in listed_values(condition)
             ]
         except BadInput as error:
@@ -196,7 +197,7 @@ def _figures(
     return _opposite(condition, Filter(Either(passes), Either(known), understood))
 
 
-def _stand_in(columns: Sequence[SpecColumn], scope: Scope) -> Column:
+def _stand_in(columns: Sequence[SpecColumn], scope: Scope, text: str) -> Column:
     """A column with a cell for each unit that the catalog writes, to read a value as `compare` would."""
     first = columns[0]
     attribute = scope.vocabulary.attributes.get(first.attribute)
@@ -204,8 +205,11 @@ def _stand_in(columns: Sequence[SpecColumn], scope: Scope) -> Column:
         unit = UNITS.get("mm" if first.kind == "box" else first.unit or "")
         attribute = Attribute(first.attribute, first.name or first.attribute, first.kind, unit)  # type: ignore[arg-type]
     written = [UNITS.get(column.written or "") for column in columns]
-    # A bare 4 is out of five wherever any feed says so.
-    habit = UNITS["/5"] if UNITS["/5"] in written else written[0]
+    habit = written[0]
+    if first.kind == "rating" and (bare := re.fullmatch(r"(\d{1,3})(?:[.,]\d+)?", text.strip())):
+        # A bare rating is on the smallest of the catalog's scales that holds it.
+        scales = [unit for unit in written if unit and int(bare[1]) * unit.size <= 5]
+        habit = max(scales, key=lambda unit: unit.size, default=habit)
     example = next(
         iter(attribute.words), "yes" if first.kind == "flag" else f"5 {first.written or ''}".strip()
     )

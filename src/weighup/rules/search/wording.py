@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from weighup import data
 from weighup.products import terms
-from weighup.products.attributes import built_in
-from weighup.products.documents import exact_keys, label, last_noun
-from weighup.products.query import Among, AtLeast, Either, Every, Lexicon, Node, Words, Worth
+from weighup.products.documents import exact_keys, figure_key, label, last_noun, rung
+from weighup.products.query import Among, AtLeast, Between, Either, Every, Lexicon, Node, Words, Worth
 from weighup.rules.search.spelling import commoner, corrected
-from weighup.values.units import is_spelling
+from weighup.values.numbers import settle
+from weighup.values.units import UNITS, is_spelling
 
 _WEIGHTS = {"name": 1.5, "brand": 1.5, "category": 1.5, "specs": 1.0, "description": 0.25}
 _OTHER_FIELDS = 0.1  # the share of its score that a word keeps from all fields but its best
@@ -47,9 +47,9 @@ def understand(term: str, lexicon: Lexicon) -> Wording:
     # The "a" of "vitamin a" is no small word.
     wanted = [one for one in typed if one not in small or (one is typed[-1] and len(one) == 1)] or typed
     words = [word for text in _with_units(wanted, lexicon) for word in _words(text, lexicon)]
-    if any(word.text[0].isdigit() for word in words):  # a product has "16 GB", and the "RAM" is its column's
-        words = [word for word in words if word.ways or not built_in().named(word.text)]
     for first, second in pairwise(words):
+        if first.text[0].isdigit() and second.text.isalpha():
+            second.ways.extend(filter(lexicon.has, _as_spec(second.text, first.text)))
         if (joined := first.text + second.text).isalpha():  # "head phones"
             ways = _in_fields((terms.stem(joined),), lexicon)
             first.ways.extend(ways)
@@ -66,15 +66,19 @@ def understand(term: str, lexicon: Lexicon) -> Wording:
             corrections.append((word.text, meant))
         elif not (word.ways or exact) and word.text.isalpha() and len(word.text) > 4:  # "Lederjacke"
             compounds = [one for one, _ in lexicon.starting("name", "") if one.endswith(word.stems[0])]
-            word.ways.extend([Among("name", compounds)] if compounds else [])
+            if compounds:
+                word.ways.append(Among("name", compounds))
+                corrections.append((word.text, f"…{word.text}"))
 
     found = [Either(word.ways, _OTHER_FIELDS) for word in words if word.ways]
     bonuses = [*_bonuses(words)]
     every = Every(found, bonuses) if found and len(found) == len(words) else None
     counted = [Every([one], [Worth(one, _EACH_WORD)]) for one in found]
+    # Where words must be given up, the brand is the last to go.
+    brands = [Worth(Words("brand", word.stems), _IS_THE_BRAND) for word in words if word.stems]
     return Wording(
         Either([*exact, *filter(None, [every])]),
-        Every([Either(counted)], bonuses) if found and words[1:] else None,
+        Every([Either(counted)], [*bonuses, *brands]) if found and words[1:] else None,
         [Worth(AtLeast(found, count)) for count in range(min(len(found), len(words) - 1), 1, -1)],
         corrections,
         [word.text for word in words if not word.ways and not terms.is_unspaced(word.text[0])],
@@ -123,9 +127,8 @@ def _words(text: str, lexicon: Lexicon) -> list[_Word]:
         ways = [*filter(lexicon.has, ways)]
         ways += _as_code("".join(runs), lexicon, shortest=3 if ways else 2)
     elif len(text) == 2 and text.isdecimal():  # a 13.3-inch screen is called a 13
-        for field in ("name", "specs"):
-            sizes = [one for one, _ in lexicon.starting(field, f"{text}.", 10) if len(one) == 4]
-            ways += [Words(field, [size], _WEIGHTS[field] * _LIKE_SPELT) for size in sizes]
+        low, high = (rung(settle(inches * UNITS["in"].size)) for inches in (int(text), int(text) + 1))
+        ways += filter(lexicon.has, [Worth(Between(figure_key("screen_size", "mm"), low, high - 1), 2)])
     return [_Word(text, stems, ways)]
 
 
@@ -152,6 +155,22 @@ def _in_fields(stems: Sequence[str], lexicon: Lexicon, share: float = 1) -> list
     ]
 
 
+def _as_spec(name: str, text: str) -> list[Node]:
+    """In "16 GB RAM" the product has only the figure. The last word is the name of its column."""
+    from weighup.products.attributes import built_in
+    from weighup.products.specs import parse_spec
+
+    attribute = built_in().named(name)
+    spec = parse_spec(name, text) if attribute and attribute.kind == "measure" else None
+    if attribute is None or spec is None or isinstance(spec.value, tuple):
+        return []
+    return [
+        Worth(
+            Between(figure_key(attribute.name, spec.unit), rung(spec.value), rung(spec.value)), _IS_THE_THING
+        )
+    ]
+
+
 def _as_code(code: str, lexicon: Lexicon, shortest: int) -> list[Node]:
     """Never by likeness: the K2851 is another printer than the K2850."""
     longer = [term for term, _ in lexicon.starting("codes", code, 1000)] if len(code) >= shortest else []
@@ -164,7 +183,6 @@ def _bonuses(words: Sequence[_Word]) -> Iterator[Node]:
     stems = [word.stems for word in words if word.stems]
     yield Worth(Among("labels", [label("stock", "in_stock")]), _IN_STOCK)  # among near equals
     yield from (Words("thing", one, _IN_THING) for one in stems)
-    yield from (Worth(Words("brand", one), _IS_THE_BRAND) for one in stems)
     for field in ("name", "specs"):
         yield from (Words(field, first + second, _IN_ORDER) for first, second in pairwise(stems))
     if stems[1:]:

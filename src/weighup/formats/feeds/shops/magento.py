@@ -57,13 +57,18 @@ _PAIR = re.compile(
 def recognises(document: object) -> bool:
     marks = ("attribute_set_code", "store_view_code", "configurable_variations", "additional_attributes")
     return isinstance(document, Rows) and (
-        any(document.has("sku", mark) for mark in (*marks, "product_online", "source_code"))
+        any(document.has("sku", mark) for mark in (*marks, "product_online"))
+        or _is_stock(document)
         or {"sku", "_type"} <= {*document.headers}
     )
 
 
+def _is_stock(rows: Rows) -> bool:
+    return rows.has("source_code", "sku", "quantity") and len(rows.headers) <= 4
+
+
 def read(rows: Rows, log: Log) -> Iterator[Entry]:
-    if rows.has("source_code") and not rows.has("name"):
+    if _is_stock(rows):
         return _sources(rows, log)
     is_old = "_type" in rows.headers
     bound = bind(_NAMES, [*rows.headers, *["categories", "product_online"] * is_old], log)

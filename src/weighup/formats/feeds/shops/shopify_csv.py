@@ -75,8 +75,12 @@ def read(rows: Rows, log: Log) -> Iterator[Entry]:
     values = bind({f"Option{n}": f"Option{n} Value" for n in "123"}, rows.headers, log)
     log.columns |= dict.fromkeys([*names.values(), *values.values()], "option")
     specs = {found[1] or found[2]: header for header in rows.headers if (found := _SPEC.fullmatch(header))}
+    shown = {"type": "category", "published": "status", "weight": "=Weight"}
+    log.columns |= {header: shown[name] for name, header in (product | variant).items() if name in shown}
     log.columns |= {header: f"={name}" for name, header in specs.items()}
-    if "price" not in variant and ("COO" in rows.headers or (rows.has("Location") and "quantity" in variant)):
+    if "price" not in variant and (
+        "COO" in rows.headers[:-1] or (rows.has("Location") and "quantity" in variant)
+    ):
         return _inventory(rows, {"parent": handle} | variant | values, log)
 
     def entries() -> Iterator[Entry]:

@@ -62,7 +62,7 @@ _TYPE = re.compile(
     r"(?:simple|variable|variation|grouped|external|bundle|composite|subscription)\b[-_, a-z]*"
 )
 _MEASURE = re.compile(r"\D+\((\w{1,6})\)")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_DATED = re.compile(r"(?i)\b(?:dat[aeu]|d[ií]a\b|fecha|дата)|日期|datum")
 _STOCK = {"1": "yes", "0": "no"}
 
 
@@ -158,15 +158,10 @@ def _bound(rows: Rows, log: Log) -> tuple[dict[str, str], dict[str, tuple[str, s
             bound |= {field: headers[weight + step] for field, step in _FROM_WEIGHT.items()}
             bound |= {"id": headers[0], "sku": headers[2]} | ({"gtin": headers[3]} if start == 7 else {})
             names[:4] = "Weight", "Length", "Width", "Height"
-    dated = [
-        one for one in headers if any(_DATE.match(record[one]) for record in rows.sample) and ":" not in one
-    ]
-    if "sale_until" not in bound and "sale_price" in bound and dated:
-        # A sale's start and end are the only dates in an export, and stand side by side.
-        named = [one for one in headers if re.search(r"(?i)\b(?:dat[aeu]|d[ií]a\b|fecha|дата)|日期", one)]
-        bound |= dict(
-            zip(("sale_until", "sale_from"), reversed(named if len(named) == 2 else dated), strict=False)
-        )
+    # A sale's start and end are the only dates in an export, and stand side by side.
+    dated = [one for one in headers if _DATED.search(one) and not re.search("(?i)creat|modif|updat|:", one)]
+    if "sale_until" not in bound and "sale_price" in bound and len(dated) == 2:
+        bound |= {"sale_from": dated[0], "sale_until": dated[1]}
     measures = dict(zip(names, units.items(), strict=True))
     log.columns |= {header: field for field, header in bound.items()}
     log.columns |= {header: f"={name}" for name, (header, _) in measures.items()}
