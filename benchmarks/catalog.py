@@ -19,17 +19,35 @@ SIZES = (100_000, 1_000_000)
 COMMAND = (sys.executable, "-m", "weighup")
 
 
+# A child starts out with its parent's peak, so the import is run by a parent that has none to speak of.
+MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+"""
+
+
 def imported(path, home, products):
     """Seconds, and the most memory in MB that the process held, mapped files included."""
     start = time.perf_counter()
-    command = [*COMMAND, "import", str(path), "--currency", "USD", "--format", "json"]
-    with subprocess.Popen(
-        command, env={**os.environ, "WEIGHUP_HOME": str(home)}, stdout=subprocess.PIPE
-    ) as child:
-        reply = json.load(child.stdout)
-        usage = os.wait4(child.pid, 0)[2]
+    command = [
+        sys.executable,
+        "-c",
+        MEASURE,
+        *COMMAND,
+        "import",
+        path,
+        "--currency",
+        "USD",
+        "--format",
+        "json",
+    ]
+    done = subprocess.run(
+        command, env={**os.environ, "WEIGHUP_HOME": str(home)}, capture_output=True, check=True
+    )
+    reply = json.loads(done.stdout)
     assert (reply["products"], reply["warnings"]) == (products, [])
-    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return time.perf_counter() - start, int(done.stderr) * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def searches():

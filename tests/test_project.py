@@ -2,8 +2,10 @@
 
 import re
 import shlex
+import tomllib
 from collections import Counter
 
+import pytest
 from click.testing import CliRunner
 
 import weighup
@@ -43,6 +45,14 @@ def test_every_message_that_the_code_names_exists(root):
     keys |= {f"report.{key}" for key in re.findall(r'\bvoice\(\s*"([\w.]+)"', source)}
     assert len(keys) > 100
     assert {key for key in keys if not {key, key.rpartition(".")[0]} & catalogue().keys()} == set()
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_each_message_is_one_line_under_a_key_of_its_own(root, language):
+    sections = tomllib.loads((root / f"src/weighup/messages/{language}.toml").read_text(encoding="utf-8"))
+    assert list(catalogue(language).items()) == [
+        one for section in sections.values() for one in section.items()
+    ]
 
 
 def test_every_option_is_in_the_docs(root):

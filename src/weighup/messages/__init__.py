@@ -2,7 +2,7 @@
 
 import string
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -41,8 +41,27 @@ def say(what: Message | str, language: str = "en", /, **params: object) -> str:
 
 @cache
 def catalogue(language: str = "en") -> Mapping[str, str]:
-    sections = tomllib.loads(Path(__file__).with_name(f"{language}.toml").read_text(encoding="utf-8"))
-    return {key: text for section in sections.values() for key, text in section.items()}
+    return _Catalogue(Path(__file__).with_name(f"{language}.toml").read_text(encoding="utf-8"))
+
+
+class _Catalogue(Mapping[str, str]):
+    """Each entry is one line of TOML, parsed when it is first said: a run says a few dozen of a thousand."""
+
+    def __init__(self, text: str) -> None:
+        entries = (line.partition(" = ") for line in text.splitlines() if line[:1] not in "#[")
+        self._written = {key.strip('"'): value for key, _, value in entries}
+        self._read: dict[str, str] = {}
+
+    def __getitem__(self, key: str) -> str:
+        if key not in self._read:
+            self._read[key] = tomllib.loads(f"it = {self._written[key]}")["it"]
+        return self._read[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._written)
+
+    def __len__(self) -> int:
+        return len(self._written)
 
 
 class _Speaker(string.Formatter):

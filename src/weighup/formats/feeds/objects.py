@@ -73,15 +73,10 @@ def _wrapped(value: dict[str, Any]) -> list[dict[str, Any]] | None:
     if not any(isinstance(value.get(key), dict | list) for key in _WRAPPERS) or any(map(_SOLD.search, value)):
         return None
     is_named = not {"id", "name", "title"}.isdisjoint(map(str.lower, value))
-    key = next(
-        (
-            key
-            for key in (_WRAPPERS[:1] if is_named else _WRAPPERS)
-            if isinstance(value.get(key), dict | list)
-        ),
-        None,
-    )
-    return None if key is None else members(value, key)
+    keys = [
+        key for key in (_WRAPPERS[:1] if is_named else _WRAPPERS) if isinstance(value.get(key), dict | list)
+    ]
+    return members(value, keys[0]) if keys else None
 
 
 def _values(text: Text, is_known: IsKnown, log: Log) -> Iterator[tuple[int | None, Any]]:
@@ -103,52 +98,45 @@ def _values(text: Text, is_known: IsKnown, log: Log) -> Iterator[tuple[int | Non
 
 def _within_object(text: Text, is_known: IsKnown, log: Log) -> Iterator[tuple[int | None, Any]]:
     """A list of products somewhere within, or one product, or products under their ids."""
-    sizes: Counter[_Path] = Counter()
-    priced: set[_Path] = set()  # the lists, and the objects, that hold what is sold
-    for path, line, value in _walk(text, Log(log.file)):
-        if line is not None:
-            sizes[path] += 1
-            priced |= (
-                {path}
-                if sizes[path] == 1 and isinstance(value, dict) and any(map(_SOLD.search, value))
-                else set()
-            )
-        if _SOLD.search(path[-1]):
-            priced.add(path[:-1])
-        if len(sizes) + len(priced) > 2000:
-            break
-    lists = [
-        path
-        for path, _ in sizes.most_common()
-        if path == ("products",) or priced.isdisjoint(path[:depth] for depth in range(len(path)))
-    ]
-    lists = [path for path in lists if path in priced] or lists
-    if (
-        name := next((name for name in _LISTS if any(path[-1].lower() == name for path in lists)), None)
-    ) is None:
+    lists, is_one = _survey(text, log.file)
+    name = next((name for name in _LISTS if any(path[-1].lower() == name for path in lists)), None)
+    if name is None:
         window = Window(text, log.file)
         window.seek(re.compile("{"))
         try:
             whole = _decode(window, log.file)
         except (json.JSONDecodeError, BadInput):
-            if not lists:
-                yield from _members(Window(text, log.file), log, in_list=False)
-                return
-            name = lists[0][-1].lower()
+            window = Window(text, log.file)
+            name = lists[0][-1].lower() if lists else None
         else:
-            is_one = not priced.isdisjoint(_OF_ONE) or any(whole.get(key) == [] for key in _LISTS)
-            yield from (
-                (None, item)
-                for item in (
-                    [whole]
-                    if is_one and not isinstance(whole.get("price"), list)
-                    else find_items(whole, is_known)
-                )
-            )
+            is_one = is_one or any(whole.get(key) == [] for key in _LISTS)
+            yield from ((None, item) for item in ([whole] if is_one else find_items(whole, is_known)))
+        if name is None:
             yield from _members(window, log, in_list=False)
             return
     chosen = {path for path in lists if path[-1].lower() == name}
     yield from ((line, item) for path, line, item in _walk(text, log) if path in chosen and line is not None)
+
+
+def _survey(text: Text, file: str) -> tuple[list[_Path], bool]:
+    """The lists that may be of products, the longest first, and whether the whole is one product."""
+    sizes: Counter[_Path] = Counter()
+    priced: set[_Path] = set()  # the lists, and the objects, that hold what is sold
+    for path, line, value in _walk(text, Log(file)):
+        if line is not None:
+            sizes[path] += 1
+            if sizes[path] == 1 and isinstance(value, dict) and any(map(_SOLD.search, value)):
+                priced.add(path)
+        if _SOLD.search(path[-1]) and not isinstance(value, list):  # a list of prices is a column
+            priced.add(path[:-1])
+        if len(sizes) + len(priced) > 2000:
+            break
+    outside = [
+        path
+        for path, _ in sizes.most_common()
+        if path == ("products",) or priced.isdisjoint(path[:depth] for depth in range(len(path)))
+    ]
+    return [path for path in outside if path in priced] or outside, not priced.isdisjoint(_OF_ONE)
 
 
 def _walk(text: Text, log: Log) -> Iterator[tuple[_Path, int | None, Any]]:

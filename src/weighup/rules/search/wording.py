@@ -42,34 +42,17 @@ class _Word(NamedTuple):
 
 
 def understand(term: str, lexicon: Lexicon) -> Wording:
-    typed = [*dict.fromkeys(_pieces(term))][:_MOST_WORDS]
-    small = {*data.items(data.load("search")["small_words"])}
-    # The "a" of "vitamin a" is no small word.
-    wanted = [one for one in typed if one not in small or (one is typed[-1] and len(one) == 1)] or typed
-    words = [word for text in _with_units(wanted, lexicon) for word in _words(text, lexicon)]
-    for first, second in pairwise(words):
-        if first.text[0].isdigit() and second.text.isalpha():
-            second.ways.extend(filter(lexicon.has, _as_spec(second.text, first.text)))
-        if (joined := first.text + second.text).isalpha():  # "head phones"
-            ways = _in_fields((terms.stem(joined),), lexicon)
-            first.ways.extend(ways)
-            second.ways.extend(ways)
+    words = _wanted(term, lexicon)
     exact = [
         Worth(Among("exact", [key]), _AS_GOOD if key.startswith("~") else _AS_WRITTEN)
         for key in sorted(exact_keys(term.strip()))
         if key != "~" and lexicon.frequency("exact", key)
     ]
-    corrections = []
-    for place, word in enumerate(words):
-        if not (word.ways or exact) and word.text.isalpha() and (meant := corrected(word.text, lexicon)):
-            words[place] = _words(meant, lexicon)[0]
-            corrections.append((word.text, meant))
-        elif not (word.ways or exact) and word.text.isalpha() and len(word.text) > 4:  # "Lederjacke"
-            compounds = [one for one, _ in lexicon.starting("name", "") if one.endswith(word.stems[0])]
-            if compounds:
-                word.ways.append(Among("name", compounds))
-                corrections.append((word.text, f"…{word.text}"))
-
+    meant = words if exact else [_as_meant(word, lexicon) for word in words]
+    corrections = [
+        (one.text, other.text) for one, other in zip(words, meant, strict=True) if one is not other
+    ]
+    words = meant
     found = [Either(word.ways, _OTHER_FIELDS) for word in words if word.ways]
     bonuses = [*_bonuses(words)]
     every = Every(found, bonuses) if found and len(found) == len(words) else None
@@ -83,6 +66,33 @@ def understand(term: str, lexicon: Lexicon) -> Wording:
         corrections,
         [word.text for word in words if not word.ways and not terms.is_unspaced(word.text[0])],
     )
+
+
+def _wanted(term: str, lexicon: Lexicon) -> list[_Word]:
+    typed = [*dict.fromkeys(_pieces(term))][:_MOST_WORDS]
+    small = {*data.items(data.load("search")["small_words"])}
+    # The "a" of "vitamin a" is no small word.
+    wanted = [one for one in typed if one not in small or (one is typed[-1] and len(one) == 1)] or typed
+    words = [word for text in _with_units(wanted, lexicon) for word in _words(text, lexicon)]
+    for first, second in pairwise(words):
+        if first.text[0].isdigit() and second.text.isalpha():
+            second.ways.extend(filter(lexicon.has, _as_spec(second.text, first.text)))
+        if (joined := first.text + second.text).isalpha():  # "head phones"
+            ways = _in_fields((terms.stem(joined),), lexicon)
+            first.ways.extend(ways)
+            second.ways.extend(ways)
+    return words
+
+
+def _as_meant(word: _Word, lexicon: Lexicon) -> _Word:
+    """For a word that no product has: what it is a slip for, or what ends in it, like "Lederjacke"."""
+    if word.ways or not word.text.isalpha():
+        return word
+    if meant := corrected(word.text, lexicon):
+        return _words(meant, lexicon)[0]
+    names = lexicon.starting("name", "") if len(word.text) > 4 else []
+    compounds = [one for one, _ in names if one.endswith(word.stems[0])]
+    return _Word(f"…{word.text}", word.stems, [Among("name", compounds)]) if compounds else word
 
 
 def _pieces(term: str) -> Iterator[str]:
