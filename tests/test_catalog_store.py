@@ -243,3 +243,11 @@ def test_an_open_catalog_follows_a_data_folder_that_is_made_anew(shop, home):
         shutil.rmtree(home)
         shop.load("id,name\nb,Tent\n")
         assert [hit.id for hit in catalog.search().results] == ["b"]
+
+
+def test_an_import_whose_index_cannot_be_written_is_kept_and_says_so(shop, home):
+    (home / "index").write_text("in the way")
+    assert "index_behind" in shop.codes(shop.load("id,name\na,Kettle\n"))
+    assert (shop.show("a")["name"], shop.codes(shop.search("kettle"))) == ("Kettle", ["index_behind"])
+    (home / "index").unlink()
+    assert shop.ids("kettle") == ["a"]
