@@ -94,3 +94,12 @@ def test_a_product_stands_for_the_variant_that_meets_the_condition(shop):
         column(shop.json("compare", "book", "7", "--where", "ram = 8 GB or price = 700"), "price")["book"]
         == 500
     )
+
+
+def test_a_search_leaves_out_what_is_only_for_the_thing(shop):
+    shop.load(
+        "id,name,category,price\nk1,A Kettle,Kitchen,30\nk2,B Kettle,Kitchen,40\nd,Kettle Descaler,Care,2\n",
+        name="kitchen.csv",
+    )
+    reply = shop.json("compare", "--search", "kettles")
+    assert (reply["winner"]["id"], shop.codes(reply)[0]) == ("k1", "other_category")

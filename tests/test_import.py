@@ -626,12 +626,14 @@ A, B = ({"id": key, "name": "Saw", "price": 9} for key in "ab")
         [{"SKU": key, "Name": "Saw", "Price": 9, "data": {"color": "red"}} for key in "ab"],
         [{"name": "Mugs", "products": [A, B]}, {"name": "Hats", "products": []}],
         {"name": "Shop", "price": "USD", "products": [A, B]},
+        {"prices_include_tax": True, "min_price": 9, "items": [A, B]},
+        {"categories": [{"name": "Saws", "items": [A, B]}]},
         {"id": ["a", "b"], "name": ["Saw", "Saw"], "price": [9, 9]},
         "id,name,price,notes\na,Saw,9\nb,Saw,9",
         "id,name,price\na,Saw,9\nb,Saw,9\nTotal: 2 products",
         'id\tname\tprice\tnotes\na\tSaw\t9\t"Specs\nW\t1\t2\t3\nend"\nb\tSaw\t9\t\n',
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_whole_file_of_an_odd_shape_is_taken_for_whole(shop, content):
     reply = shop.load(content, "--replace")
@@ -646,3 +648,20 @@ def test_only_the_merchants_own_costs_are_private_and_each_is_kept(shop):
     shop.load("id,name,price,Опт. зум,Cost per page,Dealer cost,Wholesale\na,Cam,100,10x,0.02,70,80\n")
     assert [one["name"] for one in shop.show("a")["specs"]] == ["Опт. зум", "Cost per page"]
     assert '"Dealer cost":"70"' in (exported := shop.run("export").stdout) and '"Wholesale":"80"' in exported
+
+
+def test_a_currency_stated_once_holds_for_every_price(shop):
+    shop.load({"currency": "EUR", "products": [A, B]})
+    assert shop.show("b")["currency"] == "EUR"
+
+
+def test_a_variant_added_alone_gets_its_siblings_options(shop):
+    shop.load(SIZES)
+    shop.load("id,parent_id,name,size,price\nxl,tee,Tee,XL,8\n")
+    assert shop.show("tee")["variants"][2]["options"] == {"size": "XL"}
+
+
+def test_the_report_counts_the_other_variants_that_changed(shop):
+    shop.load(SIZES)
+    reply = shop.load("id,price\ntee,9\n", name="prices.csv")
+    assert reply["changes"][0]["message"] == "price (S) 5.00 → 9.00, and 1 more variant"

@@ -284,6 +284,7 @@ def test_another_feeds_habits_do_not_change_a_search(shop):
     ("term", "condition", "found"),
     [
         ("argan", "", "oil"),
+        ("vitaminc", "", "c"),
         ("huile d’argan", "", "oil"),
         ("lenvo", "", "l13 l15"),
         ("jacke", "", "coat"),

@@ -118,6 +118,12 @@ def documents(product: CatalogProduct, now: int) -> Iterator[dict[str, Any]]:
         }
 
 
+def kinds_of(product: CatalogProduct) -> set[str]:
+    """What its name and its categories say that it is."""
+    leaves = (path.rpartition(" > ")[2] for path in product.categories)
+    return {noun for text in (_ASIDE.split(product.name, 1)[0], *leaves) for noun in _nouns(text).split()}
+
+
 def _nouns(thing: str) -> str:
     """A "Coffee Maker, 12 Cup" is a maker or a cup, and a "Coffee Maker Filter" only a filter."""
     return " ".join([last_noun(terms.terms(part).split()) for part in _PARTS.split(thing, 3)[:3]])

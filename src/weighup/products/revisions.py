@@ -1,6 +1,6 @@
 """What a new listing does to a stored product."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ class Difference(NamedTuple):
     what: str  # "price", "stock", "status", "variants" or "details"
     before: Variant | None = None
     after: Variant | None = None
+    more: int = 0  # other variants that changed in the same way
 
 
 class Amendment(NamedTuple):
@@ -67,7 +68,8 @@ def revised(
     elif is_product_only and listed[new.id].pricing == Pricing():
         listed = {}
     is_draft = new.status == "draft" and (coverage is None or "status" in coverage.fields)
-    added = [one for key, one in listed.items() if key not in before]
+    names = dict.fromkeys(name for one in old.variants for name in one.options)
+    added = [_with_options(one, names) for key, one in listed.items() if key not in before]
 
     def unlisted(variant: Variant) -> Variant:
         if retire or any(_supersedes(one, variant, old) for one in added):
@@ -76,6 +78,12 @@ def revised(
 
     variants = {key: listed.get(key) or unlisted(one) for key, one in before.items()}
     return factored(new, [*variants.values(), *added])
+
+
+def _with_options(variant: Variant, names: Iterable[str]) -> Variant:
+    """Listed alone, a variant differs from nothing. Its siblings show which of its specs are options."""
+    raws = {spec.column.name: spec.raw for spec in variant.specs}
+    return replace(variant, options=variant.options or {name: raws[name] for name in names if name in raws})
 
 
 def _supersedes(new: Variant, old: Variant, product: CatalogProduct) -> bool:
@@ -177,7 +185,8 @@ def differences(old: CatalogProduct, new: CatalogProduct) -> list[Difference]:
     """One of each sort. That the same stock was confirmed at a later time is none."""
     found: dict[str, Difference] = {}
     for difference in _differences(old, new):
-        found.setdefault(difference.what, difference)
+        first = found.get(difference.what)
+        found[difference.what] = first._replace(more=first.more + 1) if first else difference
     return list(found.values())
 
 

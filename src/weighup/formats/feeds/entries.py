@@ -41,6 +41,7 @@ class Log:
     separator: str | None = None
     sheet: str | None = None
     dated: str | None = None  # when the feed says that it was made
+    currency: str | None = None  # stated once, for all its prices
     is_whole: bool = True
     is_plain: bool = True  # rather than a shop's own format
     headers: Sequence[str] = ()  # of a table

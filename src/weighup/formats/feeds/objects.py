@@ -15,6 +15,7 @@ from weighup.formats.feeds.opening import Text, Window
 from weighup.formats.feeds.rows import untyped
 from weighup.formats.grid import IsKnown
 from weighup.formats.records import DECODER, find_items, scalar
+from weighup.values.money import is_currency
 
 Item = tuple[int | None, dict[str, Any]]
 _Path = tuple[str, ...]
@@ -26,6 +27,10 @@ _VALUE = re.compile(r"[^\s,]")
 _OF_ONE = ((), ("product",), ("data",))
 _AFTER_KEY = re.compile(r"[^\s:]")
 _WRAPPERS = (*_LISTS, "product", "node", "item", "result")
+# What a product itself has, and a wrapper with a "price_currency" or a "min_price" does not.
+_OWN = re.compile(
+    r"(?i)(?:(?:regular|sale|final|current|unit|base)[_ ]?)?price|preis|prix|цена|价格|sku|variants"
+)
 _SOLD = re.compile(r"(?i)price|preis|prix|цена|价|^(?:sku|variants)$")
 
 
@@ -70,13 +75,17 @@ def _objects(values: Iterator[tuple[int | None, Any]], log: Log) -> Iterator[Ite
 
 def _wrapped(value: dict[str, Any]) -> list[dict[str, Any]] | None:
     """The products within a category, or within one of an API's replies. None if it is a product itself."""
-    if not any(isinstance(value.get(key), dict | list) for key in _WRAPPERS) or any(map(_SOLD.search, value)):
+    if not any(isinstance(value.get(key), dict | list) for key in _WRAPPERS) or any(
+        map(_OWN.fullmatch, value)
+    ):
         return None
     is_named = not {"id", "name", "title"}.isdisjoint(map(str.lower, value))
-    keys = [
-        key for key in (_WRAPPERS[:1] if is_named else _WRAPPERS) if isinstance(value.get(key), dict | list)
-    ]
-    return members(value, keys[0]) if keys else None
+    for key in (key for key in _WRAPPERS if isinstance(value.get(key), dict | list)):
+        inner = members(value, key)
+        is_priced = isinstance(value[key], list) and inner and any(map(_OWN.fullmatch, inner[0]))
+        if not is_named or key == "products" or is_priced:
+            return inner
+    return None
 
 
 def _values(text: Text, is_known: IsKnown, log: Log) -> Iterator[tuple[int | None, Any]]:
@@ -98,7 +107,7 @@ def _values(text: Text, is_known: IsKnown, log: Log) -> Iterator[tuple[int | Non
 
 def _within_object(text: Text, is_known: IsKnown, log: Log) -> Iterator[tuple[int | None, Any]]:
     """A list of products somewhere within, or one product, or products under their ids."""
-    lists, is_one = _survey(text, log.file)
+    lists, is_one = _survey(text, log)
     name = next((name for name in _LISTS if any(path[-1].lower() == name for path in lists)), None)
     if name is None:
         window = Window(text, log.file)
@@ -118,16 +127,18 @@ def _within_object(text: Text, is_known: IsKnown, log: Log) -> Iterator[tuple[in
     yield from ((line, item) for path, line, item in _walk(text, log) if path in chosen and line is not None)
 
 
-def _survey(text: Text, file: str) -> tuple[list[_Path], bool]:
+def _survey(text: Text, log: Log) -> tuple[list[_Path], bool]:
     """The lists that may be of products, the longest first, and whether the whole is one product."""
     sizes: Counter[_Path] = Counter()
     priced: set[_Path] = set()  # the lists, and the objects, that hold what is sold
-    for path, line, value in _walk(text, Log(file)):
+    for path, line, value in _walk(text, Log(log.file)):
+        if isinstance(value, str) and "currency" in path[-1].lower() and path[:-1] in _OF_ONE:
+            log.currency = value.upper() if is_currency(value.upper()) else log.currency
         if line is not None:
             sizes[path] += 1
             if sizes[path] == 1 and isinstance(value, dict) and any(map(_SOLD.search, value)):
                 priced.add(path)
-        if _SOLD.search(path[-1]) and not isinstance(value, list):  # a list of prices is a column
+        if _OWN.fullmatch(path[-1]) and not isinstance(value, list):  # a list of prices is a column
             priced.add(path[:-1])
         if len(sizes) + len(priced) > 2000:
             break

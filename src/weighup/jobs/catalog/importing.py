@@ -125,7 +125,7 @@ def _as_read(given: Circumstances, request: ImportRequest) -> Circumstances:
     log = given.log
     dated = moment_of(log.dated, given.calendar) if log.dated else None
     at = dated or (int(request.saved_at.timestamp()) if request.saved_at else given.stock_at)
-    return replace(given, stock_at=min(at, given.stock_at))
+    return replace(given, stock_at=min(at, given.stock_at), currency=log.currency or given.currency)
 
 
 def _store(

@@ -26,7 +26,7 @@ from weighup.values.text import shorten
 if TYPE_CHECKING:
     from weighup.rules.search.filters import Filter
 
-Match = tuple[CatalogProduct, Variant]
+Pick = tuple[CatalogProduct, Variant]
 
 _DEEPEST = 10_000
 _STATUSES = ("active", "draft", "retired")
@@ -35,7 +35,7 @@ _STATUSES = ("active", "draft", "retired")
 @dataclass(frozen=True, slots=True)
 class Findings:
     result: SearchResult
-    matches: Sequence[Match]
+    matches: Sequence[Pick]
 
 
 def search(request: SearchRequest, context: Context) -> SearchResult:
@@ -180,7 +180,7 @@ def _places(
 
 def _checked(
     catalog: Catalog, view: View, places: Sequence[tuple[int, int]], tests: Node, now: int
-) -> Iterator[Match]:
+) -> Iterator[Pick]:
     """The store has the last word, on what a product is and on whether it meets the conditions."""
     products = catalog.products.load([number for number, _ in places])
     for number, place in places:

@@ -8,7 +8,7 @@ from weighup.errors import BadInput
 from weighup.formats.spec_sheet import SpecSheet, read_sheet
 from weighup.formats.tables import Table
 from weighup.jobs.catalog.details import Details, details_of
-from weighup.jobs.catalog.search import find_matches
+from weighup.jobs.catalog.search import Pick, find_matches
 from weighup.jobs.catalog.views import stamp_of
 from weighup.jobs.context import Context
 from weighup.messages import Message, message, say
@@ -16,8 +16,10 @@ from weighup.products.attributes import Vocabulary
 from weighup.products.catalog import IN_STOCK, StoredSpec
 from weighup.products.cells import read_cell
 from weighup.products.columns import Column, Hints
+from weighup.products.documents import kinds_of
 from weighup.products.headers import Header, Match
 from weighup.products.spec_batches import header_of
+from weighup.rules.search.wording import thing_named
 from weighup.schemas.common import Note, note
 from weighup.schemas.compare import CompareRequest, ProductSource
 from weighup.schemas.search import SearchRequest
@@ -92,7 +94,10 @@ def _searched(request: CompareRequest, context: Context) -> tuple[list[Details],
         notes.append(note(message("search_capped", count=len(found.matches), total=result.total), "en"))
     with context.catalog() as catalog, catalog.failures_named():
         imported = {feed.name: feed.imported_at for feed in catalog.products.feeds()}
-    repeats = Counter(product.id for product, _ in found.matches)
+    matches, others = _without_accessories(term, found.matches)
+    if others:
+        notes.append(note(message("other_category", count=len(others), names=others[:3]), "en"))
+    repeats = Counter(product.id for product, _ in matches)
     details = [
         Details(
             one.key if repeats[one.id] > 1 else one.id,
@@ -101,9 +106,29 @@ def _searched(request: CompareRequest, context: Context) -> tuple[list[Details],
             "product_catalog",
             imported.get(one.feed, context.seconds),
         )
-        for one, variant in found.matches
+        for one, variant in matches
     ]
     return details, notes, result.where
+
+
+def _without_accessories(term: str, matches: Sequence[Pick]) -> tuple[Sequence[Pick], list[str]]:
+    """A laptop bag matches "laptop", and would win on price and weight. With the names of those left out."""
+    wanted = thing_named(term)
+    is_thing = [not wanted.isdisjoint(kinds_of(product)) for product, _ in matches]
+    shelves = {
+        path
+        for (product, _), flag in zip(matches, is_thing, strict=True)
+        if flag
+        for path in product.categories
+    }
+    if sum(is_thing) < 2 or not shelves:
+        return matches, []
+    kept = [
+        match
+        for match, flag in zip(matches, is_thing, strict=True)
+        if flag or not match[0].categories or not shelves.isdisjoint(match[0].categories)
+    ]
+    return kept, [shorten(match[0].name, 40) for match in matches if match not in kept]
 
 
 def _row(details: Details, vocabulary: Vocabulary, now: int) -> dict[str, str]:

@@ -80,19 +80,23 @@ class Tally:
             )
 
     def _described(self, product: CatalogProduct, found: Sequence[Difference]) -> Iterator[Message]:
-        for what, before, after in found:
+        for what, before, after, more in found:
             if not (before and after):
                 yield message(f"change.{what}")
                 continue
+            if what == "price" and self._shown(what, before) == self._shown(what, after):
+                what = "regular price"
             was, now = self._shown(what, before), self._shown(what, after)
             which = f" ({' / '.join(after.options.values()) or after.id})" if product.variants[1:] else ""
-            yield message(
+            change = message(
                 "change.value" if was != now else "change.terms", what=what, which=which, was=was, now=now
             )
+            yield message("change.more", change=change, count=more) if more else change
 
     def _shown(self, what: str, variant: Variant) -> str:
-        if what == "price":
-            money = variant.pricing.money(variant.pricing.due(self.now))
+        if what.endswith("price"):
+            pricing = variant.pricing
+            money = pricing.money(pricing.due(self.now) if what == "price" else pricing.was(self.now))
             return money.in_full() if money else say("stock.unknown")
         if what == "stock" and variant.stock.quantity:
             return f"{variant.stock.quantity:,}"

@@ -68,6 +68,12 @@ def understand(term: str, lexicon: Lexicon) -> Wording:
     )
 
 
+def thing_named(term: str) -> set[str]:
+    """The stems of the word that says what is asked for, and of its synonyms."""
+    noun = last_noun(terms.terms(term[:2000]).split())
+    return {noun, *(one[-1] for one in _synonyms().get((noun,), ()))} - {""}
+
+
 def _wanted(term: str, lexicon: Lexicon) -> list[_Word]:
     typed = [*dict.fromkeys(_pieces(term))][:_MOST_WORDS]
     small = {*data.items(data.load("search")["small_words"])}
@@ -129,8 +135,8 @@ def _words(text: str, lexicon: Lexicon) -> list[_Word]:
     if text.isalpha():
         if ways and (usual := commoner(text, lexicon)):
             ways += _in_fields((terms.stem(usual),), lexicon, _LIKE_SPELT)
-        # "tshirt"
-        halves = ((terms.stem(text[:at]), terms.stem(text[at:])) for at in range(1, len(text) - 1))
+        # "tshirt", "usbc"
+        halves = ((terms.stem(text[:at]), terms.stem(text[at:])) for at in range(1, len(text)))
         split = (Words("name", two, _WEIGHTS["name"] / 2) for two in halves if _all_in("name", two, lexicon))
         ways += filter(lexicon.has, split)
     elif runs[1:] or (len(text) > 3 and not ways):
