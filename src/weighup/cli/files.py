@@ -1,6 +1,7 @@
 """Opens the file that a command was given."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,10 +12,18 @@ from weighup.errors import BadInput
 from weighup.formats import limits
 
 STDIN = "-"
+_FILE_NAME = re.compile(
+    r"(?i)^(?:[.~]{0,2}[/\\]|[a-z]:\\)|\.(?:(?-i:[a-z]{2,5}|[A-Z]{2,5})|webarchive|numbers)$(?<!\.com)(?<!\.net)"
+)
 
 
 def user_path(text: str) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on Excel's ~$laptops.xlsx)
+
+
+def is_file(text: str) -> bool:
+    """One that is there, or that is named as one, so that a slip is never sent to a shop as a search."""
+    return text == STDIN or bool(_FILE_NAME.search(text)) or os.path.exists(user_path(text))  # noqa: PTH110
 
 
 def is_piped() -> bool:

@@ -1,12 +1,10 @@
 """`weighup offers`."""
 
-import os
-import re
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from weighup.cli import files, options
+from weighup.cli import buyer, files, options
 from weighup.cli.asking import ask, can_ask, tell
 from weighup.cli.output import choose_format, write_result
 from weighup.cli.pages import page_files
@@ -20,22 +18,13 @@ if TYPE_CHECKING:
     from weighup.jobs.context import Context
     from weighup.schemas.offers import OffersResult
 
-_CONDITIONS = {"any": ["new", "refurb", "used"], "refurbished": ["refurb"], "open-box": ["refurb"]}
-_FILE_NAME = re.compile(
-    r"(?i)^(?:[.~]{0,2}[/\\]|[a-z]:\\)|\.(?:(?-i:[a-z]{2,5}|[A-Z]{2,5})|webarchive|numbers)$(?<!\.com)(?<!\.net)"
-)
 _AS_TYPED = (
-    "ship_to",
     "product",
     "variant",
     "quantity",
     "budget",
-    "need_by",
-    "min_ratings",
-    "authorised_only",
     "min_warranty",
     "min_returns",
-    "category",
     "top",
     "depth",
     "verify",
@@ -45,36 +34,15 @@ _AS_TYPED = (
 
 @click.command()
 @click.argument("paths", nargs=-1, metavar="WORDS|ADDRESS|FILE...")
-@click.option("--ship-to", metavar="PLACE", help="A code, name or postcode: US-NJ, Germany, 10001.")
+@buyer.buyer_options
 @click.option("--product", metavar="NAME", help="What you are buying; its prices are kept under this name.")
 @click.option("--variant", metavar="KEY", help="Which one: 'brand|model|color|edition|condition'.")
-@click.option(
-    "--condition", multiple=True, metavar="NAMES", help="new (default), refurb, used, a list of them, or any."
-)
 @click.option("--quantity", type=int, metavar="N", help="How many.")
 @click.option("--budget", metavar="AMOUNT", help="Flag the offers that cost more, delivered.")
-@click.option("--need-by", metavar="DAY", help="When it must arrive: 2026-03-04, wednesday, '3 days'.")
-@click.option("--member", multiple=True, metavar="NAMES", help="Your memberships: prime, walmart+.")
 @click.option("--account", multiple=True, metavar="NAMES", help="Accounts and extensions that you use.")
-@click.option(
-    "--authorised-only",
-    "--authorized-only",
-    is_flag=True,
-    help="Only the maker, the shop itself, or authorised sellers.",
-)
 @click.option("--min-warranty", metavar="PERIOD", help="Such as '1 year'.")
 @click.option("--min-returns", metavar="PERIOD", help="Such as '30 days'.")
-@click.option("--min-rating", metavar="PERCENT", help="Least seller rating; 95 by default.")
-@click.option("--min-ratings", type=int, metavar="N", help="Least number of ratings; 500 by default.")
-@click.option("--allow", multiple=True, metavar="NAMES", help="Also rank L4 or L5 sellers, or a preorder.")
 @click.option("--shipping", multiple=True, metavar="SHOP=COST", help="A shipping cost that the file lacks.")
-@click.option("--category", metavar="WORD", help="For duty and exemptions: headphones, or an HTS code.")
-@click.option("--tax-rate", metavar="PERCENT", help="Your exact tax rate, or one for a place without.")
-@click.option("--duty-rate", metavar="PERCENT", help="The duty rate, where weighup has none.")
-@click.option(
-    "--rate", multiple=True, metavar="CODE=N", help="What 1 of another currency is worth in yours: EUR=1.10."
-)
-@options.rates_option
 @click.option("--plan", is_flag=True, help="Show where it would look, and fetch nothing.")
 @click.option("--depth", type=click.Choice(["quick", "standard", "deep"]), help="Search 3, 6 or 12 sources.")
 @click.option(
@@ -124,7 +92,7 @@ def offers(
     fields = _request(paths, options.valid_values(given), context) | sought
     is_attended = can_ask() and files.STDIN not in paths
     if is_attended and not (fields.get("ship_to") or context.settings.ship_to):
-        fields["ship_to"] = _ask_region(context)
+        fields["ship_to"] = buyer.ask_region(context)
     if given["plan"]:
         _plan(fields, context, output_format, output)
         return
@@ -148,9 +116,9 @@ def offers(
 
 def _sorted(typed: tuple[str, ...], given: dict[str, Any]) -> tuple[tuple[str, ...], dict[str, Any]]:
     """The files, and as a request has them, the words, the pages' addresses and the shops'."""
-    urls = [f"https://{one}" if one.startswith("www.") and not _is_file(one) else one for one in typed]
+    urls = [f"https://{one}" if one.startswith("www.") and not files.is_file(one) else one for one in typed]
     addresses = [valid(one) for one in urls if is_address(one)]
-    paths = tuple(dict.fromkeys(one for one in urls if not is_address(one) and _is_file(one)))
+    paths = tuple(dict.fromkeys(one for one in urls if not is_address(one) and files.is_file(one)))
     words = " ".join(valid(one) for one in urls if not is_address(one) and one not in paths).strip()
     fronts = [one for one in addresses if one.rstrip("/").count("/") == 2 and "?" not in one]
     shops = [*fronts, *options.names(given["shop"])]
@@ -163,11 +131,6 @@ def _sorted(typed: tuple[str, ...], given: dict[str, Any]) -> tuple[tuple[str, .
         "addresses": [one for one in addresses if one not in fronts],
         "shops": shops,
     }
-
-
-def _is_file(text: str) -> bool:
-    """One that is there, or that is named as one, so that a slip is never sent to a shop as a search."""
-    return text == files.STDIN or bool(_FILE_NAME.search(text)) or os.path.exists(files.user_path(text))  # noqa: PTH110
 
 
 def _plan(fields: dict[str, Any], context: "Context", output_format: str, output: str | None) -> None:
@@ -191,51 +154,17 @@ def _run(fields: dict[str, Any], context: "Context") -> "OffersResult":
 def _request(paths: tuple[str, ...], given: dict[str, Any], context: "Context") -> dict[str, Any]:
     contents = {path: options.table_file(path, given) for path in paths}
     pages = {path: one for path, one in contents.items() if is_page(one["name"], one["content"])}
-    percents = {
-        key: options.number(f"--{key.replace('_', '-')}", key, given[key].rstrip("% "))
-        for key in ("min_rating", "tax_rate", "duty_rate")
-        if given[key]
-    }
     return {
         "files": [one for path, one in contents.items() if path not in pages],
         "pages": page_files(pages, given, context),
         "history": given["history"] and files.content_of(given["history"]),
-        "rates_file": given["rates_path"] and files.content_of(given["rates_path"]),
-        "conditions": _conditions(given["condition"]),
-        "allow": [name.upper() if len(name) == 2 else name.lower() for name in options.names(given["allow"])],
-        "memberships": options.names(given["member"]),
         "accounts": options.names(given["account"]),
         "shipping": options.pairs("--shipping", given["shipping"], "Acme=4.99"),
-        "rates": options.rates(given["rate"]),
         "sources": options.names(given["source"]),
         "coupons": options.names(given["coupon"]),
         "save": not given["no_save"],
-        **percents,
+        **buyer.terms(given),
     } | {key: given[key] for key in _AS_TYPED if given[key] is not None}
-
-
-def _conditions(typed: tuple[str, ...]) -> list[str]:
-    names = [one for name in options.names(typed) for one in _CONDITIONS.get(name.lower(), [name.lower()])]
-    if not {*names} <= {*_CONDITIONS["any"]}:
-        raise BadInput("bad_option", flag="--condition", text=",".join(typed), example="new,refurb,used")
-    return names
-
-
-def _ask_region(context: "Context") -> str:
-    from weighup.jobs.context import remember
-    from weighup.values.places import FEDERAL, parse_place
-
-    while True:
-        try:
-            place = parse_place(ask("region", context.language))
-            if place.country in FEDERAL and not place.subdivision:
-                raise BadInput(f"tax_rate_needed.{place.country}")
-        except BadInput as error:
-            tell(error.message, context.language)
-        else:
-            # A bare code may be ambiguous when it is read back, but a name is not.
-            remember(context, "ship_to", place.code if place.subdivision else place.name())
-            return place.code if place.subdivision else place.name()
 
 
 def _ask_the_rest(result: "OffersResult", fields: dict[str, Any], context: "Context") -> "OffersResult":
@@ -246,7 +175,7 @@ def _ask_the_rest(result: "OffersResult", fields: dict[str, Any], context: "Cont
 
     while any(one.code == "condition_assumed" for one in result.warnings):
         try:
-            result = answered({"conditions": _conditions((ask("condition", context.language, "new"),))})
+            result = answered({"conditions": buyer.conditions((ask("condition", context.language, "new"),))})
         except BadInput as error:
             tell(error.message, context.language)
     for step in [step for step in result.next_steps if step.code == "give_shipping"]:

@@ -20,7 +20,7 @@ _PAIR = re.compile(r"\s*([^=\s][^=]*)=\s*((?:[^=,;]|(?<=\d),(?=\d+(?![a-z]*=)))+
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
-def _all(command: _Command, *options: Callable[[_Command], _Command]) -> _Command:
+def with_options(command: _Command, *options: Callable[[_Command], _Command]) -> _Command:
     for option in reversed(options):
         command = option(command)
     return command
@@ -33,7 +33,7 @@ def _remember(ctx: click.Context, option: click.Parameter, value: object) -> Non
 
 def context_options(command: _Command) -> _Command:
     """Accepted before the subcommand as well as after it."""
-    return _all(
+    return with_options(
         command,
         click.option(
             "--offline", is_flag=True, expose_value=False, callback=_remember, help="Never use the network."
@@ -85,7 +85,7 @@ def rates_option(command: _Command) -> _Command:
 def output_options_with(*own: str) -> Callable[[_Command], _Command]:
     """`own` are the formats that only this command has."""
     formats = ["json", *own, "markdown", "csv", "xlsx"]
-    return lambda command: _all(
+    return lambda command: with_options(
         command,
         click.option(
             "--format",
@@ -110,11 +110,11 @@ def table_options(command: _Command) -> _Command:
     decimal = click.option(
         "--decimal", type=click.Choice([".", ","]), help="The decimal mark, for figures like 1,250."
     )
-    return _all(command, layout_options, decimal)
+    return with_options(command, layout_options, decimal)
 
 
 def layout_options(command: _Command) -> _Command:
-    return _all(
+    return with_options(
         command,
         click.option(
             "--map",
@@ -134,7 +134,7 @@ def layout_options(command: _Command) -> _Command:
 
 
 def page_options(command: _Command) -> _Command:
-    return _all(
+    return with_options(
         command,
         click.option("--url", multiple=True, metavar="FILE=ADDRESS", help="Where a page was saved from."),
         click.option(

@@ -1,14 +1,16 @@
 """Tables whose columns are a fixed set of fields, such as offers and past prices."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from weighup import data
 from weighup.errors import BadInput, suggest
-from weighup.formats.tables import Table
-from weighup.values.text import is_blank, name_key
+from weighup.formats.tables import Table, table_of
+from weighup.messages import Message, message
+from weighup.schemas.common import TableFile
+from weighup.values.dates import Calendar, day_first_in
+from weighup.values.text import is_blank, name_key, shorten
 
 _ASIDE = re.compile(r"\s*[(\[（]([^()\[\]（）]*)[)\]）]\s*$|(?:[ _]|, )([A-Za-z]{3}|[$€£¥%元])$")
 
@@ -19,40 +21,77 @@ class Fields:
     asides: Mapping[str, str]  # what a field's header adds: "EUR", "net", "%"
     records: Sequence[dict[str, str]]  # without blanks
 
+    def columns(self, table: Table) -> list[tuple[str, str | None]]:
+        """Each header, and its field."""
+        by_header = {header: name for name, header in self.headers.items()}
+        return [(header, by_header.get(header)) for header in table.headers]
 
-@cache
-def _names(section: str) -> dict[str, str]:
-    table = data.load("offers")[section]
-    return {name_key(name): field for field, names in table.items() for name in (*data.items(names), field)}
+    def notes(self, table: Table, mapping: Mapping[str, str]) -> list[Message]:
+        unused = [shorten(one, 30) for one, field in self.columns(table) if not field and one not in mapping]
+        ignored = [message("columns_ignored", file=table.file, headers=unused[:8])] if unused else []
+        return [*table.notes, *ignored]
 
-
-def field_named(header: str, section: str) -> tuple[str | None, str]:
-    """The field, and whatever the header adds to its name."""
-    if len(header) > 80:
-        return None, ""
-    aside = _ASIDE.search(header)
-    field = _names(section).get(name_key(header))
-    if aside and (not field or not name_key(aside[0])):
-        return _names(section).get(name_key(header[: aside.start()])), aside[1] or aside[2] or ""
-    return field, ""
+    def calendar(self, calendar: Calendar, dates: Sequence[str]) -> Calendar:
+        """With the order of day and month that the plainer dates show."""
+        texts = (record[name] for record in self.records for name in dates if name in record)
+        return replace(calendar, day_first=day_first_in(texts))
 
 
-def read_fields(table: Table, section: str, mapping: Mapping[str, str], required: Sequence[str]) -> Fields:
-    """`mapping` corrects headers, to a field or to "ignore". Else the first header for a field has it."""
+@dataclass(frozen=True, slots=True)
+class FieldNames:
+    """What one kind of table may call its columns."""
+
+    fields: Sequence[str]
+    by_key: Mapping[str, str]
+
+    def of(self, header: str) -> tuple[str | None, str]:
+        """The field, and whatever the header adds to its name."""
+        if len(header) > 80:
+            return None, ""
+        aside, field = _ASIDE.search(header), self.by_key.get(name_key(header))
+        if aside and (not field or not name_key(aside[0])):
+            return self.by_key.get(name_key(header[: aside.start()])), aside[1] or aside[2] or ""
+        return field, ""
+
+
+def names_in(*tables: Mapping[str, str]) -> FieldNames:
+    """Each table lists the further names of its fields. A later one may take a name from an earlier."""
+    by_key = {
+        name_key(name): field
+        for table in tables
+        for field, names in table.items()
+        for name in (*data.items(names), field)
+    }
+    return FieldNames([*dict.fromkeys(by_key.values())], by_key)
+
+
+def table_with(file: TableFile, names: FieldNames, headerless: Sequence[str]) -> Table:
+    return table_of(file, lambda cell: cell in file.map or names.of(cell)[0] is not None, headerless)
+
+
+def read_fields(
+    table: Table,
+    names: FieldNames,
+    mapping: Mapping[str, str],
+    required: Sequence[str],
+    is_answer: Callable[[str, str], bool] = lambda field, text: False,
+) -> Fields:
+    """`mapping` corrects headers, to a field or to "ignore". Else the first header for a field has it.
+
+    `is_answer` keeps a cell that would elsewhere mean "unknown".
+    """
     by_key = {name_key(header): header for header in reversed(table.headers)}
     meanings = {}
     for source, target in mapping.items():
         if (header := source if source in table.headers else by_key.get(name_key(source))) is None:
             continue  # it may be another file's
-        meanings[header] = field_named(target, section)
+        meanings[header] = names.of(target)
         if meanings[header][0] is None and name_key(target) != "ignore":
-            raise BadInput(
-                "unknown_field", name=target, hint=suggest(target, [*data.load("offers")[section], "ignore"])
-            )
+            raise BadInput("unknown_field", name=target, hint=suggest(target, [*names.fields, "ignore"]))
     for header in sorted(
-        table.headers, key=lambda header: name_key(header) not in map(name_key, data.load("offers")[section])
+        table.headers, key=lambda header: name_key(header) not in map(name_key, names.fields)
     ):
-        meanings.setdefault(header, field_named(header, section))
+        meanings.setdefault(header, names.of(header))
     headers, asides = {}, {}
     for header, (field, aside) in meanings.items():
         if field and field not in headers:
@@ -67,13 +106,21 @@ def read_fields(table: Table, section: str, mapping: Mapping[str, str], required
             )
     cells = dict(zip(table.headers, table.columns, strict=True))
     blank = {text for header in headers.values() for text in set(cells[header]) if is_blank(text)}
-    # "Not available" elsewhere means unknown, but under "stock" it is an answer.
     records = [
         {
             field: text
             for field, text in zip(headers, row, strict=True)
-            if text not in blank or (field == "stock_state" and len(text) > 12)
+            if text not in blank or (text and is_answer(field, text))
         }
         for row in zip(*(cells[header] for header in headers.values()), strict=True)
     ]
     return Fields(headers, asides, records)
+
+
+def check_mapped(files: Iterable[TableFile], columns: Iterable[tuple[str, str | None]]) -> None:
+    """A header given to --map must be in one of the files."""
+    seen = {name_key(header) for header, _ in columns}
+    for file in files:
+        for header in file.map:
+            if name_key(header) not in seen:
+                raise BadInput("unknown_column", file=file.name, name=header, hint="")

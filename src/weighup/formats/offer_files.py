@@ -2,20 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
+from weighup import data
 from weighup.errors import BadInput
 from weighup.formats import offer_cells as cells
-from weighup.formats.fields import Fields, field_named, read_fields
+from weighup.formats.evidence_units import unit_records, units_in
+from weighup.formats.fields import FieldNames, check_mapped, names_in, read_fields, table_with
 from weighup.formats.offer_cells import Amounts
 from weighup.formats.offer_rows import Reading, Record, read_offer
 from weighup.formats.records import flatten, scalar
-from weighup.formats.tables import Table, json_values, table_of
+from weighup.formats.tables import Table, json_values
 from weighup.messages import Message, message
 from weighup.products.history import PastPrice, ReportedLows
 from weighup.products.offers import FailedRead, Offer, split_key
 from weighup.schemas.common import TableFile
-from weighup.values.dates import Calendar, day_first_in, parse_day, parse_time
+from weighup.values.dates import Calendar, parse_day, parse_time
 from weighup.values.money import Money
 from weighup.values.places import Place
 from weighup.values.prices import read_prices
@@ -47,52 +50,53 @@ def read_offer_files(files: Sequence[TableFile], place: Place, calendar: Calenda
     for file in files:
         how = Reading(file.name, place, calendar, mark=file.decimal, notes=reads.notes)
         values = json_values(file.content, file.name, file.encoding)
-        if units := _units(values):
+        if units := units_in(values):
             for number, unit in enumerate(units, 1):
                 _read_unit(unit, number, replace(how, origin="reported"), reads)
         else:
             _read_rows(file, how, reads, is_json=bool(values))
-    seen = {name_key(header) for header, _ in reads.columns}
-    for file in files:
-        for header in file.map:
-            if name_key(header) not in seen:
-                raise BadInput("unknown_column", file=file.name, name=header, hint="")
+    check_mapped(files, reads.columns)
     return reads
 
 
-def _table(file: TableFile, section: str, headerless: Sequence[str]) -> Table:
-    def is_known(cell: str) -> bool:
-        return cell in file.map or field_named(cell, section)[0] is not None
+@cache
+def _names(section: str = "fields") -> FieldNames:
+    return names_in(data.load("offers")[section])
 
-    return table_of(file, is_known, headerless)
+
+def is_stock_answer(field: str, text: str) -> bool:
+    """ "Not available" elsewhere means unknown, but under "stock" it is an answer."""
+    return field == "stock_state" and len(text) > 12
 
 
 def _read_rows(file: TableFile, how: Reading, reads: Reads, is_json: bool) -> None:
-    table = _table(file, "fields", ("shop", "price", "shipping"))
-    fields = read_fields(table, "fields", file.map | _delivery(table, how, file.map), ["sticker"])
+    table = table_with(file, _names(), ("shop", "price", "shipping"))
+    fields = read_fields(
+        table, _names(), file.map | delivery_column(table, how, file.map), ["sticker"], is_stock_answer
+    )
     if not {"retailer", "source_url"} & fields.headers.keys():
         # With no other word for it, the seller or the first column is the shop.
         shop = fields.headers.get("seller_name") or table.headers[0]
         if fields.headers["sticker"] == shop:
             raise BadInput("missing_column", file=table.file, field="retailer", headers=table.headers[:8])
         fields = read_fields(
-            table, "fields", _delivery(table, how, file.map) | file.map | {shop: "retailer"}, ["sticker"]
+            table,
+            _names(),
+            delivery_column(table, how, file.map) | file.map | {shop: "retailer"},
+            ["sticker"],
+            is_stock_answer,
         )
-    by_header = {header: name for name, header in fields.headers.items()}
-    reads.columns.extend((header, by_header.get(header)) for header in table.headers)
-    reads.notes.extend(table.notes)
-    if ignored := [
-        shorten(header, 30) for header in table.headers if header not in by_header and header not in file.map
-    ]:
-        reads.notes.append(message("columns_ignored", file=file.name, headers=ignored[:8]))
-    how = replace(_settled(how, fields, ("snapshot_ts", "delivery_date")), asides=fields.asides)
+    reads.columns.extend(fields.columns(table))
+    reads.notes.extend(fields.notes(table, file.map))
+    calendar = fields.calendar(how.calendar, ("snapshot_ts", "delivery_date"))
+    how = replace(how, calendar=calendar, asides=fields.asides)
     if is_json and "reader" in fields.headers:
         how = replace(how, origin="reported")  # a program's, in whatever shape it hands them in
     for record, line in zip(fields.records, table.lines, strict=True):
         reads.add(read_offer(record, line, how))
 
 
-def _delivery(table: Table, how: Reading, mapped: Mapping[str, str]) -> dict[str, str]:
+def delivery_column(table: Table, how: Reading, mapped: Mapping[str, str]) -> dict[str, str]:
     """A column headed just "Delivery" is a cost or a date, as its cells show."""
     found = {}
     for header, texts in zip(table.headers, table.columns, strict=True):
@@ -103,53 +107,16 @@ def _delivery(table: Table, how: Reading, mapped: Mapping[str, str]) -> dict[str
     return found
 
 
-def _settled(how: Reading, fields: Fields, dates: Sequence[str]) -> Reading:
-    """With the order of day and month that the file's plainer dates show."""
-    texts = (record[name] for record in fields.records for name in dates if name in record)
-    return replace(how, calendar=replace(how.calendar, day_first=day_first_in(texts)))
-
-
-def _units(values: list[Any]) -> list[Any]:
-    """The evidence units in a file, known by their `prices`; none if it is a plain table."""
-    if len(values) == 1 and isinstance(values[0], dict) and "prices" not in values[0]:
-        values = [one for one in values[0].values() if isinstance(one, list)][:1] or values
-    units = values[0] if len(values) == 1 and isinstance(values[0], list) else values
-    is_unit = [isinstance(unit, dict) and ("prices" in unit or "product_match" in unit) for unit in units]
-    is_wrapper = (
-        len(units) == 1 and is_unit[0] and not {"retailer", "status", "product_match"} & units[0].keys()
-    )
-    return units if any(is_unit) and not is_wrapper else []
-
-
-def _record(value: Any, how: Reading) -> dict[str, str]:
-    """By field name where there is one."""
-    flat = flatten(value, how.file) if isinstance(value, dict) else {}
-    named = {
-        field_named(name, "fields")[0] or name: text for name, text in flat.items() if not is_blank(text)
-    }
-    return named | {name: text for name, text in flat.items() if name in named and not is_blank(text)}
-
-
 def _read_unit(unit: Any, number: int, how: Reading, reads: Reads) -> None:
-    prices = unit.get("prices") or [] if isinstance(unit, dict) else None
-    attempts = unit.get("coupon_attempts") or [] if isinstance(unit, dict) else None
-    if not (
-        isinstance(prices, list)
-        and isinstance(attempts, list)
-        and all(isinstance(one, dict) for one in prices + attempts)
-    ):
-        raise BadInput("bad_unit", file=how.file, number=number)
-    own = {key: value for key, value in unit.items() if not isinstance(value, dict | list)}
-    shared = _record(own, how) | _record(unit.get("product_match"), how)
+    shared, records = unit_records(unit, number, how.file, _names())
     tried: list[Record] = [
         {key: text for key, text in flatten(one, how.file).items() if not is_blank(text)}
-        for one in attempts[:20]
+        for one in (unit.get("coupon_attempts") or [])[:20]
     ]
     first = len(reads.offers)
-    for price in prices or [{}]:
-        record = shared | _record(price, how)
+    for record in records:
         # A cart test is of one listing. With several in a unit, it is of those that claim the coupon.
-        applies = len(prices) == 1 or cells.flag(record.get("coupon", "no")) is not False
+        applies = len(records) == 1 or cells.flag(record.get("coupon", "no")) is not False
         reads.add(read_offer(record, None, how, tried if applies else ()))
     if isinstance(history := unit.get("history"), dict):
         currency = reads.offers[first].sticker.currency if reads.offers[first:] else how.place.currency
@@ -172,9 +139,9 @@ def _read_unit(unit: Any, number: int, how: Reading, reads: Reads) -> None:
 def read_history_file(
     file: TableFile, place: Place, calendar: Calendar
 ) -> tuple[list[PastPrice], list[Message]]:
-    table = _table(file, "history_fields", ("date", "price"))
-    fields = read_fields(table, "history_fields", file.map, ["date", "price"])
-    how = _settled(Reading(file.name, place, calendar, mark=file.decimal), fields, ["date"])
+    table = table_with(file, _names("history_fields"), ("date", "price"))
+    fields = read_fields(table, _names("history_fields"), file.map, ["date", "price"])
+    how = Reading(file.name, place, fields.calendar(calendar, ["date"]), mark=file.decimal)
     past, unread = [], []
     for record, line in zip(fields.records, table.lines, strict=True):
         named = record.get("currency") or fields.asides["price"]

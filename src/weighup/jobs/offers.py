@@ -7,31 +7,27 @@ from urllib.parse import quote_plus
 from weighup.errors import BadInput, WeighupError, suggest
 from weighup.formats.offer_files import Reads, read_history_file, read_offer_files
 from weighup.jobs.context import Context
-from weighup.jobs.exchange import exchange_rates
+from weighup.jobs.market import destination, market_for
 from weighup.jobs.offers_intent import read_intent
 from weighup.jobs.offers_reply import Extras, Reply
-from weighup.jobs.rate_book import load_rates
+from weighup.jobs.report import first_notes
 from weighup.messages import Message, message
+from weighup.products.buying.intent import Intent
+from weighup.products.buying.listings import Listing, gather, unaffiliated, with_sold_out
+from weighup.products.buying.market import Market
+from weighup.products.buying.variants import spelt_alike
 from weighup.products.history import PastPrice
 from weighup.products.offers import Offer
 from weighup.products.retailers import shop_key
 from weighup.rules.offers import findings, history
 from weighup.rules.offers.coverage import coverage_gaps
 from weighup.rules.offers.grouping import grouped
-from weighup.rules.offers.intent import Intent, Market
-from weighup.rules.offers.listings import Listing, gather, with_sold_out
 from weighup.rules.offers.ranking import Ranking, next_steps, rank_offers
 from weighup.rules.offers.self_check import self_check
-from weighup.rules.offers.tax import check_destination
-from weighup.rules.offers.variants import spelt_alike
 from weighup.schemas.common import PageFile, note
 from weighup.schemas.offers import OffersRequest, OffersResult, PlanView
 from weighup.values.dates import Calendar
-from weighup.values.links import clean_link
-from weighup.values.money import Money, currency_code
-from weighup.values.places import EU, Place, parse_place
-
-_MOST_CELL_WARNINGS = 8
+from weighup.values.places import Place
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +39,7 @@ class _Ranked:
 
 
 def offers(request: OffersRequest, context: Context) -> OffersResult:
-    place = _place(request, context)
+    place = destination(request.ship_to, context)
     calendar = Calendar(context.now, place.country)
     if not (request.files or request.pages or request.query is not None or request.addresses):
         raise BadInput("no_input.offers")
@@ -84,24 +80,18 @@ def plan_offers(request: OffersRequest, context: Context) -> PlanView:
     """What `offers` would do, without fetching anything."""
     from weighup.jobs.live.planning import plan_of, plan_view
 
-    _, intent, plan = plan_of(request, _place(request, context), context)
+    _, intent, plan = plan_of(request, destination(request.ship_to, context), context)
     return plan_view(plan, intent.accounts, context.language)
-
-
-def _place(request: OffersRequest, context: Context) -> Place:
-    if not (ship_to := request.ship_to or context.settings.ship_to):
-        raise BadInput("ship_to_needed")
-    return parse_place(ship_to)
 
 
 def _rank(
     request: OffersRequest, context: Context, place: Place, reads: Reads, earlier: _Ranked | None = None
 ) -> _Ranked:
     """The exchange rates of an `earlier` ranking serve again."""
-    current = spelt_alike([*map(_unaffiliated, with_sold_out(reads.offers, reads.failed))])
+    current = spelt_alike([*map(unaffiliated, with_sold_out(reads.offers, reads.failed))])
     sought = () if request.query is None else request.conditions or ["new"]
     reads = replace(reads, offers=grouped(current, request.variant, request.product, sought))
-    intent, notes = read_intent(request, context, place, Calendar(context.now, place.country), reads.offers)
+    intent, notes = read_intent(request, context, place, reads.offers)
     listings = gather(reads.offers, context.now)
     for unknown in _unknown_shops(request, listings):
         if not request.is_live:  # after a search, the shop may only have lacked the product
@@ -113,12 +103,6 @@ def _rank(
         else _market(request, context, intent, reads.offers)
     )
     return _Ranked(reads, rank_offers(listings, intent, market), notes, failures)
-
-
-def _unaffiliated(offer: Offer) -> Offer:
-    url = offer.evidence.url
-    clean = url and clean_link(url)
-    return offer if clean == url else replace(offer, evidence=replace(offer.evidence, url=clean))
 
 
 def _result(
@@ -146,7 +130,7 @@ def _result(
     warnings += [*history_notes, *store_notes, *log_notes]
     fallbacks = [*extras.fallbacks, *ranked.failures, *[message("no_history.short")] * (prices is None)]
 
-    reply = Reply(ranking, language, request.top or None)
+    reply = Reply(ranking.market, language, ranking, request.top or None)
     rows, first = reply.ranked(), request.files[0].name if request.files else None
     steps = [reply.step(extras.reworded(one)) for one in next_steps(ranking)]
     return OffersResult(
@@ -213,37 +197,11 @@ def _unknown_shops(request: OffersRequest, listings: Sequence[Listing]) -> Itera
 def _market(
     request: OffersRequest, context: Context, intent: Intent, offers: Sequence[Offer]
 ) -> tuple[Market, list[Message]]:
-    book, home = load_rates(request.rates_file, context), intent.place.currency
-    check_destination(intent, book)
-    given = {currency_code(code): rate for code, rate in request.rates.items()}
-    currencies = {money.currency for money in _amounts(intent, offers) if money.currency and money.amount}
-    if intent.place.country in EU and any(
-        offer.ships_from and offer.ships_from not in (*EU, "EU") for offer in offers
-    ):
-        currencies.add("EUR")  # customs limits are in euros everywhere in the Union
-    found, failures = exchange_rates(currencies, home, given, context)
-    market = Market(context.now, home, book, found)
+    market, failures = market_for(request, context, intent, offers)
     if intent.budget and market.convert(intent.budget) is None:
-        raise BadInput(
-            "rate_needed.amount", text=request.budget, target=home, currency=intent.budget.currency or "USD"
-        )
+        currency = intent.budget.currency or "USD"
+        raise BadInput("rate_needed.amount", text=request.budget, target=market.currency, currency=currency)
     return market, failures
-
-
-def _amounts(intent: Intent, offers: Sequence[Offer]) -> Iterator[Money]:
-    yield from filter(None, [intent.budget, *intent.shipping.values()])
-    for offer in offers:
-        charges = (
-            offer.sticker,
-            *((offer.shipping.cost, offer.shipping.free_from) if offer.shipping else ()),
-            offer.tax,
-            offer.tax_estimate,
-            offer.duty,
-            offer.fees,
-            offer.cashback,
-        )
-        terms = (one for coupon in offer.coupons for one in (coupon.saving, coupon.minimum, coupon.cap))
-        yield from (one for one in (*charges, *terms) if isinstance(one, Money))
 
 
 def _remember(ranking: Ranking, context: Context, save: bool) -> tuple[list[PastPrice], list[Message]]:
@@ -295,6 +253,4 @@ def _warnings(ranking: Ranking, prices: history.History | None, reads: Reads) ->
             price=str(first.price),
             day=first.at.date().isoformat(),
         )
-    yield from reads.notes[:_MOST_CELL_WARNINGS]
-    if len(reads.notes) > _MOST_CELL_WARNINGS:
-        yield message("unread_value.rest", count=len(reads.notes) - _MOST_CELL_WARNINGS)
+    yield from first_notes(reads.notes)

@@ -9,19 +9,20 @@ from typing import Any
 
 from weighup.formats.offer_files import Reads
 from weighup.jobs.exchange import cite
-from weighup.messages import Message, message, say
+from weighup.jobs.report import Reporter, offer_fields, source_row
+from weighup.messages import Message, message
+from weighup.products.buying.listings import seller_tier
 from weighup.products.history import PastPrice, ReportedLows
 from weighup.products.offers import FailedRead, Offer
 from weighup.products.sources import Attempt
 from weighup.rules.offers.coverage import CHANNELS, Gap
 from weighup.rules.offers.findings import Disagreement, source_statuses
 from weighup.rules.offers.history import History
-from weighup.rules.offers.lines import Line
-from weighup.rules.offers.listings import Listing, seller_tier
 from weighup.rules.offers.ranking import Ranked, Ranking
 from weighup.schemas import offers as schema
+from weighup.schemas.report import DisagreementRow, GapRow, SourceRow
 from weighup.schemas.sources import LogLine
-from weighup.values.dates import show_time, stamp
+from weighup.values.dates import stamp
 from weighup.values.money import Money
 
 
@@ -48,16 +49,9 @@ class Extras:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class Reply(Reporter):
     ranking: Ranking
-    language: str
     most: int | None  # entries in a list
-
-    def say(self, what: Message) -> str:
-        return say(what, self.language)
-
-    def _amount(self, amount: Decimal | None) -> str | None:
-        return None if amount is None else self.ranking.market.money(amount).plain()
 
     def header(self, reads: Reads, fallbacks: Sequence[Message], depth: Any) -> schema.ReportHeader:
         ranking = self.ranking
@@ -86,7 +80,7 @@ class Reply:
             quantity=intent.quantity,
             ship_to=intent.place.code,
             region=intent.place.name(self.language),
-            budget=self._amount(self.ranking.market.convert(intent.budget)) if intent.budget else None,
+            budget=self.amount(self.ranking.market.convert(intent.budget)) if intent.budget else None,
             need_by=intent.deadline.isoformat() if intent.deadline else None,
             min_rating=float(intent.least_rating),
             min_ratings=intent.least_ratings,
@@ -104,55 +98,24 @@ class Reply:
     def _ranked(self, rank: int, one: Ranked) -> schema.RankedOffer:
         cost, offer = one.cost, one.offer
         figures: dict[str, Any] = {
-            line.kind: self._amount(None if line.amount is None else abs(line.amount)) for line in cost.lines
+            line.kind: self.amount(None if line.amount is None else abs(line.amount)) for line in cost.lines
         }
         unit_price = None if cost.landed is None else one.per_unit(cost.landed)
-        rate = self.ranking.market.exchange.get(offer.sticker.currency or "")
         return schema.RankedOffer(
-            **_facts(one.listing),
+            **offer_fields(one.listing),
             **figures,
             rank=rank,
             currency=self.ranking.market.currency,
-            checkout_total=self._amount(cost.checkout),
-            landed_cost=self._amount(cost.landed),
-            unit_price=self._amount(unit_price),
+            checkout_total=self.amount(cost.checkout),
+            landed_cost=self.amount(cost.landed),
+            unit_price=self.amount(unit_price),
             unit=offer.pack.unit if offer.pack else None,
             delivery_date=offer.delivery_date.isoformat() if offer.delivery_date else None,
             reads=len(one.listing.live_reads),
             confirmed=one.confirmed_by is not None,
             flags=list(one.flags),
-            lines=list(map(self._line, cost.lines)),
-            fx=None
-            if rate is None
-            else schema.Conversion(
-                currency=rate.currency,
-                target=rate.target,
-                rate=f"{rate.rate:f}",
-                provider=rate.provider,
-                ts=stamp(rate.effective_at) if rate.effective_at else None,
-                source_url=rate.source,
-                fallback_used=rate.fallback_used,
-                message=self.say(cite(rate)),
-            ),
-        )
-
-    def _line(self, line: Line) -> schema.CostLine:
-        today = self.ranking.market.book.today
-        return schema.CostLine(
-            kind=line.kind,
-            amount=self._amount(line.amount),
-            standing=line.standing,
-            message=self.say(message(f"stamped.{line.standing}", basis=line.basis)),
-            citations=[
-                schema.Citation(
-                    table=rate.table,
-                    key=rate.key,
-                    source_url=rate.source,
-                    verified_date=rate.verified,
-                    standing=rate.standing(today),
-                )
-                for rate in line.rates
-            ],
+            lines=list(map(self.line, cost.lines)),
+            fx=self.conversion(offer.sticker.currency),
         )
 
     def set_aside(self) -> list[schema.SetAsideOffer]:
@@ -164,7 +127,7 @@ class Reply:
             if self.most is None or seen[one.reason.code] <= self.most:
                 rows.append(
                     schema.SetAsideOffer(
-                        **_facts(one.listing), reason=one.reason.code, message=self.say(one.reason)
+                        **offer_fields(one.listing), reason=one.reason.code, message=self.say(one.reason)
                     )
                 )
         return rows
@@ -201,7 +164,7 @@ class Reply:
                 code=outcome.coupon.code,
                 status=outcome.coupon.status,
                 applied=outcome.outcome == "applied",
-                savings=self._amount(outcome.saving),
+                savings=self.amount(outcome.saving),
                 source=outcome.coupon.source,
                 message=self.say(
                     message(
@@ -214,24 +177,17 @@ class Reply:
             for outcome in one.cost.coupons
         ]
 
-    def disagreements(self, found: Iterable[Disagreement]) -> list[schema.DisagreementRow]:
+    def disagreements(self, found: Iterable[Disagreement]) -> list[DisagreementRow]:
         def claim(read: Offer) -> str:
-            at = read.evidence.read_at
             seller = (
                 f"{read.retailer} / {read.seller_name}"
                 if read.seller_name not in (None, read.retailer)
                 else read.retailer
             )
-            return self.say(
-                message(
-                    "claim",
-                    price=str(read.sticker),
-                    about=[seller, read.evidence.grade or "?", *([show_time(at)] if at else [])],
-                )
-            )
+            return self.claim(read.sticker, seller, read.evidence)
 
         return [
-            schema.DisagreementRow(
+            DisagreementRow(
                 retailer=one.other.retailer,
                 variant_key=one.believed.variant_key,
                 source_a=claim(one.believed),
@@ -242,11 +198,11 @@ class Reply:
             for one in islice(found, self.most)
         ]
 
-    def gaps(self, gaps: Sequence[Gap], command: str | None) -> list[schema.GapRow]:
+    def gaps(self, gaps: Sequence[Gap], command: str | None) -> list[GapRow]:
         shown = [gap for gap in gaps if gap.retailer][: None if command else self.most]
         shown += [gap for gap in gaps if not gap.retailer]
         return [
-            schema.GapRow(
+            GapRow(
                 retailer=gap.retailer,
                 channel=gap.channel,
                 reason=gap.reason,
@@ -258,66 +214,18 @@ class Reply:
             for gap in shown
         ]
 
-    def sources(self, failed: Sequence[FailedRead]) -> list[schema.SourceRow]:
-        def row(read: Offer | FailedRead, tier: str | None, status: Any) -> schema.SourceRow:
-            evidence = read.evidence
-            return schema.SourceRow(
-                retailer=read.retailer,
-                source_url=evidence.url,
-                file=evidence.file,
-                line=evidence.line,
-                origin=evidence.origin,
-                reader=evidence.reader,
-                seller_tier=tier,
-                evidence_grade=evidence.grade,
-                snapshot_ts=stamp(evidence.read_at) if evidence.read_at else None,
-                status=status,
-            )
-
+    def sources(self, failed: Sequence[FailedRead]) -> list[SourceRow]:
         listings = [
             one.listing
             for group in (self.ranking.ranked, self.ranking.set_aside)
             for one in group[: self.most]
         ]
         rows = [
-            row(read, seller_tier(one.offer), status)
+            source_row(read.retailer, read.evidence, seller_tier(one.offer), status)
             for one in listings
             for read, status in islice(source_statuses(one, self.ranking), self.most and max(5, self.most))
         ]
         return rows + [
-            row(one, None, "dead") for one in sorted(failed, key=lambda one: one.retailer)[: self.most]
+            source_row(one.retailer, one.evidence, None, "dead")
+            for one in sorted(failed, key=lambda one: one.retailer)[: self.most]
         ]
-
-    def step(self, step: Message) -> schema.Step:
-        about: Any = step.params
-        return schema.Step(
-            code=step.code,
-            message=self.say(step),
-            retailer=about.get("retailer"),
-            offer_id=about.get("offer_id"),
-            source_url=about.get("url"),
-        )
-
-    def check(self, passed: bool, what: Message) -> schema.Check:
-        return schema.Check(code=what.code, passed=passed, message=self.say(what))
-
-
-def _facts(listing: Listing) -> dict[str, Any]:
-    offer, evidence = listing.offer, listing.offer.evidence
-    return {
-        "id": listing.id,
-        "retailer": offer.retailer,
-        "title": offer.title,
-        "options": dict(offer.identity.options if offer.identity else ()),
-        "variant_key": offer.variant_key,
-        "condition": offer.condition,
-        "sticker": offer.sticker.plain(),
-        "sticker_currency": offer.sticker.currency,
-        "stock_state": offer.stock_state,
-        "seller_name": offer.seller_name,
-        "seller_tier": seller_tier(offer),
-        "evidence_grade": evidence.grade,
-        "snapshot_ts": stamp(evidence.read_at) if evidence.read_at else None,
-        "origin": evidence.origin,
-        "source_url": evidence.url,
-    }

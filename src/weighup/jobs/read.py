@@ -7,9 +7,9 @@ from weighup.errors import WeighupError
 from weighup.formats.pages.as_offer import offer_of
 from weighup.jobs.context import Context
 from weighup.jobs.live.pages import load_pages
+from weighup.products.buying.listings import seller_tier
 from weighup.products.offers import Shipping
 from weighup.products.pages import Page, PageOffer
-from weighup.rules.offers.listings import seller_tier
 from weighup.schemas.common import note
 from weighup.schemas.read import CandidateView, OfferView, ReadRequest, ReadResult, ShippingView, SpecView
 from weighup.values.dates import stamp

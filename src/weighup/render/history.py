@@ -2,7 +2,7 @@
 
 from weighup.messages import say
 from weighup.render.blocks import Block, Document, Line, Lines, Table, Value
-from weighup.render.offers_ranking import moment, money
+from weighup.render.report import moment, money
 from weighup.schemas.history import HistoryResult, KeptRow
 
 

@@ -4,10 +4,23 @@ from collections.abc import Callable, Iterator
 
 from weighup.messages import say
 from weighup.render import offers_ranking as ranking
-from weighup.render.blocks import Block, Document, Heading, Line, Lines, Series, Table, Value
-from weighup.render.offers_ranking import Voice, moment, money
+from weighup.render.blocks import Block, Document, Line, Lines, Series, Value
+from weighup.render.report import (
+    Voice,
+    as_number,
+    disagreements,
+    filled,
+    moment,
+    money,
+    rectangle,
+    report,
+    risks,
+    self_check,
+    sources,
+    table_or_none,
+)
 from weighup.render.sources import missing_lines, plan_lines
-from weighup.schemas.offers import OffersResult, PlanView, SourceRow
+from weighup.schemas.offers import OffersResult, PlanView
 
 _IN_OWN_SECTION = ("no_history", "history_suspect", "history_rows_unread")
 
@@ -18,24 +31,12 @@ def offers_document(
     """`narrow` is for a terminal, which has no room for the ranking's every column."""
     voice = Voice(language, brief, narrow)
     answer = Lines(list(_answer(result, voice)))
-    sections = {
-        name: [block for block in section(result, voice) if not isinstance(block, Lines) or block.lines]
-        for name, section in _SECTIONS.items()
-    }
-    blocks: list[Block] = [answer]
-    for name, parts in sections.items():
-        title = voice(f"section.{name}")
-        if brief and len(parts) == 1 and isinstance(parts[0], Lines) and len(parts[0].lines) == 1:
-            line = Line(voice("labelled", label=title, text=parts[0].lines[0].text), "quiet")
-            previous = blocks[-1]
-            if isinstance(previous, Lines) and previous.lines[-1].tone == "quiet":
-                blocks[-1] = Lines([*previous.lines, line])
-            else:
-                blocks.append(Lines([line]))
-        elif parts:
-            blocks += [Heading(title), *parts]
+    sections = {name: filled(section(result, voice)) for name, section in _SECTIONS.items()}
     return Document(
-        voice("title", region=result.intent.region), blocks, _data(result, answer, sections), language
+        voice("title", region=result.intent.region),
+        report(answer, sections, voice),
+        _data(result, answer, sections),
+        language,
     )
 
 
@@ -190,25 +191,7 @@ def _coupons(result: OffersResult, voice: Voice) -> Iterator[Block]:
         ]
         for one in result.coupons
     ]
-    yield from _table_or_none(voice, ("retailer", "code", "applied", "savings", "source", "notes"), rows)
-
-
-def _risks(result: OffersResult, voice: Voice) -> Iterator[Block]:
-    yield Lines([Line(one.message, mark="•") for one in result.risks])
-
-
-def _disagreements(result: OffersResult, voice: Voice) -> Iterator[Block]:
-    rows = [
-        [
-            voice("price_at", retailer=one.retailer),
-            one.source_a,
-            one.source_b,
-            voice(f"cause.{one.cause}"),
-            one.lean,
-        ]
-        for one in result.disagreements
-    ]
-    yield from _table_or_none(voice, ("claim", "source_a", "source_b", "cause", "lean"), rows)
+    yield from table_or_none(voice, ("retailer", "code", "applied", "savings", "source", "notes"), rows)
 
 
 def _gaps(result: OffersResult, voice: Voice) -> Iterator[Block]:
@@ -242,83 +225,10 @@ def _gaps(result: OffersResult, voice: Voice) -> Iterator[Block]:
         ]
         for one in result.coverage_gaps
     ]
-    yield from _table_or_none(voice, ("channel", "reason", "would_show", "retry"), rows)
+    yield from table_or_none(voice, ("channel", "reason", "would_show", "retry"), rows)
     yield from by_hand
     if result.plan:
         yield Lines(missing_lines(result.plan, voice))
-
-
-def _origin(source: SourceRow) -> str:
-    return "lead" if source.origin == "fetched" and source.evidence_grade != "E1" else source.origin
-
-
-def _sources(result: OffersResult, voice: Voice) -> Iterator[Block]:
-    if voice.brief:
-        leads_last = sorted(result.sources, key=lambda one: _origin(one) == "lead")
-        origins = {one.file or one.retailer: _origin(one) for one in reversed(leads_last)}
-        files = [f"{name} ({voice(f'origin.{origin}')})" for name, origin in sorted(origins.items())]
-        yield Lines([Line(voice("sources_brief", files=files or [voice("none")]))])
-        return
-    lines = []
-    for one in result.sources:
-        where = one.source_url or (f"{one.file}:{one.line}" if one.line else one.file)
-        about = [
-            one.seller_tier,
-            one.evidence_grade,
-            moment(one.snapshot_ts),
-            voice(f"origin.{_origin(one)}"),
-            one.reader != "weighup" and one.reader,
-            voice(f"status.{one.status}"),
-            where,
-        ]
-        lines.append(
-            Line(
-                voice("labelled", label=one.retailer, text=voice("list", items=list(filter(None, about)))),
-                mark="•",
-            )
-        )
-    cited = {
-        cite.source_url: cite.verified_date
-        for offer in result.ranking
-        for line in offer.lines
-        for cite in line.citations
-    }
-    lines += [
-        Line(voice("rate_source", url=url, day=day or voice("undated")), mark="•")
-        for url, day in cited.items()
-        if url
-    ]
-    yield Lines(lines)
-
-
-def _self_check(result: OffersResult, voice: Voice) -> Iterator[Block]:
-    if voice.brief:
-        yield Lines(
-            [
-                Line(
-                    voice(
-                        "checks",
-                        passed=sum(one.passed for one in result.self_check),
-                        count=len(result.self_check),
-                    )
-                )
-            ]
-        )
-    else:
-        yield Lines(
-            [
-                Line(one.message, "good" if one.passed else "caution", "+" if one.passed else "!")
-                for one in result.self_check
-            ]
-        )
-
-
-def _table_or_none(voice: Voice, columns: tuple[str, ...], rows: list[list[str]]) -> Iterator[Block]:
-    yield (
-        Table([voice(f"column.{name}") for name in columns], rows).without_empty()
-        if rows
-        else Lines([Line(voice("none"))])
-    )
 
 
 _SECTIONS: dict[str, Callable[[OffersResult, Voice], Iterator[Block]]] = {
@@ -328,11 +238,13 @@ _SECTIONS: dict[str, Callable[[OffersResult, Voice], Iterator[Block]]] = {
     "set_aside": ranking.set_aside,
     "history": _history,
     "coupons": _coupons,
-    "risks": _risks,
-    "disagreements": _disagreements,
+    "risks": lambda result, voice: risks(result.risks),
+    "disagreements": lambda result, voice: disagreements(result.disagreements, voice),
     "coverage_gaps": _gaps,
-    "sources": _sources,
-    "self_check": _self_check,
+    "sources": lambda result, voice: sources(
+        result.sources, (line for one in result.ranking for line in one.lines), voice
+    ),
+    "self_check": lambda result, voice: self_check(result.self_check, voice),
 }
 _FIGURES = (
     "goods",
@@ -359,33 +271,16 @@ _FACTS = (
 
 
 def _data(result: OffersResult, answer: Lines, sections: dict[str, list[Block]]) -> list[list[Value]]:
-    """One rectangle: the ranking as figures, and every other section as text under `note`."""
-    header: list[Value] = ["section", "rank", "retailer", *_FIGURES, *_FACTS, "note"]
-    records = [header]
-    opening: dict[str, list[Block]] = {"answer": [answer]}
-    for name, blocks in (opening | sections).items():
-        for one in result.ranking if name == "ranking" else ():
-            figures = [None if (text := getattr(one, field)) is None else float(text) for field in _FIGURES]
-            records.append(
-                [
-                    name,
-                    one.rank,
-                    one.retailer,
-                    *figures,
-                    *(getattr(one, field) for field in _FACTS),
-                    " ".join(one.flags),
-                ]
-            )
-        for block in blocks if name != "ranking" else [Lines(list(map(Line, result.but_actually)))]:
-            texts = (
-                [line.text for line in block.lines]
-                if isinstance(block, Lines)
-                else [" | ".join(row) for row in block.rows]
-                if isinstance(block, Table)
-                else []
-            )
-            records += [
-                ["but_actually" if name == "ranking" else name, *[None] * (len(header) - 2), text]
-                for text in texts
-            ]
-    return records
+    figures: list[list[Value]] = [
+        [
+            one.rank,
+            one.retailer,
+            *(as_number(getattr(one, field)) for field in _FIGURES),
+            *(getattr(one, field) for field in _FACTS),
+            " ".join(one.flags),
+        ]
+        for one in result.ranking
+    ]
+    return rectangle(
+        ["rank", "retailer", *_FIGURES, *_FACTS], "ranking", figures, answer, sections, result.but_actually
+    )

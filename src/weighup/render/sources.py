@@ -2,7 +2,7 @@
 
 from weighup.messages import say
 from weighup.render.blocks import Block, Document, Heading, Line, Lines, Table, Value
-from weighup.render.offers_ranking import Voice
+from weighup.render.report import Voice
 from weighup.schemas.offers import PlanView
 from weighup.schemas.sources import Change, RefreshResult, SourcesResult, SourceState
 

@@ -8,12 +8,39 @@ from pydantic import ConfigDict, Field
 from weighup.products.sources import DepthName, Status
 from weighup.schemas.common import Model, Note, PageFile, TableFile
 from weighup.schemas.rates import RatesFile
+from weighup.schemas.report import (
+    Check,
+    Conversion,
+    CostLine,
+    DisagreementRow,
+    ExchangeRates,
+    GapRow,
+    Percentage,
+    SourceRow,
+    Step,
+)
 from weighup.schemas.sources import LogLine
 
-Percentage = Annotated[Decimal, Field(ge=0, le=1000)]
+
+class BuyerTerms(Model):
+    """What a buyer accepts, and their own word on what offers leave out."""
+
+    ship_to: str | None = None
+    conditions: list[Literal["new", "refurb", "used"]] = []
+    need_by: str | None = None
+    min_rating: Annotated[Decimal, Field(ge=0, le=100)] | None = None
+    min_ratings: int | None = Field(default=None, ge=0)
+    allow: list[Literal["L4", "L5", "preorder"]] = []
+    authorised_only: bool = False
+    memberships: list[str] = []
+    category: str | None = None
+    tax_rate: Percentage | None = None
+    duty_rate: Percentage | None = None
+    rates: ExchangeRates = {}
+    rates_file: RatesFile | None = None
 
 
-class OffersRequest(Model):
+class OffersRequest(BuyerTerms):
     files: list[TableFile] = []
     pages: list[PageFile] = Field(default=[], max_length=1000)
     query: str | None = Field(default=None, max_length=300, description="What to search the sources for.")
@@ -27,29 +54,16 @@ class OffersRequest(Model):
     cart_test: bool = False
     coupons: list[str] = Field(default=[], max_length=50, description="CODE or SHOP=CODE, for the cart test.")
 
-    ship_to: str | None = None
     product: str | None = None
     variant: str | None = None
-    conditions: list[Literal["new", "refurb", "used"]] = []
     quantity: int = Field(default=1, ge=1, le=1_000_000)
     budget: str | None = None
-    need_by: str | None = None
 
-    min_rating: Annotated[Decimal, Field(ge=0, le=100)] | None = None
-    min_ratings: int | None = Field(default=None, ge=0)
-    allow: list[Literal["L4", "L5", "preorder"]] = []
-    authorised_only: bool = False
     min_warranty: str | None = None
     min_returns: str | None = None
-    memberships: list[str] = []
     accounts: list[str] = []
 
-    category: str | None = None
-    tax_rate: Percentage | None = None
-    duty_rate: Percentage | None = None
     shipping: dict[str, str] = Field(default={}, description="By shop or by offer id.")
-    rates: dict[str, Annotated[Decimal, Field(gt=0, lt=10**9)]] = {}
-    rates_file: RatesFile | None = None
     history: TableFile | None = None
     save: bool = True
     top: int = Field(default=20, ge=0, description="How many entries each list holds; 0 for all.")
@@ -90,33 +104,6 @@ class SearchRow(Model):
     items: int = Field(description="The distinct results seen.")
     offers: int
     message: str | None
-
-
-class Citation(Model):
-    table: str
-    key: str
-    source_url: str | None
-    verified_date: str | None
-    standing: str
-
-
-class CostLine(Model):
-    kind: str
-    amount: str | None = Field(description="Negative for a saving; null for unknown.")
-    standing: Literal["given", "current", "stale", "assumed", "unknown"]
-    message: str
-    citations: list[Citation]
-
-
-class Conversion(Model):
-    currency: str
-    target: str
-    rate: str
-    provider: str
-    ts: str | None = Field(description="When the rate took effect, not when it was fetched.")
-    source_url: str | None
-    fallback_used: bool
-    message: str
 
 
 class OfferRow(Model):
@@ -232,52 +219,6 @@ class CouponRow(Model):
     applied: bool
     savings: str | None
     source: str | None
-    message: str
-
-
-class DisagreementRow(Model):
-    retailer: str
-    variant_key: str | None
-    source_a: str
-    source_b: str
-    cause: str
-    lean: str
-
-
-class GapRow(Model):
-    retailer: str | None
-    channel: str | None
-    reason: str
-    retry: bool
-    message: str
-    search_url: str | None = Field(default=None, description="For a person to open.")
-    command: str | None = Field(default=None, description="To run with the page that they save.")
-
-
-class SourceRow(Model):
-    retailer: str
-    source_url: str | None
-    file: str | None
-    line: int | None
-    origin: str
-    reader: str | None
-    seller_tier: str | None
-    evidence_grade: str | None
-    snapshot_ts: str | None
-    status: Literal["verified", "unverifiable", "dead"]
-
-
-class Step(Model):
-    code: str
-    message: str
-    retailer: str | None
-    offer_id: str | None
-    source_url: str | None
-
-
-class Check(Model):
-    code: str
-    passed: bool
     message: str
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from weighup.errors import WeighupError
 from weighup.messages import Message
+from weighup.products.buying.listings import agree
 from weighup.products.offers import Offer, Shipping
-from weighup.rules.offers.listings import agree
 from weighup.rules.offers.relevance import is_same_listing
 from weighup.sources.shops.replies import is_gone
 from weighup.sources.shops.visit import Access, Buyer, Cart, Found, Visit, visiting

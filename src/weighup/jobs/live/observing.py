@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from weighup.messages import Message, say
+from weighup.products.buying.listings import agree
 from weighup.products.evidence import gap
 from weighup.products.sources import Attempt, Observation, Outcome
 from weighup.rules.offers.coverage import Gap
-from weighup.rules.offers.listings import agree
 from weighup.sources.verifying import Sighting
 
 _BY_STATUS: dict[str, Outcome] = {

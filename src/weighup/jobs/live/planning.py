@@ -6,12 +6,11 @@ from weighup.jobs.context import Context
 from weighup.jobs.live import setup
 from weighup.jobs.offers_intent import read_intent
 from weighup.messages import Message, message, say
+from weighup.products.buying.intent import Intent
 from weighup.products.sources import Source
 from weighup.rules.offers.asking import Ask, read_ask
-from weighup.rules.offers.intent import Intent
 from weighup.rules.offers.triage import Plan, triage
 from weighup.schemas.offers import OffersRequest, PlannedSource, PlanView
-from weighup.values.dates import Calendar
 from weighup.values.places import Place
 from weighup.values.text import name_key
 
@@ -19,7 +18,7 @@ from weighup.values.text import name_key
 def plan_of(request: OffersRequest, place: Place, context: Context) -> tuple[OffersRequest, Intent, Plan]:
     """Whatever is wrong with the request is found here, before any shop is troubled."""
     request, ask = _as_asked(request)
-    intent, _ = read_intent(request, context, place, Calendar(context.now, place.country), ())
+    intent, _ = read_intent(request, context, place, ())
     return request, intent, _plan(request, ask, intent, context)
 
 

@@ -10,12 +10,12 @@ from weighup.jobs.live import setup
 from weighup.jobs.live.planning import plan_of
 from weighup.jobs.rate_book import load_rates
 from weighup.messages import Message, message
+from weighup.products.buying.tax import check_destination
 from weighup.products.offers import Offer
 from weighup.products.retailers import shop_key
 from weighup.products.sources import Attempt
 from weighup.rules.offers.ranking import Ranking
 from weighup.rules.offers.relevance import fit_of, sifted
-from weighup.rules.offers.tax import check_destination
 from weighup.rules.offers.triage import Plan
 from weighup.schemas.offers import OffersRequest
 from weighup.sources.gathering import Haul, read_address, search_all

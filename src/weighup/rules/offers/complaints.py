@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from weighup.products.buying.listings import sells_itself
 from weighup.products.offers import Offer
 from weighup.products.sources import Mention, shop_family
-from weighup.rules.offers.listings import sells_itself
 from weighup.values.links import clean_link, site_of
 from weighup.values.text import name_key, shorten
 

@@ -7,11 +7,11 @@ from decimal import Decimal
 from statistics import median
 
 from weighup.messages import Message, message
+from weighup.products.buying.listings import Listing, agree, seller_tier
 from weighup.products.evidence import AGREE_WITHIN, gap
 from weighup.products.offers import Offer
 from weighup.products.retailers import retailer_named, shop_key
 from weighup.rules.offers.history import History
-from weighup.rules.offers.listings import Listing, agree, seller_tier
 from weighup.rules.offers.ranking import Ranked, Ranking, cheaper_leads
 
 _TOO_CHEAP = Decimal("0.7")  # of the median of the other stickers

@@ -5,11 +5,11 @@ from dataclasses import replace
 from decimal import Decimal
 
 from weighup.errors import BadInput
+from weighup.products.buying.variants import choose_variant
 from weighup.products.matching import Described, Match, Reason, compare
 from weighup.products.offers import Identity, Offer, split_key
 from weighup.products.retailers import shop_key
 from weighup.rules.offers.relevance import described, difference, fit
-from weighup.rules.offers.variants import choose_variant
 from weighup.values.text import fold, name_key, name_words, shorten
 
 _Name = tuple[str | None, Identity | None]

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from weighup.messages import message
+from weighup.products.buying.customs import clear
+from weighup.products.buying.market import ZERO, Line
+from weighup.products.buying.order import Order
+from weighup.products.buying.shipping import shipping
+from weighup.products.buying.tax import tax
 from weighup.products.retailers import retailer_named
-from weighup.rules.offers.customs import clear
-from weighup.rules.offers.lines import ZERO, Kind, Line, Order
 from weighup.rules.offers.savings import CouponOutcome, cashback, try_coupons
-from weighup.rules.offers.shipping import shipping
-from weighup.rules.offers.tax import tax
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +22,7 @@ class Cost:
     flags: Sequence[str]
     short_of_free_shipping: Decimal | None
 
-    def line(self, kind: Kind) -> Line:
+    def line(self, kind: str) -> Line:
         return next(line for line in self.lines if line.kind == kind)
 
     @property
@@ -45,7 +46,7 @@ def landed_cost(order: Order) -> Cost:
     basis = message(
         "line.goods" if quantity == 1 else "line.goods.several", price=str(offer.sticker), quantity=quantity
     )
-    goods = order.line("goods", price, basis, assumed=offer.currency_assumed)
+    goods = order.market.line("goods", price, basis, assumed=offer.currency_assumed)
     coupon, coupons = try_coupons(order, goods.amount or ZERO)
     net = (goods.amount or ZERO) + (coupon.amount or ZERO)
     carriage, shortfall = shipping(order, net)

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from weighup.messages import Message, message
+from weighup.products.buying.gates import REASONS, gate, unknowns
+from weighup.products.buying.intent import Intent
+from weighup.products.buying.listings import Listing
+from weighup.products.buying.market import Market
+from weighup.products.buying.order import Order
+from weighup.products.evidence import UNSETTLED, how_to_confirm
 from weighup.products.offers import Offer
-from weighup.rules.offers.gates import REASONS, gate, unknowns
-from weighup.rules.offers.intent import Intent, Market
 from weighup.rules.offers.landed import Cost, filler_saving, landed_cost
-from weighup.rules.offers.lines import Order
-from weighup.rules.offers.listings import Listing
 
 _FILLERS_FOR = 5
 
@@ -102,11 +104,7 @@ def _cost(listing: Listing, intent: Intent, market: Market) -> Ranked:
     order = Order(listing.id, listing.offer, intent, market)
     cost, confirmed_by = landed_cost(order), listing.confirmation(market.now)
     flags = unknowns(listing.offer, intent, market) | dict.fromkeys(cost.flags, False)
-    if confirmed_by is None:
-        is_disputed = any(
-            listing.is_disputed_by(read) and read.evidence.is_fresh(market.now) for read in listing.live_reads
-        )
-        flags["reads_disagree" if is_disputed else "single_read"] = True
+    flags |= listing.unconfirmed(market.now)
     if intent.budget and cost.at_least > (market.convert(intent.budget) or 0):
         flags["over_budget"] = False
     return Ranked(listing, order, cost, flags, confirmed_by)
@@ -145,17 +143,10 @@ def _could_beat(ranking: Ranking, one: Ranked, leader: Ranked, less: Decimal = D
 
 def _to_confirm(leader: Ranked) -> Iterator[Message]:
     about, flags = _about(leader.listing), leader.flags
-    if "reads_disagree" in flags:
-        yield message("reread.disagree", **about)
-    elif "single_read" in flags and leader.offer.evidence.origin != "reread":  # else another flag says why
-        why = next((flag for flag in ("stale", "future_timestamp", "no_timestamp") if flag in flags), None)
-        how = {"reported": "other_reader", "saved": "save_again", "fetched": "run_again"}.get(
-            leader.offer.evidence.origin, "again"
-        )
-        yield message(f"reread.{why or how}", **about)
+    if key := how_to_confirm(leader.offer.evidence, flags):
+        yield message(key, **about)
     yield from _to_complete(leader)
-    settled_above = ("reads_disagree", "single_read", "stale", "future_timestamp", "no_timestamp")
-    for flag in (flag for flag, blocks in flags.items() if blocks and flag not in settled_above):
+    for flag in (flag for flag, blocks in flags.items() if blocks and flag not in UNSETTLED):
         yield message(f"give_detail.{flag}", **about, fields=leader.offer.unread)
 
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from weighup.messages import message
+from weighup.products.buying.market import ZERO, Line
+from weighup.products.buying.order import Order
 from weighup.products.offers import Coupon, Percent
 from weighup.products.retailers import names_an_affiliate
-from weighup.rules.offers.lines import ZERO, Line, Order
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +48,7 @@ def try_coupons(order: Order, goods: Decimal) -> tuple[Line, list[CouponOutcome]
     basis = message(
         "line.coupon" if codes else "line.coupon.uncounted" if final else "line.none", codes=codes
     )
-    return order.line("coupon", left - goods, basis, flags=raised), final
+    return order.market.line("coupon", left - goods, basis, flags=raised), final
 
 
 def _alone(order: Order, coupon: Coupon, goods: Decimal, left: Decimal | None = None) -> CouponOutcome:
@@ -73,7 +74,7 @@ def _alone(order: Order, coupon: Coupon, goods: Decimal, left: Decimal | None = 
 def cashback(order: Order, goods: Decimal) -> Line:
     offer = order.offer
     if offer.cashback is None:
-        return order.line("cashback", ZERO, message("line.none"))
+        return order.market.line("cashback", ZERO, message("line.none"))
     source = offer.cashback_source
     if names_an_affiliate(source or offer.notes or "") or (offer.affiliate_claim and not source):
         claim = message(
@@ -81,8 +82,8 @@ def cashback(order: Order, goods: Decimal) -> Line:
             claim=str(offer.cashback),
             source=source or offer.affiliate_claim or offer.notes,
         )
-        return order.line("cashback", ZERO, claim, flags=("affiliate_claim",))
+        return order.market.line("cashback", ZERO, claim, flags=("affiliate_claim",))
     amount = min(order.amount(offer.cashback, goods) or ZERO, goods)
-    return order.line(
+    return order.market.line(
         "cashback", -amount, message("line.cashback", claim=str(offer.cashback)), assumed=bool(amount)
     )

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from weighup.messages import Message, message
+from weighup.products.buying.listings import seller_tier
 from weighup.rules.offers.coverage import Gap, unread_channels
-from weighup.rules.offers.listings import seller_tier
 from weighup.rules.offers.ranking import Ranked, Ranking
 
 

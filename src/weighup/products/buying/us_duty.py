@@ -3,8 +3,9 @@
 from decimal import Decimal
 
 from weighup.messages import message
+from weighup.products.buying.market import ZERO, Line
+from weighup.products.buying.order import Order
 from weighup.products.offers import Percent
-from weighup.rules.offers.lines import ZERO, Line, Order
 from weighup.values.places import customs_area
 from weighup.values.rates import Rate, RateBook
 
@@ -15,12 +16,12 @@ def us_duty(order: Order, goods: Decimal) -> Line:
     cited = list(filter(None, [book.get("customs", "US de minimis")]))
     tariff = _tariff_line(book, kind.hts) if kind and kind.hts else None
     if origin == "US":
-        return order.line("duty", ZERO, message("line.duty.us_goods"), assumed=True)
+        return order.market.line("duty", ZERO, message("line.duty.us_goods"), assumed=True)
     if tariff is None:
         basis = message(
             "line.duty.likely.category" if kind else "line.duty.likely.us", name=kind and kind.name
         )
-        return order.line("duty", None, basis, *cited, flags=("duty_likely",))
+        return order.market.line("duty", None, basis, *cited, flags=("duty_likely",))
 
     parts = {
         "general": tariff.figure("rate"),
@@ -32,7 +33,7 @@ def us_duty(order: Order, goods: Decimal) -> Line:
         country = book.get("country_duty", customs_area(origin)) or book.get("country_duty", "any")
         if country is None:  # the list is partial, so absence from it is no exemption
             basis = message("line.duty.likely.origin", origin=origin)
-            return order.line("duty", None, basis, tariff, *cited, flags=("duty_likely",))
+            return order.market.line("duty", None, basis, tariff, *cited, flags=("duty_likely",))
         parts["country"] = country.figure("rate") + max(ZERO, country.figure("floor") - parts["general"])
         cited.insert(0, country)
     rate = Percent(sum(parts.values(), ZERO))
@@ -48,7 +49,7 @@ def us_duty(order: Order, goods: Decimal) -> Line:
         origin=origin,
         terms=terms,
     )
-    return order.line("duty", rate.of(goods), basis, tariff, *cited, assumed=not offer.origin)
+    return order.market.line("duty", rate.of(goods), basis, tariff, *cited, assumed=not offer.origin)
 
 
 def _tariff_line(book: RateBook, code: str) -> Rate | None:
@@ -64,6 +65,6 @@ def _tariff_line(book: RateBook, code: str) -> Rate | None:
 def processing_fee(order: Order, goods: Decimal) -> Line:
     row = order.market.book.get("customs", "US processing fee")
     if row is None:
-        return order.line("fees", None, message("line.fees.us"))
+        return order.market.line("fees", None, message("line.fees.us"))
     fee = min(max(Percent(row.figure("rate")).of(goods), row.figure("least")), row.figure("most"))
-    return order.line("fees", fee, message("line.fees.us"), row)
+    return order.market.line("fees", fee, message("line.fees.us"), row)

@@ -1,15 +1,29 @@
 """Sales tax and VAT: what the shop or the buyer gave, else the tables, and never twice."""
 
+from dataclasses import dataclass
 from decimal import Decimal
 
 from weighup.errors import BadInput
-from weighup.messages import message
+from weighup.messages import Message, message
+from weighup.products.buying.customs import Border
+from weighup.products.buying.intent import Intent
+from weighup.products.buying.market import ZERO, Line
+from weighup.products.buying.order import Order
 from weighup.products.offers import Percent
-from weighup.rules.offers.customs import Border
-from weighup.rules.offers.intent import Intent
-from weighup.rules.offers.lines import ZERO, Line, Order
 from weighup.values.places import FEDERAL
 from weighup.values.rates import Rate, RateBook
+
+
+@dataclass(frozen=True, slots=True)
+class Levy:
+    """A tax that is a rate, and what it falls on."""
+
+    rate: Percent
+    taxed: Decimal | None  # besides shipping
+    shipping_share: Decimal
+    basis: Message
+    cited: tuple[Rate, ...]
+    assumed: bool
 
 
 def check_destination(intent: Intent, book: RateBook) -> None:
@@ -20,6 +34,17 @@ def check_destination(intent: Intent, book: RateBook) -> None:
 
 
 def tax(order: Order, goods: Decimal, shipping: Decimal | None, border: Border) -> Line:
+    due = levy(order, goods, border)
+    if isinstance(due, Line):
+        return due
+    amount = None
+    if due.taxed is not None and (shipping is not None or not due.shipping_share):
+        amount = due.rate.of(due.taxed + due.shipping_share * (shipping or ZERO))
+    return order.market.line("tax", amount, due.basis, *due.cited, assumed=due.assumed)
+
+
+def levy(order: Order, goods: Decimal, border: Border) -> Levy | Line:
+    """A line where the amount is settled already: in the price, by a quote, or at the border."""
     offer, place, book = order.offer, order.intent.place, order.market.book
     vat, quoted = book.get("vat", place.country), offer.tax or offer.tax_estimate
     # Shelf prices include VAT, and so does a small parcel's, where the seller must collect it.
@@ -29,38 +54,35 @@ def tax(order: Order, goods: Decimal, shipping: Decimal | None, border: Border) 
     is_in = offer.tax_included and (is_usually_in or offer.duty_prepaid or not is_foreign)
     if is_in or (offer.tax_included is None and is_usually_in):
         basis = message("line.tax.included" if offer.tax_included else "line.tax.included.usually")
-        return order.line(
+        return order.market.line(
             "tax", ZERO, basis, *filter(None, [vat]), assumed=border.crossed and not offer.tax_included
         )
     if quoted and not isinstance(quoted, Percent):
         basis = message("line.quoted" if offer.tax else "line.tax.estimate")
         assumed = not offer.tax or order.intent.quantity > 1
-        return order.line("tax", order.amount(quoted, goods, per_unit=True), basis, assumed=assumed)
+        return order.market.line("tax", order.amount(quoted, goods, per_unit=True), basis, assumed=assumed)
     if border.tax and not quoted:
         return border.tax
 
     given = quoted.value if isinstance(quoted, Percent) else order.intent.tax_rate
     if place.country == "US":
-        return _us(order, goods, shipping, given)
+        return _us(order, goods, given)
     row = vat or book.get("sales_tax", place.code)
     rate = Percent(given if given is not None else row.figure("rate") if row else ZERO)
-    parts = [goods, shipping]
+    parts: list[Decimal | None] = [goods]
     if border.crossed:
-        parts = [goods, border.duty.amount] if place.country == "CA" else [*parts, border.duty.amount]
-        parts += [] if place.country == "CA" else [border.fees.amount]
-    base = None if None in parts else sum(filter(None, parts), ZERO)
-    basis = message("line.tax.import" if border.crossed else "line.tax.on_all", rate=str(rate))
-    cited = [row] if row and given is None else []
-    return order.line(
-        "tax",
-        None if base is None else rate.of(base),
-        basis,
-        *cited,
-        assumed=border.crossed or bool(quoted and not offer.tax),
+        parts += [border.duty.amount] if place.country == "CA" else [border.duty.amount, border.fees.amount]
+    return Levy(
+        rate,
+        None if None in parts else sum(filter(None, parts), ZERO),
+        ZERO if border.crossed and place.country == "CA" else Decimal(1),
+        message("line.tax.import" if border.crossed else "line.tax.on_all", rate=str(rate)),
+        (row,) if row and given is None else (),
+        border.crossed or bool(quoted and not offer.tax),
     )
 
 
-def _us(order: Order, goods: Decimal, shipping: Decimal | None, given: Decimal | None) -> Line:
+def _us(order: Order, goods: Decimal, given: Decimal | None) -> Levy:
     book, code = order.market.book, order.intent.place.code
     state, taxability = book.get("sales_tax", code), book.get("taxability", code)
     rate, local, taxed = given or ZERO, ZERO, goods
@@ -77,7 +99,6 @@ def _us(order: Order, goods: Decimal, shipping: Decimal | None, given: Decimal |
     rule = taxability.figures["shipping"] if taxability else "with goods"
     share = {"never": ZERO, "always": Decimal(1)}.get(rule, taxed / goods if goods else ZERO)
     is_on_shipping = bool(share and rate + local)
-    base = None if is_on_shipping and shipping is None else taxed + share * (shipping or ZERO)
     basis = message(
         "line.tax.none" if not rate + local and not exemption and given is None else "line.tax.us",
         rate=message(
@@ -95,9 +116,7 @@ def _us(order: Order, goods: Decimal, shipping: Decimal | None, given: Decimal |
         or not taxability
         or (given is not None and order.offer.tax_estimate is not None and not order.offer.tax)
     )
-    return order.line(
-        "tax", None if base is None else Percent(rate + local).of(base), basis, *cited, assumed=is_guess
-    )
+    return Levy(Percent(rate + local), taxed, share if is_on_shipping else ZERO, basis, (*cited,), is_guess)
 
 
 def _exemption(order: Order, goods: Decimal) -> Rate | None:

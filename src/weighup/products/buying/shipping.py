@@ -3,11 +3,12 @@
 from decimal import Decimal
 
 from weighup.messages import message
+from weighup.products.buying.gates import has_membership
+from weighup.products.buying.listings import sells_itself
+from weighup.products.buying.market import ZERO, Line
+from weighup.products.buying.order import Order
 from weighup.products.offers import Shipping
 from weighup.products.retailers import membership_key, retailer_named, shop_key
-from weighup.rules.offers.gates import has_membership
-from weighup.rules.offers.lines import ZERO, Line, Order
-from weighup.rules.offers.listings import sells_itself
 
 
 def shipping(order: Order, goods: Decimal) -> tuple[Line, Decimal | None]:
@@ -20,7 +21,7 @@ def shipping(order: Order, goods: Decimal) -> tuple[Line, Decimal | None]:
         intent.shipping.get(shop_key(offer.retailer)) if line.amount is None or not offer.shipping else None
     )
     return (
-        (order.line("shipping", order.market.convert(told), message("line.shipping.told")), None)
+        (order.market.line("shipping", order.market.convert(told), message("line.shipping.told")), None)
         if told
         else (line, shortfall)
     )
@@ -29,16 +30,18 @@ def shipping(order: Order, goods: Decimal) -> tuple[Line, Decimal | None]:
 def _quoted(order: Order, quote: Shipping, goods: Decimal) -> tuple[Line, Decimal | None]:
     threshold = order.market.convert(quote.free_from) if quote.free_from else None
     if quote.free_with and has_membership(order.intent, quote.free_with, order.offer):
-        return order.line("shipping", ZERO, message("line.shipping.member", name=quote.free_with)), None
+        return order.market.line(
+            "shipping", ZERO, message("line.shipping.member", name=quote.free_with)
+        ), None
     if threshold is not None and goods >= threshold:
-        return order.line(
+        return order.market.line(
             "shipping", ZERO, message("line.shipping.free", threshold=str(quote.free_from))
         ), None
     if quote.cost is None and quote.free_with:
         return _by_rule(order, goods)
     cost = order.market.convert(quote.cost) if quote.cost else None
     basis = message("line.quoted" if cost is not None else "line.shipping.unknown")
-    return order.line("shipping", cost, basis), threshold - goods if threshold else None
+    return order.market.line("shipping", cost, basis), threshold - goods if threshold else None
 
 
 def _by_rule(order: Order, goods: Decimal) -> tuple[Line, Decimal | None]:
@@ -55,18 +58,18 @@ def _by_rule(order: Order, goods: Decimal) -> tuple[Line, Decimal | None]:
         or offer.sticker.currency != order.market.currency
         or "shipping" in offer.unread
     ):
-        return order.line("shipping", None, message("line.shipping.unknown")), None
+        return order.market.line("shipping", None, message("line.shipping.unknown")), None
     assumed, least = not offer.seller_name, str(order.market.money(threshold))
     if held := [name for name in order.intent.memberships if membership_key(name) in retailer.memberships]:
-        return order.line(
+        return order.market.line(
             "shipping", ZERO, message("line.shipping.member", name=held[0]), rule, assumed=assumed
         ), None
     if goods >= threshold:
-        return order.line(
+        return order.market.line(
             "shipping", ZERO, message("line.shipping.free", threshold=least), rule, assumed=assumed
         ), None
     fee = order.figure(rule, "fee") if "fee" in rule.figures else None
     basis = message(
         "line.shipping.under" if fee is not None else "line.shipping.under.unknown", threshold=least
     )
-    return order.line("shipping", fee, basis, rule, assumed=assumed), threshold - goods
+    return order.market.line("shipping", fee, basis, rule, assumed=assumed), threshold - goods

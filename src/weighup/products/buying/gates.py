@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from weighup import data
 from weighup.messages import Message, message
+from weighup.products.buying.intent import Intent
+from weighup.products.buying.listings import Listing, is_doubtful, seller_tier, sells_itself
+from weighup.products.buying.market import Market
+from weighup.products.buying.variants import names_another
 from weighup.products.offers import Offer
 from weighup.products.retailers import membership_key, retailer_named, shop_key
-from weighup.rules.offers.intent import Intent, Market
-from weighup.rules.offers.listings import Listing, is_doubtful, seller_tier, sells_itself
-from weighup.rules.offers.variants import names_another
 from weighup.values.text import any_phrase, fold
 
 _OFFICIAL, _UNOFFICIAL = (
@@ -124,12 +125,7 @@ def _distrust(offer: Offer, intent: Intent) -> Iterator[Message]:
 def unknowns(offer: Offer, intent: Intent, market: Market) -> dict[str, bool]:
     """Flags for what the offer leaves unsaid, each with whether it keeps the offer from winning."""
     evidence, is_reported = offer.evidence, offer.evidence.origin == "reported"
-    is_early = evidence.is_from_the_future(market.now)
     flags = {
-        "no_timestamp": (evidence.read_at is None, True),
-        "future_timestamp": (is_early, True),
-        "stale": (evidence.read_at is not None and not is_early and not evidence.is_fresh(market.now), True),
-        "no_reader": (is_reported and not evidence.reader, False),
         "variant_unread": (offer.variant_key is None, is_reported),
         "price_unsure": (offer.price_unsure, True),
         "match_doubtful": (is_doubtful(offer), True),
@@ -155,4 +151,6 @@ def unknowns(offer: Offer, intent: Intent, market: Market) -> dict[str, bool]:
         "returns_unread": (bool(intent.least_returns) and offer.return_days is None, False),
         "affiliate_claim": (bool(offer.affiliate_claim), False),
     }
-    return {flag: blocks for flag, (applies, blocks) in flags.items() if applies}
+    return evidence.doubts(market.now) | {
+        flag: blocks for flag, (applies, blocks) in flags.items() if applies
+    }

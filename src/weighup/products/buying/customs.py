@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from weighup.messages import message
+from weighup.products.buying.market import ZERO, Line
+from weighup.products.buying.order import Order
+from weighup.products.buying.us_duty import processing_fee, us_duty
 from weighup.products.offers import Percent
-from weighup.rules.offers.lines import ZERO, Line, Order
-from weighup.rules.offers.us_duty import processing_fee, us_duty
 from weighup.values.places import customs_area
 from weighup.values.rates import Rate
 
@@ -27,10 +28,10 @@ def crosses_border(order: Order) -> bool:
 
 def clear(order: Order, goods: Decimal, shipping: Decimal | None) -> Border:
     offer, intent = order.offer, order.intent
-    no_fees = order.line("fees", ZERO, message("line.none"))
+    no_fees = order.market.line("fees", ZERO, message("line.none"))
     if not crosses_border(order):
         basis = message("line.duty.domestic" if offer.ships_from else "line.duty.domestic.assumed")
-        border = Border(order.line("duty", ZERO, basis, assumed=not offer.ships_from), no_fees)
+        border = Border(order.market.line("duty", ZERO, basis, assumed=not offer.ships_from), no_fees)
     else:
         rules = {"US": _us, "EU": _eu, "GB": _uk, "CA": _canada, "AU": _australia, "CN": _china}
         rule = rules.get(customs_area(intent.place.country))
@@ -40,14 +41,19 @@ def clear(order: Order, goods: Decimal, shipping: Decimal | None) -> Border:
         if border.duty.amount is None and intent.duty_rate is not None:
             rate = Percent(intent.duty_rate)
             border = replace(
-                border, duty=order.line("duty", rate.of(goods), message("line.your_rate", rate=str(rate)))
+                border,
+                duty=order.market.line("duty", rate.of(goods), message("line.your_rate", rate=str(rate))),
             )
     if offer.duty_prepaid:
-        border = replace(border, duty=order.line("duty", ZERO, message("line.duty.prepaid")), fees=no_fees)
+        border = replace(
+            border, duty=order.market.line("duty", ZERO, message("line.duty.prepaid")), fees=no_fees
+        )
     if offer.duty is not None:
         border = replace(
             border,
-            duty=order.line("duty", order.amount(offer.duty, goods, per_unit=True), message("line.quoted")),
+            duty=order.market.line(
+                "duty", order.amount(offer.duty, goods, per_unit=True), message("line.quoted")
+            ),
         )
     if offer.fees is not None:
         own, official = order.amount(offer.fees, goods), border.fees
@@ -57,13 +63,15 @@ def clear(order: Order, goods: Decimal, shipping: Decimal | None) -> Border:
         )
         border = replace(
             border,
-            fees=order.line("fees", total, basis, *official.rates, assumed=official.standing == "assumed"),
+            fees=order.market.line(
+                "fees", total, basis, *official.rates, assumed=official.standing == "assumed"
+            ),
         )
     return border
 
 
 def _likely(order: Order, *rates: Rate) -> Line:
-    return order.line("duty", None, message("line.duty.likely"), *rates, flags=("duty_likely",))
+    return order.market.line("duty", None, message("line.duty.likely"), *rates, flags=("duty_likely",))
 
 
 def _within(order: Order, key: str, goods: Decimal) -> Rate | None:
@@ -75,7 +83,7 @@ def _within(order: Order, key: str, goods: Decimal) -> Rate | None:
 
 def _free(order: Order, row: Rate) -> Line:
     limit = order.market.money(order.figure(row, "limit") or ZERO)
-    return order.line("duty", ZERO, message("line.duty.low_value", limit=str(limit)), row)
+    return order.market.line("duty", ZERO, message("line.duty.low_value", limit=str(limit)), row)
 
 
 def _us(order: Order, goods: Decimal, _shipping: Decimal | None, no_fees: Line) -> Border:
@@ -89,14 +97,14 @@ def _eu(order: Order, goods: Decimal, _shipping: Decimal | None, no_fees: Line) 
     book, low = order.market.book, _within(order, "EU low value", goods)
     flat, handling = book.get("customs", "EU flat duty"), book.get("customs", "EU handling fee")
     fees = (
-        order.line("fees", order.figure(handling, "amount"), message("line.fees.eu"), handling)
+        order.market.line("fees", order.figure(handling, "amount"), message("line.fees.eu"), handling)
         if handling
         else no_fees
     )
     if low is None:
         return Border(_likely(order), fees)
     duty = (
-        order.line("duty", order.figure(flat, "amount"), message("line.duty.flat"), flat)
+        order.market.line("duty", order.figure(flat, "amount"), message("line.duty.flat"), flat)
         if flat
         else _free(order, low)
     )
@@ -124,7 +132,7 @@ def _australia(order: Order, goods: Decimal, _shipping: Decimal | None, no_fees:
         return Border(_likely(order), no_fees)
     rate = Percent(usual.figure("rate"))
     return Border(
-        order.line("duty", rate.of(goods), message("line.duty.usual", rate=str(rate)), usual), no_fees
+        order.market.line("duty", rate.of(goods), message("line.duty.usual", rate=str(rate)), usual), no_fees
     )
 
 
@@ -149,7 +157,7 @@ def _china(order: Order, goods: Decimal, shipping: Decimal | None, no_fees: Line
         "line.tax.waived" if is_waived else "line.tax.mail" if by_mail else "line.tax.ecommerce",
         rate=str(rate),
     )
-    line = order.line(
+    line = order.market.line(
         "tax",
         ZERO if is_waived else tax,
         basis,

@@ -1,14 +1,13 @@
-"""What the buyer wants, and what is known of the world on the day."""
+"""What the buyer wants."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date
 from decimal import Decimal
 
 from weighup.products.goods import Goods
 from weighup.values.money import Money
 from weighup.values.places import Place
-from weighup.values.rates import ExchangeRate, RateBook
 
 LEAST_RATING = Decimal(95)
 LEAST_RATINGS = 500
@@ -38,21 +37,3 @@ class Intent:
     tax_rate: Decimal | None = None
     duty_rate: Decimal | None = None
     shipping: Mapping[str, Money] = field(default_factory=dict)  # by shop key or offer id
-
-
-@dataclass(frozen=True, slots=True)
-class Market:
-    now: datetime
-    currency: str
-    book: RateBook
-    exchange: Mapping[str, ExchangeRate]
-
-    def convert(self, money: Money) -> Decimal | None:
-        """Unrounded, or None without a rate."""
-        if money.currency == self.currency or not money.amount:
-            return money.amount
-        rate = self.exchange.get(money.currency or "")
-        return money.amount * rate.rate if rate else None
-
-    def money(self, amount: Decimal) -> Money:
-        return Money(amount, self.currency)

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property
 from hashlib import blake2s
 from urllib.parse import parse_qsl, urlsplit
 
-from weighup.products.evidence import AGREE_WITHIN, are_separate, gap
+from weighup.products.buying.intent import LEAST_RATING, LEAST_RATINGS
+from weighup.products.evidence import AGREE_WITHIN, NEVER, gap, may_confirm
 from weighup.products.offers import FailedRead, Offer, Tier
 from weighup.products.retailers import retailer_named, shop_key
-from weighup.rules.offers.intent import LEAST_RATING, LEAST_RATINGS
+from weighup.values.links import clean_link
 from weighup.values.text import fold, name_key
 
-_NEVER = datetime.min.replace(tzinfo=UTC)
 # These go with one price, and do not carry over from a read at another.
 _OF_THE_PRICE = ("tax", "tax_estimate", "duty", "cashback", "coupons")
 _INHERITED = [field.name for field in fields(Offer) if field.default is None or field.name == "coupons"]
@@ -39,13 +39,11 @@ class Listing:
     def confirmation(self, now: datetime) -> Offer | None:
         """A second, separate and fresh E1 read that agrees with the first."""
         first, *others = self.live_reads or self.reads[:1]
-        if first.evidence.grade != "E1" or not first.evidence.is_fresh(now):
-            return None
         return next(
             (
                 read
                 for read in others
-                if read.evidence.is_fresh(now) and are_separate(first.evidence, read.evidence)
+                if may_confirm(first.evidence, read.evidence, now)
                 if not self.is_disputed_by(read)
                 and not (is_doubtful(read) or read.price_unsure)
                 and "stock_state" not in read.unread
@@ -54,6 +52,13 @@ class Listing:
             ),
             None,
         )
+
+    def unconfirmed(self, now: datetime) -> dict[str, bool]:
+        """The flag of a listing that no second read confirms."""
+        if self.confirmation(now):
+            return {}
+        is_disputed = any(self.is_disputed_by(one) and one.evidence.is_fresh(now) for one in self.live_reads)
+        return {"reads_disagree" if is_disputed else "single_read": True}
 
     def is_disputed_by(self, read: Offer) -> bool:
         """On the price, or on the price with its shipping."""
@@ -113,11 +118,17 @@ def with_sold_out(reads: Iterable[Offer], failed: Sequence[FailedRead]) -> Itera
         is_same = all(
             None in pair or pair[0] == pair[1] for pair in zip(marks(one), marks(read), strict=True)
         )
-        return is_same and (one.evidence.read_at or _NEVER) >= (read.evidence.read_at or _NEVER)
+        return is_same and (one.evidence.read_at or NEVER) >= (read.evidence.read_at or NEVER)
 
     for read in reads:
         is_gone = any(overrules(one, read) for one in gone.get(shop_key(read.retailer), ()))
         yield replace(read, stock_state="out_of_stock") if is_gone else read
+
+
+def unaffiliated(offer: Offer) -> Offer:
+    url = offer.evidence.url
+    clean = url and clean_link(url)
+    return offer if clean == url else replace(offer, evidence=replace(offer.evidence, url=clean))
 
 
 def gather(reads: Iterable[Offer], now: datetime) -> list[Listing]:
@@ -139,11 +150,8 @@ def gather(reads: Iterable[Offer], now: datetime) -> list[Listing]:
 
 def _precedence(read: Offer) -> tuple[object, ...]:
     """Of two reads at one moment, the less favourable counts."""
-    evidence = read.evidence
-    age = _NEVER - (evidence.read_at or _NEVER)
     return (
-        evidence.grade or "E4",
-        age,
+        *read.evidence.precedence,
         read.stock_state != "out_of_stock",
         -read.sticker.amount,
         _Content(read),

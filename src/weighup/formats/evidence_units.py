@@ -1,0 +1,44 @@
+"""An agent's evidence units: what it says of one source, and the prices that it read there."""
+
+from typing import Any
+
+from weighup.errors import BadInput
+from weighup.formats.fields import FieldNames
+from weighup.formats.records import Record, flatten
+from weighup.values.text import is_blank
+
+
+def units_in(values: list[Any]) -> list[Any]:
+    """The evidence units in a file, known by their `prices`; none if it is a plain table."""
+    if len(values) == 1 and isinstance(values[0], dict) and "prices" not in values[0]:
+        values = [one for one in values[0].values() if isinstance(one, list)][:1] or values
+    units = values[0] if len(values) == 1 and isinstance(values[0], list) else values
+    is_unit = [isinstance(unit, dict) and ("prices" in unit or "product_match" in unit) for unit in units]
+    is_wrapper = (
+        len(units) == 1
+        and is_unit[0]
+        and not {"retailer", "hotel", "status", "product_match"} & units[0].keys()
+    )
+    return units if any(is_unit) and not is_wrapper else []
+
+
+def _record(value: Any, file: str, names: FieldNames) -> Record:
+    """By field name where there is one."""
+    flat = flatten(value, file) if isinstance(value, dict) else {}
+    named = {names.of(name)[0] or name: text for name, text in flat.items() if not is_blank(text)}
+    return named | {name: text for name, text in flat.items() if name in named and not is_blank(text)}
+
+
+def unit_records(unit: Any, number: int, file: str, names: FieldNames) -> tuple[Record, list[Record]]:
+    """What a unit says of all its prices, and a record for each. One with no price has one record."""
+    prices = unit.get("prices") or [] if isinstance(unit, dict) else None
+    attempts = unit.get("coupon_attempts") or [] if isinstance(unit, dict) else None
+    if not (
+        isinstance(prices, list)
+        and isinstance(attempts, list)
+        and all(isinstance(one, dict) for one in prices + attempts)
+    ):
+        raise BadInput("bad_unit", file=file, number=number)
+    own = {key: value for key, value in unit.items() if not isinstance(value, dict | list)}
+    shared = _record(own, file, names) | _record(unit.get("product_match"), file, names)
+    return shared, [shared | _record(price, file, names) for price in prices or [{}]]
