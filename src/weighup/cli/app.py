@@ -13,6 +13,7 @@ from weighup.values.text import printable
 _COMMANDS = (
     "compare",
     "offers",
+    "basket",
     "read",
     "sources",
     "history",
@@ -58,6 +59,7 @@ def app() -> None:
     \b
     weighup compare --from laptops.csv
     weighup offers 'Sony WH-1000XM5' --ship-to US-NJ
+    weighup basket basket.csv --ship-to US-NJ
     weighup read page.html
     weighup decide prototypes.csv
     weighup import products.csv

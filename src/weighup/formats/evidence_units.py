@@ -1,9 +1,11 @@
 """An agent's evidence units: what it says of one source, and the prices that it read there."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from weighup.errors import BadInput
 from weighup.formats.fields import FieldNames
+from weighup.formats.offer_cells import flag
 from weighup.formats.records import Record, flatten
 from weighup.values.text import is_blank
 
@@ -42,3 +44,15 @@ def unit_records(unit: Any, number: int, file: str, names: FieldNames) -> tuple[
     own = {key: value for key, value in unit.items() if not isinstance(value, dict | list)}
     shared = _record(own, file, names) | _record(unit.get("product_match"), file, names)
     return shared, [shared | _record(price, file, names) for price in prices or [{}]]
+
+
+def with_attempts(unit: Any, records: Sequence[Record], file: str) -> Iterator[tuple[Record, list[Record]]]:
+    """Each record of a unit, with the agent's attempts at coupons on it."""
+    tried = [
+        {key: text for key, text in flatten(one, file).items() if not is_blank(text)}
+        for one in (unit.get("coupon_attempts") or [])[:20]
+    ]
+    for record in records:
+        # A cart test is of one listing. With several in a unit, it is of those that claim the coupon.
+        applies = len(records) == 1 or flag(record.get("coupon", "no")) is not False
+        yield record, tried if applies else []

@@ -7,11 +7,10 @@ from typing import Any
 
 from weighup import data
 from weighup.errors import BadInput
-from weighup.formats import offer_cells as cells
-from weighup.formats.evidence_units import unit_records, units_in
+from weighup.formats.evidence_units import unit_records, units_in, with_attempts
 from weighup.formats.fields import FieldNames, check_mapped, names_in, read_fields, table_with
 from weighup.formats.offer_cells import Amounts
-from weighup.formats.offer_rows import Reading, Record, read_offer
+from weighup.formats.offer_rows import Reading, read_offer
 from weighup.formats.records import flatten, scalar
 from weighup.formats.tables import Table, json_values
 from weighup.messages import Message, message
@@ -72,7 +71,11 @@ def is_stock_answer(field: str, text: str) -> bool:
 def _read_rows(file: TableFile, how: Reading, reads: Reads, is_json: bool) -> None:
     table = table_with(file, _names(), ("shop", "price", "shipping"))
     fields = read_fields(
-        table, _names(), file.map | delivery_column(table, how, file.map), ["sticker"], is_stock_answer
+        table,
+        _names(),
+        file.map | delivery_column(table, how.calendar, file.map),
+        ["sticker"],
+        is_stock_answer,
     )
     if not {"retailer", "source_url"} & fields.headers.keys():
         # With no other word for it, the seller or the first column is the shop.
@@ -82,7 +85,7 @@ def _read_rows(file: TableFile, how: Reading, reads: Reads, is_json: bool) -> No
         fields = read_fields(
             table,
             _names(),
-            delivery_column(table, how, file.map) | file.map | {shop: "retailer"},
+            delivery_column(table, how.calendar, file.map) | file.map | {shop: "retailer"},
             ["sticker"],
             is_stock_answer,
         )
@@ -96,28 +99,22 @@ def _read_rows(file: TableFile, how: Reading, reads: Reads, is_json: bool) -> No
         reads.add(read_offer(record, line, how))
 
 
-def delivery_column(table: Table, how: Reading, mapped: Mapping[str, str]) -> dict[str, str]:
+def delivery_column(table: Table, calendar: Calendar, mapped: Mapping[str, str]) -> dict[str, str]:
     """A column headed just "Delivery" is a cost or a date, as its cells show."""
     found = {}
     for header, texts in zip(table.headers, table.columns, strict=True):
         if name_key(header) in ("delivery", "lieferung", "配送") and header not in mapped:
             filled = [text for text in set(texts) if not is_blank(text)]
-            dates = sum(parse_day(text, how.calendar) is not None for text in filled)
+            dates = sum(parse_day(text, calendar) is not None for text in filled)
             found[header] = "delivery_date" if 2 * dates > len(filled) else "shipping"
     return found
 
 
 def _read_unit(unit: Any, number: int, how: Reading, reads: Reads) -> None:
     shared, records = unit_records(unit, number, how.file, _names())
-    tried: list[Record] = [
-        {key: text for key, text in flatten(one, how.file).items() if not is_blank(text)}
-        for one in (unit.get("coupon_attempts") or [])[:20]
-    ]
     first = len(reads.offers)
-    for record in records:
-        # A cart test is of one listing. With several in a unit, it is of those that claim the coupon.
-        applies = len(records) == 1 or cells.flag(record.get("coupon", "no")) is not False
-        reads.add(read_offer(record, None, how, tried if applies else ()))
+    for record, tried in with_attempts(unit, records, how.file):
+        reads.add(read_offer(record, None, how, tried))
     if isinstance(history := unit.get("history"), dict):
         currency = reads.offers[first].sticker.currency if reads.offers[first:] else how.place.currency
         texts, amounts = flatten(history, how.file), Amounts(currency, None, (), None)

@@ -4,6 +4,7 @@ Every figure in a cell must find its role. One left over may be a limit, so the 
 """
 
 import re
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -14,17 +15,17 @@ from weighup.values.money import Money
 from weighup.values.text import fold, plain
 
 _NUMBER = r"\d(?:[\d.,]*\d)?"
-_FIGURE = rf"(?:[a-z]{{0,2}}[$€£¥] ?)?(?<![a-z\d]){_NUMBER}(?: ?[€元](?!\d))?"
-_THRESHOLD = re.compile(
+FIGURE = rf"(?:[a-z]{{0,2}}[$€£¥] ?)?(?<![a-z\d]){_NUMBER}(?: ?[€元](?!\d))?"
+THRESHOLD = re.compile(
     r"(?:\b(?:over|above|from|orders?(?: of)?|"
     r"min(?:imum)?\.?(?: spend| order| purchase)?:?|spend|ab|dès|от)|满|>=?)"
-    rf" ?({_FIGURE})|({_FIGURE}) ?(?:\+|purchase|orders?|spend|min(?:imum)?\b|or more|以上)"
+    rf" ?({FIGURE})|({FIGURE}) ?(?:\+|purchase|orders?|spend|min(?:imum)?\b|or more|以上)"
 )
-_CAP = re.compile(rf"(?:\b(?:max(?:imum|imal)?\.?|up to|capped at|bis zu)|最高减?|封顶) ?({_FIGURE})")
-_OFF_FROM = re.compile(rf"(?<= off)(?: on| of| a)? ({_FIGURE})")
+CAP = re.compile(rf"(?:\b(?:max(?:imum|imal)?\.?|up to|capped at|bis zu)|最高减?|封顶) ?({FIGURE})")
+OFF_FROM = re.compile(rf"(?<= off)(?: on| of| a)? ({FIGURE})")
 _MAN_JIAN = re.compile(r"(每)?满?(\d+)元?[减-](\d+)元?")
 _ZHE = re.compile(r"打?(\d)\.?(\d?)折")
-_NOT_MONEY = re.compile(
+NOT_MONEY = re.compile(
     r"(?<![\d.,$€£¥])\d+(?: ?(?:-|–|to|bis) ?\d+)?[ -]?(?:business[ -]|bus\. |working |werk|arbeits)?"
     r"(?:days?|tagen?|tage?|weeks?|hours?|天|小时)"
     r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?(?: ?- ?\d\d?)?\b(?![.,]\d)"
@@ -32,7 +33,8 @@ _NOT_MONEY = re.compile(
     r"|(?:tax|vat) incl(?:uded)?|in[ck]l\.? (?:tax|vat|mwst)"
 )
 _FOR_SEVERAL = re.compile(r"\d\+? ?(?:items?|pcs|units?)\b|(?<![\d.,$€£¥])\d or more")
-_FORMER_PRICE = re.compile(rf"\b(?:was|rrp|msrp|list|statt|uvp):? ?{_FIGURE}")
+_EACH = re.compile(r"\b(?:each|ea)\b\.?|(?:/|\bper |\bpro |\bje )(?:item|piece|unit|stück|件)|每件")
+_FORMER_PRICE = re.compile(rf"\b(?:was|rrp|msrp|list|statt|uvp):? ?{FIGURE}")
 _MEMBERSHIP = re.compile(
     r"\b(?:with|for|mit|für) (?!(?:an?y? |all )?(?:orders?|purchases?|min))([a-z][a-z+' -]*?)"
     r"(?:[ -]?(?:members?(?:hip)?|mitglieder))?(?= (?:or|else|otherwise|on|over|only)\b| ?[^a-z+' -]| ?$)"
@@ -46,15 +48,18 @@ _GROSS = re.compile(rf"brutto|gross|ttc|含税|包税|(?:vat|tax|gst) incl|\bin[
 _HIGHEST_VAT = Decimal("1.3")
 
 
-def _take(pattern: re.Pattern[str], words: str) -> tuple[str | None, str]:
+def take(pattern: re.Pattern[str], words: str) -> tuple[str | None, str]:
     """The figure that the pattern finds, and the words without it."""
     found = pattern.search(words)
     return (found[found.lastindex or 0], pattern.sub(" ", words, count=1)) if found else (None, words)
 
 
 def shipping(text: str, amounts: Amounts) -> Shipping | None:
-    """Reads "4.99", "free", "free over $35, else $5.99" and "free with Prime"."""
-    words = _NOT_MONEY.sub(" ", plain(text).lower())
+    """Reads "4.99", "2 each", "free", "free over $35, else $5.99" and "free with Prime"."""
+    if _EACH.search(fold(text)):
+        each = shipping(_EACH.sub("", fold(text)).strip(), amounts)
+        return each and replace(each, per_piece=True)
+    words = NOT_MONEY.sub(" ", plain(text).lower())
     if not says("free_shipping", words) or re.search(r"\b(?:not|no|nicht)\b|不", words):
         bare = (
             re.sub(r"\b(?:shipping|delivery|postage|versand|flat)\b|^\+|\(\s*\)", "", words)
@@ -67,9 +72,9 @@ def shipping(text: str, amounts: Amounts) -> Shipping | None:
         cost = cost or (amounts.money(text) if words == plain(text).lower() and "-" not in bare else None)
         return Shipping(cost) if cost else None
     member = _MEMBERSHIP.search(words)
-    least, rest = _take(_THRESHOLD, words)
+    least, rest = take(THRESHOLD, words)
     free_from = amounts.money(least.upper()) if least else None
-    costs = [amounts.money(figure.upper()) for figure in re.findall(_FIGURE, rest)]
+    costs = [amounts.money(figure.upper()) for figure in re.findall(FIGURE, rest)]
     needs_both = member and least and not re.search(r"\bor\b", words)
     if None in costs or costs[1:] or needs_both or (least and not free_from):
         return None
@@ -98,16 +103,16 @@ def _saving(words: str, amounts: Amounts) -> dict[str, Any]:
     if (terms := _MAN_JIAN.search(words)) and re.search("[满减]", terms[0]):
         saving, minimum = amounts.money(terms[3]), amounts.money(terms[2])
         return {"saving": saving, "minimum": minimum, "repeats": bool(terms[1])}
-    words = _NOT_MONEY.sub(" ", words)
+    words = NOT_MONEY.sub(" ", words)
     if _FOR_SEVERAL.search(words):
         return {"saving": None}
     words = _ZHE.sub(lambda zhe: f" {100 - int(zhe[1] + (zhe[2] or '0'))}% ", words)
-    most, words = _take(_CAP, words)
-    least, words = _take(_THRESHOLD, words)
+    most, words = take(CAP, words)
+    least, words = take(THRESHOLD, words)
     if not least and re.search(r"\d.* off", words):
-        least, words = _take(_OFF_FROM, words)
+        least, words = take(OFF_FROM, words)
     cap, minimum = (amounts.money(figure.upper()) if figure else None for figure in (most, least))
-    figures = re.findall(rf"{_FIGURE}(?: ?%)?", words)
+    figures = re.findall(rf"{FIGURE}(?: ?%)?", words)
     if len(figures) > 1 or (most and not cap) or (least and not minimum):
         return {"saving": None}
     bare = (

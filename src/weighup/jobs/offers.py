@@ -130,7 +130,7 @@ def _result(
     warnings += [*history_notes, *store_notes, *log_notes]
     fallbacks = [*extras.fallbacks, *ranked.failures, *[message("no_history.short")] * (prices is None)]
 
-    reply = Reply(ranking.market, language, ranking, request.top or None)
+    reply = Reply(ranking.market, language, request.top or None, ranking)
     rows, first = reply.ranked(), request.files[0].name if request.files else None
     steps = [reply.step(extras.reworded(one)) for one in next_steps(ranking)]
     return OffersResult(
@@ -143,7 +143,7 @@ def _result(
         ),
         ranking=rows,
         but_actually=list(map(reply.say, findings.but_actually(ranking))),
-        set_aside=reply.set_aside(),
+        set_aside=reply.set_aside((one.listing, one.reason) for one in ranking.set_aside),
         history=reply.history(prices) if prices else None,
         coupons=reply.coupons(),
         risks=[

@@ -1,26 +1,23 @@
 """Puts a ranking of offers into the result's shape and the reader's language. It decides nothing."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import islice
 from typing import Any
 
 from weighup.formats.offer_files import Reads
 from weighup.jobs.exchange import cite
-from weighup.jobs.report import Reporter, offer_fields, source_row
+from weighup.jobs.report import Reporter, offer_fields
 from weighup.messages import Message, message
-from weighup.products.buying.listings import seller_tier
 from weighup.products.history import PastPrice, ReportedLows
-from weighup.products.offers import FailedRead, Offer
+from weighup.products.offers import FailedRead
 from weighup.products.sources import Attempt
 from weighup.rules.offers.coverage import CHANNELS, Gap
-from weighup.rules.offers.findings import Disagreement, source_statuses
 from weighup.rules.offers.history import History
 from weighup.rules.offers.ranking import Ranked, Ranking
 from weighup.schemas import offers as schema
-from weighup.schemas.report import DisagreementRow, GapRow, SourceRow
+from weighup.schemas.report import GapRow, SourceRow
 from weighup.schemas.sources import LogLine
 from weighup.values.dates import stamp
 from weighup.values.money import Money
@@ -51,7 +48,6 @@ class Extras:
 @dataclass(frozen=True, slots=True)
 class Reply(Reporter):
     ranking: Ranking
-    most: int | None  # entries in a list
 
     def header(self, reads: Reads, fallbacks: Sequence[Message], depth: Any) -> schema.ReportHeader:
         ranking = self.ranking
@@ -118,20 +114,6 @@ class Reply(Reporter):
             fx=self.conversion(offer.sticker.currency),
         )
 
-    def set_aside(self) -> list[schema.SetAsideOffer]:
-        """As many for each reason, so that one common reason hides no other."""
-        seen: Counter[str] = Counter()
-        rows = []
-        for one in self.ranking.set_aside:
-            seen[one.reason.code] += 1
-            if self.most is None or seen[one.reason.code] <= self.most:
-                rows.append(
-                    schema.SetAsideOffer(
-                        **offer_fields(one.listing), reason=one.reason.code, message=self.say(one.reason)
-                    )
-                )
-        return rows
-
     def history(self, history: History) -> schema.PriceHistory:
         def point(one: PastPrice) -> schema.PricePoint:
             return schema.PricePoint(ts=stamp(one.at), price=one.price.plain())
@@ -177,27 +159,6 @@ class Reply(Reporter):
             for outcome in one.cost.coupons
         ]
 
-    def disagreements(self, found: Iterable[Disagreement]) -> list[DisagreementRow]:
-        def claim(read: Offer) -> str:
-            seller = (
-                f"{read.retailer} / {read.seller_name}"
-                if read.seller_name not in (None, read.retailer)
-                else read.retailer
-            )
-            return self.claim(read.sticker, seller, read.evidence)
-
-        return [
-            DisagreementRow(
-                retailer=one.other.retailer,
-                variant_key=one.believed.variant_key,
-                source_a=claim(one.believed),
-                source_b=claim(one.other),
-                cause=one.cause,
-                lean=self.say(one.lean),
-            )
-            for one in islice(found, self.most)
-        ]
-
     def gaps(self, gaps: Sequence[Gap], command: str | None) -> list[GapRow]:
         shown = [gap for gap in gaps if gap.retailer][: None if command else self.most]
         shown += [gap for gap in gaps if not gap.retailer]
@@ -215,17 +176,5 @@ class Reply(Reporter):
         ]
 
     def sources(self, failed: Sequence[FailedRead]) -> list[SourceRow]:
-        listings = [
-            one.listing
-            for group in (self.ranking.ranked, self.ranking.set_aside)
-            for one in group[: self.most]
-        ]
-        rows = [
-            source_row(read.retailer, read.evidence, seller_tier(one.offer), status)
-            for one in listings
-            for read, status in islice(source_statuses(one, self.ranking), self.most and max(5, self.most))
-        ]
-        return rows + [
-            source_row(one.retailer, one.evidence, None, "dead")
-            for one in sorted(failed, key=lambda one: one.retailer)[: self.most]
-        ]
+        groups = (self.ranking.ranked, self.ranking.set_aside)
+        return self.source_rows([one.listing for group in groups for one in group[: self.most]], failed)

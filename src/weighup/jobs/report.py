@@ -1,26 +1,32 @@
 """Puts what `offers`, `stay` and `basket` share into the result's shape and the reader's language."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
 from weighup.jobs.exchange import cite
 from weighup.messages import Message, message, say
-from weighup.products.buying.listings import Listing, seller_tier
+from weighup.products.buying.listings import Disagreement, Listing, seller_tier
 from weighup.products.buying.market import Line, Market
 from weighup.products.evidence import Evidence
+from weighup.products.offers import FailedRead, Offer
 from weighup.schemas import report as schema
+from weighup.schemas.offers import SetAsideOffer
 from weighup.values.dates import show_time, stamp
 from weighup.values.money import Money
 
 _MOST_CELL_WARNINGS = 8
+_Loser = TypeVar("_Loser")
 
 
 @dataclass(frozen=True, slots=True)
 class Reporter:
     market: Market
     language: str
+    most: int | None  # entries in a list
 
     def say(self, what: Message) -> str:
         return say(what, self.language)
@@ -64,6 +70,53 @@ class Reporter:
         """One side of a disagreement."""
         when = [show_time(evidence.read_at)] if evidence.read_at else []
         return self.say(message("claim", price=str(price), about=[seller, evidence.grade or "?", *when]))
+
+    def disagreements(self, found: Iterable[Disagreement]) -> list[schema.DisagreementRow]:
+        def claim(read: Offer) -> str:
+            seller = (
+                f"{read.retailer} / {read.seller_name}"
+                if read.seller_name not in (None, read.retailer)
+                else read.retailer
+            )
+            return self.claim(read.sticker, seller, read.evidence)
+
+        return [
+            schema.DisagreementRow(
+                retailer=one.other.retailer,
+                variant_key=one.believed.variant_key,
+                source_a=claim(one.believed),
+                source_b=claim(one.other),
+                cause=one.cause,
+                lean=self.say(one.lean),
+            )
+            for one in islice(found, self.most)
+        ]
+
+    def few_of_each(
+        self, losers: Iterable[tuple[_Loser, Message]]
+    ) -> Iterator[tuple[_Loser, dict[str, Any]]]:
+        """As many for each reason, so that one common reason hides no other. Each with its fields."""
+        seen: Counter[str] = Counter()
+        for loser, reason in losers:
+            seen[reason.code] += 1
+            if self.most is None or seen[reason.code] <= self.most:
+                yield loser, {"reason": reason.code, "message": self.say(reason)}
+
+    def set_aside(self, losers: Iterable[tuple[Listing, Message]]) -> list[SetAsideOffer]:
+        return [SetAsideOffer(**offer_fields(one), **reason) for one, reason in self.few_of_each(losers)]
+
+    def source_rows(
+        self, listings: Iterable[Listing], failed: Iterable[FailedRead]
+    ) -> list[schema.SourceRow]:
+        rows = [
+            source_row(read.retailer, read.evidence, seller_tier(one.offer), status)
+            for one in listings
+            for read, status in islice(one.statuses(self.market.now), self.most and max(5, self.most))
+        ]
+        return rows + [
+            source_row(one.retailer, one.evidence, None, "dead")
+            for one in sorted(failed, key=lambda one: one.retailer)[: self.most]
+        ]
 
     def step(self, step: Message) -> schema.Step:
         about: Any = step.params

@@ -6,6 +6,8 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from typing import Literal
 
+from weighup.messages import Message, message
+
 Grade = Literal["E1", "E2", "E3"]
 # Typed or saved by the person, reported by an agent, fetched by weighup, or read again by its verifier.
 Origin = Literal["typed", "saved", "reported", "fetched", "reread"]
@@ -89,3 +91,10 @@ def _are_separate(one: Evidence, other: Evidence) -> bool:
 def gap(one: Decimal, other: Decimal) -> Decimal:
     """How far apart two prices are, as a share of the lower."""
     return abs(one - other) / min(one, other)
+
+
+def dispute(other: Evidence, is_confirmed: bool) -> tuple[str, Message]:
+    """Why another read may differ from the one that counts, and which of them to believe."""
+    if other.grade != "E1":
+        return "stale/aggregated", message("lean.live")
+    return "cross-snapshot", message("lean.confirmed" if is_confirmed else "lean.newest")

@@ -55,6 +55,22 @@ class Shipping:
     cost: Money | None
     free_from: Money | None = None
     free_with: str | None = None
+    per_piece: bool = False
+
+
+def joined(own: Shipping | None, wider: Shipping | None) -> Shipping | None:
+    """The first, with what it leaves unsaid taken from the second, unless the two are at odds."""
+    if not (own and wider):
+        return own or wider
+    is_free = wider.cost is not None and not wider.cost.amount
+    if wider.cost and (own.cost not in (None, wider.cost) or (is_free and own.free_from)):
+        return own
+    return Shipping(
+        own.cost or wider.cost,
+        own.free_from or wider.free_from,
+        own.free_with or wider.free_with,
+        own.per_piece if own.cost else wider.per_piece,
+    )
 
 
 @dataclass(frozen=True, slots=True)

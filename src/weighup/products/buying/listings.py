@@ -8,8 +8,9 @@ from functools import cached_property
 from hashlib import blake2s
 from urllib.parse import parse_qsl, urlsplit
 
+from weighup.messages import Message
 from weighup.products.buying.intent import LEAST_RATING, LEAST_RATINGS
-from weighup.products.evidence import AGREE_WITHIN, NEVER, gap, may_confirm
+from weighup.products.evidence import AGREE_WITHIN, NEVER, dispute, gap, may_confirm
 from weighup.products.offers import FailedRead, Offer, Tier
 from weighup.products.retailers import retailer_named, shop_key
 from weighup.values.links import clean_link
@@ -24,6 +25,14 @@ _NAMES_A_LISTING = re.compile(
     r"(?:product|item|goods|sku|variant|variation|offer|listing|article|seller|model)[_-]?(?:id|no)?"
     r"|id|p|pid|smid|var|colou?r|size|attribute_.+"
 )
+
+
+@dataclass(frozen=True, slots=True)
+class Disagreement:
+    believed: Offer
+    other: Offer
+    cause: str
+    lean: Message
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +68,21 @@ class Listing:
             return {}
         is_disputed = any(self.is_disputed_by(one) and one.evidence.is_fresh(now) for one in self.live_reads)
         return {"reads_disagree" if is_disputed else "single_read": True}
+
+    def disagreements(self, now: datetime) -> Iterator[Disagreement]:
+        """A price that was read several times is one dispute, under its newest read."""
+        disputed: dict[object, Offer] = {}
+        for read in self.reads[1:]:
+            if read.sticker.currency == self.offer.sticker.currency and not agree(self.offer, read):
+                disputed.setdefault((read.sticker, read.shipping, read.evidence.grade), read)
+        for read in disputed.values():
+            yield Disagreement(self.offer, read, *dispute(read.evidence, self.confirmation(now) is not None))
+
+    def statuses(self, now: datetime) -> Iterator[tuple[Offer, str]]:
+        is_confirmed = self.confirmation(now) is not None
+        for read in self.reads:
+            is_verified = is_confirmed and read.evidence.grade == "E1" and agree(self.offer, read)
+            yield read, "verified" if is_verified else "unverifiable"
 
     def is_disputed_by(self, read: Offer) -> bool:
         """On the price, or on the price with its shipping."""

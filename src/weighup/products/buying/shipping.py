@@ -39,7 +39,7 @@ def _quoted(order: Order, quote: Shipping, goods: Decimal) -> tuple[Line, Decima
         ), None
     if quote.cost is None and quote.free_with:
         return _by_rule(order, goods)
-    cost = order.market.convert(quote.cost) if quote.cost else None
+    cost = order.amount(quote.cost, ZERO, quote.per_piece) if quote.cost else None
     basis = message("line.quoted" if cost is not None else "line.shipping.unknown")
     return order.market.line("shipping", cost, basis), threshold - goods if threshold else None
 

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from statistics import median
 
 from weighup.messages import Message, message
-from weighup.products.buying.listings import Listing, agree, seller_tier
+from weighup.products.buying.listings import Disagreement, agree, seller_tier
 from weighup.products.evidence import AGREE_WITHIN, gap
 from weighup.products.offers import Offer
 from weighup.products.retailers import retailer_named, shop_key
@@ -19,34 +18,12 @@ _VOLATILE = Decimal("0.15")
 _HONEY = re.compile(r"\bhoney\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class Disagreement:
-    believed: Offer
-    other: Offer
-    cause: str
-    lean: Message
-
-
 def disagreements(ranking: Ranking) -> Iterator[Disagreement]:
     """Among reads of one variant only: different keys are different products, not a dispute."""
     first_at_shop: dict[str, Offer] = {}
     for one in ranking.ranked:
         offer = one.offer
-        # A price that was read several times is one dispute, under its newest read.
-        disputed: dict[object, Offer] = {}
-        for read in one.listing.reads[1:]:
-            if read.sticker.currency == offer.sticker.currency and not agree(offer, read):
-                disputed.setdefault((read.sticker, read.shipping, read.evidence.grade), read)
-        for read in disputed.values():
-            if read.evidence.grade != "E1":
-                yield Disagreement(offer, read, "stale/aggregated", message("lean.live"))
-            else:
-                yield Disagreement(
-                    offer,
-                    read,
-                    "cross-snapshot",
-                    message("lean.confirmed" if one.confirmed_by else "lean.newest"),
-                )
+        yield from one.listing.disagreements(ranking.market.now)
         first = first_at_shop.setdefault(shop_key(offer.retailer), offer)
         is_alike = (first.condition, first.pack, first.sticker.currency) == (
             offer.condition,
@@ -162,10 +139,3 @@ def but_actually(ranking: Ranking) -> Iterator[Message]:
         one, other = value(first), value(second)
         if one != other and None not in (one, other):
             yield message(f"but_actually.{topic}", one=one, other=other, **names)
-
-
-def source_statuses(listing: Listing, ranking: Ranking) -> Iterator[tuple[Offer, str]]:
-    is_confirmed = listing.confirmation(ranking.market.now) is not None
-    for read in listing.reads:
-        is_verified = is_confirmed and read.evidence.grade == "E1" and agree(listing.offer, read)
-        yield read, "verified" if is_verified else "unverifiable"

@@ -1,0 +1,1 @@
+"""What is the cheapest way to buy all of these?"""

@@ -1,0 +1,1 @@
+"""The cheapest way to buy several items across shops, under their thresholds and promotions."""
