@@ -216,6 +216,7 @@ class SerpApi(_Service):
 
     key = "serpapi"
     organic = ()
+    hotels = None
 
     def answer(self, request):
         query = request.query
@@ -224,6 +225,8 @@ class SerpApi(_Service):
         nothing = {"error": "Google hasn't returned any results for this query."}
         if query["engine"] == "google":
             return {"organic_results": self.organic} if self.organic else nothing
+        if query["engine"] == "google_hotels":
+            return self.hotels or nothing
         if query["engine"] == "google_immersive_product":
             ware = self.ware(query["page_token"])
             store = {"name": "A shop", "link": ware.extra.get("link"), "extracted_price": float(ware.price)}

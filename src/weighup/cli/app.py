@@ -13,6 +13,7 @@ from weighup.values.text import printable
 _COMMANDS = (
     "compare",
     "offers",
+    "stay",
     "basket",
     "read",
     "sources",
@@ -59,6 +60,7 @@ def app() -> None:
     \b
     weighup compare --from laptops.csv
     weighup offers 'Sony WH-1000XM5' --ship-to US-NJ
+    weighup stay quotes.csv --nights 2
     weighup basket basket.csv --ship-to US-NJ
     weighup read page.html
     weighup decide prototypes.csv

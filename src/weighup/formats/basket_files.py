@@ -70,11 +70,11 @@ def read_basket(sheets: Sequence[Sheet], place: Place, calendar: Calendar) -> Ba
         )
         for row in sheet.rows:
             if "title" in row.record:
-                _want(row, how.file, reads.names, reads.quantities)
+                _want(row, how, reads.names, reads.quantities)
                 if row.record.keys() & {"sticker", "retailer", "source_url"}:
                     _read_offer(row, how, reads)
             elif "sticker" in row.record:
-                raise BadInput("bad_cell.no_item", where=_where(row, how.file))
+                raise BadInput("bad_cell.no_item", where=how.where(row.line, row.record.get("retailer", "")))
             elif "status" in row.record:  # an agent's source that gave nothing
                 _read_offer(row, how, reads)
             else:
@@ -83,31 +83,22 @@ def read_basket(sheets: Sequence[Sheet], place: Place, calendar: Calendar) -> Ba
         shops = tuple(filter(None, [row.record.get("seller_name") or row.record.get("retailer")]))
         shipping, _ = _read_terms(row, how, replace(reads.amounts(shops, place), mark=how.mark), shops, reads)
         reads.shipping.extend((shops[0] if shops else "", one) for one in filter(None, [shipping]))
-    _read_lists([one for one in sheets if one.is_list], reads)
+    _read_lists([one for one in sheets if one.is_list], reads, place, calendar)
     return reads
 
 
-def _read_lists(lists: Sequence[Sheet], reads: BasketReads) -> None:
+def _read_lists(lists: Sequence[Sheet], reads: BasketReads, place: Place, calendar: Calendar) -> None:
     """With a list of what is wanted, everything else that has a price is a filler."""
     wanted: dict[str, int] = {}
     for sheet in lists:
         for row in (one for one in sheet.rows if "title" in one.record):
             own: dict[str, int] = {}
-            key = _want(row, sheet.file.name, reads.names, own)
+            key = _want(row, Reading(sheet.file.name, place, calendar), reads.names, own)
             wanted[key] = wanted.get(key, 0) + own.get(key, 1)
     reads.quantities.update(dict.fromkeys(reads.names, 0) | wanted if lists else {})
 
 
-def _where(row: Row, file: str) -> Message:
-    return message(
-        "at.line" if row.line else "at.offer",
-        file=file,
-        line=row.line,
-        retailer=row.record.get("retailer", ""),
-    )
-
-
-def read_quantity(text: str) -> int | None:
+def _quantity(text: str) -> int | None:
     found = re.fullmatch(
         r"[x×*]? ?(\d{1,5})(?:[.,]00?)? ?"
         r"(?:[x×]|pcs?\.?|pieces?|units?|stk\.?|stück|шт\.?|[个件只本瓶包盒袋箱支双])?",
@@ -116,20 +107,16 @@ def read_quantity(text: str) -> int | None:
     return int(found[1]) if found and int(found[1]) <= MOST_PIECES else None
 
 
-def _want(row: Row, file: str, names: dict[str, str], quantities: dict[str, int]) -> str:
+def _want(row: Row, how: Reading, names: dict[str, str], quantities: dict[str, int]) -> str:
     name = shorten(row.record["title"], 200)
-    key = item_key(name)
+    key, where = item_key(name), how.where(row.line, name)
     names.setdefault(key, name)
     text = "0" if cells.flag(row.record.get("filler", "no")) else row.record.get("quantity")
     if text is not None:
-        if (count := read_quantity(text)) is None:
-            raise BadInput(
-                "bad_cell.quantity", where=_where(row, file), text=shorten(text, 40), most=MOST_PIECES
-            )
+        if (count := _quantity(text)) is None:
+            raise BadInput("bad_cell.quantity", where=where, text=shorten(text, 40), most=MOST_PIECES)
         if quantities.setdefault(key, count) != count:
-            raise BadInput(
-                "bad_cell.two_quantities", where=_where(row, file), name=name, counts=[quantities[key], count]
-            )
+            raise BadInput("bad_cell.two_quantities", where=where, name=name, counts=[quantities[key], count])
     return key
 
 

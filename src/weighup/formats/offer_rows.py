@@ -59,32 +59,41 @@ class Reading:
     asides: Mapping[str, str] = field(default_factory=dict)
     notes: list[Message] = field(default_factory=list)
 
+    def where(self, line: int | None, name: str) -> Message:
+        return message("at.line" if line else "at.offer", file=self.file, line=line, retailer=name)
+
+
+def cell_reader(
+    record: Record, name: str, line: int | None, how: Reading, unread: list[str]
+) -> Callable[[str, Callable[[str], Any]], Any]:
+    """Reads a field of the record called `name`. One that cannot be read is noted, and joins `unread`."""
+
+    def read(key: str, reader: Callable[[str], Any]) -> Any:
+        value = reader(record[key]) if key in record else None
+        if value is None and key in record:
+            text = shorten(record[key], 40)
+            if key in _MUST_READ:
+                raise BadInput(f"bad_cell.{key}", where=how.where(line, name), field=key, text=text)
+            unread.append(key)
+            how.notes.append(
+                message("unread_value.offer", field=key, text=text, retailer=name, line=line, file=how.file)
+            )
+        return value
+
+    return read
+
 
 def read_offer(
     record: Record, line: int | None, how: Reading, tried: Sequence[Record] = ()
 ) -> Offer | FailedRead:
     """`tried` are an agent's attempts at coupons."""
-    retailer = shorten(record.get("retailer", ""), 80) or _host(record.get("source_url", ""))
-    where = message("at.line" if line else "at.offer", file=how.file, line=line, retailer=retailer)
+    retailer = shorten(record.get("retailer", ""), 80) or host_in(record.get("source_url", ""))
+    where = how.where(line, retailer)
     if not retailer:
         raise BadInput("bad_cell.no_shop", where=where)
     unread: list[str] = []
-
-    def read(name: str, reader: Callable[[str], Any]) -> Any:
-        value = reader(record[name]) if name in record else None
-        if value is None and name in record:
-            text = shorten(record[name], 40)
-            if name in _MUST_READ:
-                raise BadInput(f"bad_cell.{name}", where=where, field=name, text=text)
-            unread.append(name)
-            how.notes.append(
-                message(
-                    "unread_value.offer", field=name, text=text, retailer=retailer, line=line, file=how.file
-                )
-            )
-        return value
-
-    evidence = _evidence(record, read, retailer, line, how)
+    read = cell_reader(record, retailer, line, how, unread)
+    evidence = read_evidence(record, read, retailer, line, how)
     # An agent writes ISO codes. To a person, "IL" may as well be Illinois.
     is_typed = how.origin == "typed"
     ships_from = read(
@@ -101,7 +110,7 @@ def read_offer(
         r"[$£¥€]\d{1,3},\d{3}(?:\.\d\d)?", cut := f"{record.get('sticker')},{record.get('shipping')}"
     ):
         raise BadInput("bad_cell.cut_price", where=where, text=cut)
-    sticker, amounts, currency_assumed = _sticker(record, read("currency", _currency), ships_from, how)
+    sticker, amounts, currency_assumed = _sticker(record, read("currency", read_currency), ships_from, how)
     status = fold(record.get("status", "ok"))
     if sticker is None or status in ("failed", "empty", "blocked"):
         detail = record.get("notes") or record.get("sticker")
@@ -119,9 +128,9 @@ def read_offer(
 
     def charge(name: str) -> Money | Percent | None:
         is_rate = how.asides.get(name) == "%" or name.endswith("_rate")
-        return read(name, _rate if is_rate else amounts.charge)  # type: ignore[no-any-return]
+        return read(name, read_rate if is_rate else amounts.charge)  # type: ignore[no-any-return]
 
-    tax_word = _tax_word(record.get("tax", ""))
+    tax_word = tax_word_in(record.get("tax", ""))
     marked = terms.tax_marked(f"{record['sticker']} {how.asides.get('sticker', '')}", sticker, amounts)
     conditions = (read("condition", cells.condition), key_condition)
     worn = cells.wear(f"{record['sticker']} {record.get('title', '')}") if "condition" not in record else None
@@ -178,12 +187,12 @@ def read_offer(
     )
 
 
-def _host(url: str) -> str:
+def host_in(url: str) -> str:
     found = re.match(r"(?i)(?:https?://|(?=[\w.-]+\.[a-z]{2,}(?:/|$)))(?:www\.)?([\w.-]{1,80})", url)
     return found[1] if found else ""
 
 
-def _evidence(
+def read_evidence(
     record: Record, read: Callable[..., Any], retailer: str, line: int | None, how: Reading
 ) -> Evidence:
     grade: Any = read("evidence_grade", lambda text: cells.coded("E", 3, text)) or (
@@ -191,7 +200,7 @@ def _evidence(
     )
     url = record.get("source_url", "")
     # A deal site or an aggregator is not the shop's own page, whatever grade is claimed for it.
-    best: Any = max(retailer_named(retailer).grade, best_grade(_host(url)), best_grade(_host(retailer)))
+    best: Any = max(retailer_named(retailer).grade, best_grade(host_in(url)), best_grade(host_in(retailer)))
     read_at = read("snapshot_ts", lambda text: parse_time(text, how.calendar))
     reader = shorten(record.get("reader", ""), 60) or None
     return Evidence(
@@ -205,7 +214,7 @@ def _evidence(
     )
 
 
-def _currency(text: str) -> str | None:
+def read_currency(text: str) -> str | None:
     code = OWN_SIGNS.get(fold(text), text.upper())
     return code if is_currency(code) else fold(text) if fold(text) in SHARED_SIGNS else None
 
@@ -214,7 +223,7 @@ def _sticker(
     record: Record, named: str | None, ships_from: str | None, how: Reading
 ) -> tuple[Money | None, Amounts, bool]:
     """The price, a reader for the offer's other amounts, and whether its currency is only assumed."""
-    named = named or _currency(how.asides.get("sticker", ""))
+    named = named or read_currency(how.asides.get("sticker", ""))
     home = how.place.currency
     abroad = region_currencies(ships_from)[:1] if ships_from and ships_from not in ("EU", "AQ") else []
     stated = [named] if named and named not in SHARED_SIGNS else []
@@ -235,12 +244,12 @@ def _sticker(
     )
 
 
-def _tax_word(text: str) -> bool | None:
+def tax_word_in(text: str) -> bool | None:
     """A tax column may say "included" or "net" in place of a figure."""
     return False if cells.says("net", text) else True if cells.says("gross", text) else None
 
 
-def _rate(text: str) -> Percent | None:
+def read_rate(text: str) -> Percent | None:
     rate = cells.number(text)
     return None if rate is None else Percent(rate if "%" in text else as_percent(rate))
 

@@ -1,7 +1,7 @@
 """Reads of one offer make one listing, at the newest E1 price. Prices are never averaged."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from functools import cached_property
@@ -12,6 +12,7 @@ from weighup.messages import Message
 from weighup.products.buying.intent import LEAST_RATING, LEAST_RATINGS
 from weighup.products.evidence import AGREE_WITHIN, NEVER, dispute, gap, may_confirm
 from weighup.products.offers import FailedRead, Offer, Tier
+from weighup.products.reads import grouped, split, split_by_price
 from weighup.products.retailers import retailer_named, shop_key
 from weighup.values.links import clean_link
 from weighup.values.text import fold, name_key
@@ -157,13 +158,15 @@ def unaffiliated(offer: Offer) -> Offer:
 
 def gather(reads: Iterable[Offer], now: datetime) -> list[Listing]:
     """In an order that the input's does not affect."""
-    groups = _by(
+    groups = grouped(
         sorted(reads, key=_precedence),
         lambda read: (shop_key(read.retailer), read.variant_key, read.condition or "new", read.pack),
     )
     for key in (_seller, _storefront, _page, _title):
-        groups = [part for group in groups for part in _split(group, key)]
-    listings = [_listing(part, now) for group in groups for part in _split_by_price(group)]
+        groups = [part for group in groups for part in split(group, key)]
+    listings = [
+        _listing(part, now) for group in groups for part in split_by_price(group, lambda read: read.sticker)
+    ]
     seen: dict[str, int] = {}
     for index, listing in enumerate(listings):
         seen[listing.id] = seen.get(listing.id, 0) + 1
@@ -196,35 +199,6 @@ class _Content:
         if self.read.retailer != other.read.retailer:
             return self.read.retailer < other.read.retailer
         return self.text < other.text
-
-
-def _by(reads: Iterable[Offer], key: Callable[[Offer], object]) -> list[list[Offer]]:
-    groups: dict[object, list[Offer]] = {}
-    for read in reads:
-        groups.setdefault(key(read), []).append(read)
-    return list(groups.values())
-
-
-def _split(reads: list[Offer], key: Callable[[Offer], object]) -> Iterator[list[Offer]]:
-    """Apart by `key`. A read that does not say joins the others, if they leave no doubt which it is."""
-    if len(reads) == 1 or len({key(read) for read in reads} - {None}) <= 1:
-        yield reads
-    else:
-        yield from _by(reads, key)
-
-
-def _split_by_price(reads: list[Offer]) -> Iterator[list[Offer]]:
-    """Two prices with no time between them cannot be an earlier and a later one."""
-    is_one_visit = len({(read.evidence.read_at, read.evidence.reader) for read in reads}) == 1
-
-    def price(read: Offer) -> object:
-        return (
-            read.sticker
-            if read.evidence.grade == "E1" and (is_one_visit or not read.evidence.read_at)
-            else None
-        )
-
-    return _split(reads, price)
 
 
 def _seller(read: Offer | FailedRead) -> str | None:

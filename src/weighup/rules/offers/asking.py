@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 
 from weighup import data
 from weighup.errors import BadInput
+from weighup.products.asks import check_scope, pattern
 from weighup.values.text import plain
 
 _CUT = "\n"
@@ -25,11 +25,6 @@ class Ask:
         return ["new", *worn] if worn and "either" in self.said else worn
 
 
-@cache
-def pattern(table: str, key: str, frame: str = "{}") -> re.Pattern[str]:
-    return re.compile(frame.format(data.load("asks")[table][key]), re.VERBOSE | re.IGNORECASE)
-
-
 def read_ask(words: str) -> Ask:
     """
     >>> ask = read_ask("Is a refurbished Hush H5 a good deal? I need it by Friday, under $90")
@@ -37,7 +32,8 @@ def read_ask(words: str) -> Ask:
     ('Hush H5', ['refurb'], 'Friday', '$90')
     """
     text = whole = " ".join(plain(words).split())
-    _check_scope(text)
+    if not pattern("words", "titled").search(text):
+        check_scope(text, data.load("asks")["out_of_scope"])
     values: dict[str, str] = {}
     for key in ("budget", "need_by", "quantity"):
         if found := pattern("words", key).search(text):
@@ -58,13 +54,6 @@ def read_ask(words: str) -> Ask:
         raise BadInput("product_needed", text=words)
     quantity = int(values.get("quantity", 0)) or None
     return Ask(product, frozenset(said), values.get("budget"), values.get("need_by"), quantity)
-
-
-def _check_scope(text: str) -> None:
-    if not pattern("words", "titled").search(text):
-        for key in data.load("asks")["out_of_scope"]:
-            if pattern("out_of_scope", key).search(text):
-                raise BadInput(f"out_of_scope.{key}")
 
 
 def _opens_a_sentence(clause: str, whole: str) -> bool:

@@ -8,9 +8,9 @@ from typing import Literal
 
 from weighup.errors import BadInput
 from weighup.messages import message
+from weighup.products.asks import pattern
 from weighup.products.matching import Described, Match, Reason, compare, describe
 from weighup.products.offers import Identity, Offer
-from weighup.rules.offers.asking import pattern
 from weighup.values.text import fold, name_words
 
 Fit = Literal["yes", "maybe", "no"]

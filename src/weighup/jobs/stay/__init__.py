@@ -1,0 +1,1 @@
+"""Which hotel, booked where, costs least for the whole stay?"""

@@ -1,0 +1,1 @@
+"""What a hotel stay costs in all, and which quote is cheapest."""

@@ -1,0 +1,169 @@
+"""What must be said beside a ranking of stays: what would settle it, and what it leaves out."""
+
+from collections.abc import Iterator, Sequence
+
+from weighup.messages import Message, message
+from weighup.products.buying.market import ZERO
+from weighup.products.evidence import UNSETTLED, how_to_confirm
+from weighup.products.stays import Channel, Quote, channel_named, channels, hotel_words, tier_of
+from weighup.rules.stay.ranking import Ranked, Ranking
+
+_FEW = 3
+_SAID_ELSEWHERE = (
+    *UNSETTLED,
+    "non_refundable",
+    "summary_unchecked",
+    "dates_differ",
+    "parties_differ",
+    "dates_past",
+)
+
+
+def named(quote: Quote) -> Message:
+    return message(
+        "rate_name" if quote.channel else "rate_name.bare", hotel=quote.hotel, channel=quote.channel
+    )
+
+
+def _about(one: Ranked) -> dict[str, object]:
+    quote = one.quote
+    return {
+        "retailer": quote.channel or None,
+        "rate": named(quote),
+        "hotel": quote.hotel,
+        "offer_id": one.rate.id,
+        "url": quote.evidence.url,
+    }
+
+
+def next_steps(ranking: Ranking, has_links: bool) -> Iterator[Message]:
+    if (leader := ranking.leader) is None:
+        is_for_leads = has_links and all(reason.code == "lead_only" for _, reason in ranking.set_aside)
+        yield message("find_quotes.links" if is_for_leads else "find_quotes")
+        return
+    flags = leader.flags
+    if flags.get("non_refundable"):
+        other, money = ranking.refundable, ranking.market.money
+        if other and other.cost.total is not None and leader.cost.total is not None:
+            more = str(money(other.cost.total - leader.cost.total))
+            yield message("firm_dates", **_about(leader), other=named(other.quote), more=more)
+        else:
+            yield message("firm_dates.alone", **_about(leader))
+    rivals = [
+        one
+        for one in ranking.ranked[1:]
+        if one.cost.total is None and leader.cost.total is not None and one.cost.at_least < leader.cost.total
+    ]
+    for one in (leader, *rivals[:_FEW]):
+        for flag in (flag for flag in one.flags if flag in ("tax_unknown", "parking_unknown", "fee_unknown")):
+            step = message(f"give_{flag.removesuffix('_unknown')}", **_about(one))
+            margin = str(ranking.market.money((leader.cost.total or ZERO) - one.cost.at_least))
+            yield (
+                step
+                if one is leader
+                else message(f"{step.code}.rival", **step.params, step=step, margin=margin)
+            )
+    for flag in (flag for flag, blocks in flags.items() if blocks and flag not in _SAID_ELSEWHERE):
+        yield message(
+            f"give_detail.{flag}",
+            **_about(leader) | {"retailer": leader.quote.hotel},
+            fields=leader.quote.unread,
+        )
+    if key := how_to_confirm(leader.quote.evidence, flags):
+        yield message("reread.stay", **_about(leader), step=message(key, retailer=named(leader.quote)))
+    room = leader.cost.of("room", "tax") or leader.cost.of("room") or ZERO
+    leads = [one.quote for one, reason in ranking.set_aside if reason.code == "lead_only"]
+    for lead in [
+        one for one in leads if one.basis == "total" and (ranking.market.convert(one.price) or room) < room
+    ][:_FEW]:
+        yield message(
+            "read_lead.stay",
+            rate=named(lead),
+            price=str(lead.price),
+            retailer=lead.channel,
+            url=lead.evidence.url,
+        )
+
+
+def warnings(ranking: Ranking) -> Iterator[Message]:
+    quotes = [one.quote for one in ranking.ranked]
+    if (leader := ranking.leader) is None:
+        return
+    if "dates_differ" in leader.flags:
+        yield message(
+            "dates_differ",
+            days=sorted({one.dates.check_in.isoformat() for one in quotes if one.dates.check_in})[:6],
+        )
+    if "parties_differ" in leader.flags:
+        yield message("parties_differ")
+    if "dates_past" in leader.flags:
+        yield message("dates_past")
+    if len(cities := sorted({one.city.title() for one in quotes if one.city})) > 1:
+        yield message("places_differ", cities=cities[:6])
+    if leader.quote.currency_assumed:
+        yield message("currency_assumed.stay", currency=leader.quote.price.currency)
+
+
+def but_actually(ranking: Ranking) -> Iterator[Message]:
+    """Where the extras changed the order, and what besides the total sets the top two apart."""
+    if len(ranking.ranked) < 2:
+        return
+    first, second = ranking.ranked[:2]
+    known = [one for one in ranking.ranked if one.cost.total is not None]
+    lowest = min(known, key=lambda one: one.cost.of("room") or ZERO, default=first)
+    if (lowest.cost.of("room") or ZERO) < (first.cost.of("room") or ZERO):
+        extras = str(ranking.market.money(lowest.cost.at_least - (lowest.cost.of("room") or ZERO)))
+        yield message("but_actually.extras", rate=named(lowest.quote), extras=extras)
+    for topic in ("room", "board", "rating"):
+        one, other = (getattr(own.quote, topic) for own in (first, second))
+        if one and other and one.casefold() != other.casefold():
+            yield message(
+                f"but_actually.{topic}",
+                first=named(first.quote),
+                second=named(second.quote),
+                one=one,
+                other=other,
+            )
+
+
+def risks(ranking: Ranking) -> Iterator[Message]:
+    yield message("not_searched.stay")
+    if leader := ranking.leader:
+        if tier_of(leader.quote) in ("L4", "L5"):
+            yield message("opaque_channel", rate=named(leader.quote))
+        if "deposit" in leader.flags:
+            yield message("deposit", amount=str(leader.quote.deposit))
+        if "converted" in leader.flags:
+            yield message("paid_abroad", currency=leader.quote.price.currency)
+        if (
+            not any(one.kind != "parking" for one in leader.quote.charges)
+            and leader.quote.evidence.origin != "saved"
+        ):
+            yield message("no_fees_given", hotel=leader.quote.hotel)
+
+
+def unread_channels(quotes: Sequence[Quote], hotel: str | None) -> Iterator[Channel]:
+    """Those with a search that gave no quote. For one `hotel`, only its own brand is among them."""
+    read = {channel_named(one.channel).key for one in quotes if one.evidence.grade == "E1"}
+    for one in channels().values():
+        is_other_brand = hotel and one.tier == "L1" and one.key not in hotel_words(hotel)
+        if one.search and one.key not in read and not is_other_brand and not (hotel and one.grade != "E1"):
+            yield one
+
+
+def self_check(ranking: Ranking) -> Iterator[tuple[bool, Message]]:
+    def check(code: str, failing: Sequence[Ranked]) -> tuple[bool, Message]:
+        hotels = [*dict.fromkeys(one.quote.hotel for one in failing)][:5]
+        return not failing, message(code + ".failed" * bool(failing), retailers=hotels, count=len(failing))
+
+    ranked = ranking.ranked
+    if ranked:
+        yield check("two_reads", [one for one in ranked[:1] if not one.is_confirmed])
+        yield check("tax_read", [one for one in ranked if {"tax_unknown", "tax_assumed"} & one.flags.keys()])
+        yield check(
+            "charges_known", [one for one in ranked if {"parking_unknown", "fee_unknown"} & one.flags.keys()]
+        )
+        yield check(
+            "terms_read",
+            [one for one in ranked if {"cancellation_unread", "deadline_unread"} & one.flags.keys()],
+        )
