@@ -92,7 +92,85 @@ def test_parking_reorders_hotels(stay):
 )
 def test_tax_is_read_from_the_quote_and_never_added_twice(stay, cells, total, is_assumed):
     row = stay(one_row(**cells), "--nights", 2)["leader"]
-    assert (row["landed_cost"], "tax_assumed" in row["flags"]) == (total, is_assumed)
+    assert (row["landed_cost"], any(one.startswith("tax_") and "assumed" in one for one in row["flags"])) == (
+        total,
+        is_assumed,
+    )
+
+
+@pytest.mark.parametrize(
+    ("cells", "total", "doubt"),
+    [
+        ({"total": "$390 + $60 tax"}, "450.00", None),
+        ({"total": "$390 +$60 taxes and charges"}, "450.00", None),
+        ({"total": "$340 (incl. $40 tax)"}, "340.00", None),
+        ({"total": "$340 ($170/night)", "tax_included": "yes"}, "340.00", None),
+        ({"total": "$340 (€310)", "tax_included": "yes"}, "340.00", None),
+        ({"total": "$340, was $400", "tax_included": "yes"}, "340.00", None),
+        ({"total": "$340 incl. 10% tax"}, "340.00", None),
+        ({"total": "$400 + $50 resort fee total", "tax_included": "yes"}, "450.00", None),
+        ({"total": "€300 + €20 city tax", "tax_included": "yes"}, "320.00", "basis_assumed"),
+        ({"total": "$300 + fees", "tax_included": "yes"}, None, "fee_unknown"),
+        ({"total": "$150 x 2", "tax_included": "yes"}, "300.00", None),
+        ({"价格": "共600元", "含税": "是"}, "600.00", None),
+        *(({"total": text}, None, "price_unknown") for text in ("from $300", "$300-350", "$500 $380")),
+        ({"price": "€50 per person per night", "tax_included": "yes"}, "200.00", None),
+        ({"Price per person per night": 50, "tax_included": "yes"}, "200.00", None),
+        ({"total": "€200 pp", "tax_included": "yes"}, "400.00", None),
+        ({"nightly": 100, "tax": "14.75% + $3.50/night"}, "236.50", None),
+        ({"nightly": 100, "tax": "14.75% ($29.50 total)"}, "229.50", None),
+        ({"nightly": 100, "tax": "10% service + 7% VAT"}, "234.00", None),
+        ({"nightly": 100, "tax": "0.1475"}, "229.50", None),
+        ({"nightly": 100, "State tax": "6%", "Occupancy tax": "4%"}, "220.00", None),
+        ({"total": 300, "tax": "+$30"}, "330.00", None),
+        ({"subtotal": 200, "tax": 30, "resort fee": 40, "total": 310}, "310.00", None),
+        ({"nightly": 100, "tax": 30, "resort fee": 40, "total": 270}, "270.00", None),
+        ({"nightly": 100, "tax": 30, "resort fee": 40, "total": 230}, "310.00", None),
+        ({"nightly": 100, "tax": 30, "discount": 20, "total": 210}, "210.00", None),
+        ({"nightly": 100, "tax": 30, "resort fee": 40, "total": 290}, "370.00", "total_misfit"),
+        ({"nightly": 100, "total": 100}, None, "total_misfit"),
+        ({"total incl. taxes and fees": 340, "due_at_hotel": 340}, "340.00", None),
+        ({"total incl tax": 340, "resort fee": 45, "due_at_hotel": 102.04}, "442.04", None),
+        ({"total incl tax": 340, "resort fee": 10, "due_at_hotel": 90}, "450.00", "may_repeat"),
+        ({"total incl tax": 340, "resort fee": "$45 (included)"}, "340.00", None),
+        ({"total incl tax": 340, "resort fee": "$45 tax included"}, "430.00", None),
+        ({"total incl tax": 340, "mandatory_fees": 90, "pet fee": 50}, "430.00", "column_assumed"),
+        ({"total incl tax": 340, "notes": "plus $40/night resort fee"}, "340.00", "note_unread"),
+        ({"total incl tax": 340, "notes": "free parking, no resort fee, 80m²"}, "340.00", None),
+        ({"total incl tax": 340, "discount": 500}, "340.00", "field_unread"),
+    ],
+)
+def test_every_figure_finds_its_role_or_keeps_the_rate_from_winning(stay, cells, total, doubt):
+    rows = [one_row(**cells, time=f"2026-12-01T09:{minute}Z", refundable="yes")[0] for minute in (10, 20)]
+    reply = stay(rows, "--nights", 2, "--adults", 2)
+    assert (reply["leader"]["landed_cost"], reply["winner"] is None) == (total, bool(doubt))
+    assert doubt in (None, *reply["leader"]["flags"])
+
+
+@pytest.mark.parametrize("text", ["30,000 points + $50", "25k pts"])
+def test_a_price_in_points_is_no_price(stay, text):
+    assert stay(one_row(total=text))["ranking"] == []
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        (",Park,Harbor\ntotal,300,320\nparking,5,0\ntax included,yes,yes\n", ["--nights", 2]),
+        (
+            "Hotel,Booking,Expedia,parking\nPark,300,,5\nHarbor,,320,0\n",
+            ["--nights", 2, "--map", "Booking=total"],
+        ),
+        ("Hotel,Booking total,Direct (total),parking\nPark,300,,5\nHarbor,-,320,0\n", ["--nights", 2]),
+        (
+            "Hotel;Zeitraum;Gesamt;Parken\n"
+            "Park;4.-6. März 2027;300 €;5 €/Tag\nHarbor;04.03. - 06.03.;320 €;kostenlos\n",
+            [],
+        ),
+    ],
+)
+def test_other_layouts(stay, content, options):
+    reply = stay(content, *options)
+    assert (reply.of("hotel"), reply.of("landed_cost")) == (["Park", "Harbor"], ["310.00", "320.00"])
 
 
 def test_no_setting_brings_in_a_table_of_taxes(stay, monkeypatch):
@@ -120,6 +198,17 @@ def test_no_setting_brings_in_a_table_of_taxes(stay, monkeypatch):
             for text in ("", "n/a", "?", "yes", "paid", "none", "no", "valet only", "$3/hour")
         ),
         *(("parking", text, None) for text in ("$20-40", "free for members", "not free", "not included")),
+        *(
+            ("parking", text, 90)
+            for text in ("$30/night, tax included", "$30/night, in/out included", "$30, free wifi")
+        ),
+        *(
+            ("parking", text, 90)
+            for text in ("free shuttle; parking $30", "$30, EV charging $5", "$30 per 24 hours")
+        ),
+        *(("city tax", text, 15) for text in ("2,50 p.P./Nacht", "2,50 pro Person und Nacht", "2.50 pp/pn")),
+        *(("resort fee", text, None) for text in ("???", "not listed", "not included")),
+        ("resort fee", "n/a", 0),
         ("resort fee", "$30", 90),
         ("Resort Fee (per night)", "$30 + tax", 99),
         ("resort_fee_total", "90", 90),
@@ -190,6 +279,20 @@ def test_a_hotels_fee_holds_for_each_of_its_channels(stay):
             ({"cancellation": text}, "none", None)
             for text in ("Non-refundable", "NRF", "不可取消", "no free cancellation")
         ),
+        *(
+            ({"cancellation": text}, "none", None)
+            for text in ("Free cancellation not available", "keine kostenlose Stornierung")
+        ),
+        *(
+            ({"cancellation": text}, "none", None)
+            for text in ("不可免费取消", "Free within 24 hours of booking", "30分钟内免费取消")
+        ),
+        ({"cancellation": "50% refund until 2 March"}, "partial", "2027-03-02"),
+        ({"cancellation": "Refundable for $30 extra"}, None, None),
+        ({"cancellation": "Free cancellation, no prepayment"}, "free", None),
+        ({"cancellation": "48 hours before"}, "free", "2027-03-02"),
+        ({"cancellation": "入住前1天18:00前免费取消"}, "free", "2027-03-03T18:00"),
+        ({"cancellation": "Kostenlos bis 2. März 2027, 18 Uhr"}, "free", "2027-03-02T18:00"),
         ({"refundable": "no"}, "none", None),
         ({"non-refundable": "yes"}, "none", None),
         ({"cancellation fee": "$300"}, "none", None),
@@ -259,6 +362,17 @@ def test_an_agent_needs_a_grade_and_two_readers(stay):
     assert stay([unit("one", evidence_grade=None)]).reasons == {"Park": "lead_only"}
 
 
+def test_reads_that_disagree_on_parking_confirm_nothing(stay):
+    reply = stay([unit("one", parking=0), unit("two", parking=50)], "--nights", 2)
+    assert (reply["winner"], len(reply["disagreements"])) == (None, 1)
+
+
+def test_a_fee_goes_only_to_the_hotel_that_it_is_for(stay):
+    Path("vegas.csv").write_text("hotel,resort fee\nPark MGM,40\nMGM Grand,50\n")
+    content = "hotel,total incl tax\nPark Hotel,100\nMGM Grand Detroit,101\nMGM Grand Resort Vegas,102\n"
+    assert stay(content, "vegas.csv", "--nights", 1).of("landed_cost") == ["152.00", None, None]
+
+
 def test_the_confirm_page_is_handed_over_without_session_or_personal_data(stay):
     assert stay([unit("one")])["confirm_url"] == "https://secure.booking.com/book.html?hotel_id=7"
 
@@ -288,7 +402,7 @@ Paris,Booking,€100,,,,
 
 def test_typed_rows(stay):
     rows = [
-        "hotel=Park,total=$1,344.50,parking=20",
+        "hotel=Park, Lane,total=$1,344.50,cancellation=Free until Mar 2, 2027,parking=20",
         "hotel=Harbor Inn,nightly=700,tax_included=yes,parking=free",
     ]
     assert stay(None, *(word for one in rows for word in ("--quote", one)), "--nights", 2).of(
@@ -344,6 +458,7 @@ def test_a_place_that_only_sounds_like_transport_is_a_place(stay, place):
         (None, ["flights to Paris", *DATES], "does not price flights"),
         (None, ["flight NYC LAX", *DATES], "does not price flights"),
         (None, ["rental car in Denver", *DATES], "rental cars"),
+        (None, ["JFK to LAX", *DATES], "does not price flights"),
         (None, ["train to Boston", *DATES], "trains"),
         (None, ["北京到上海的高铁", *DATES], "trains"),
         ("airline,flight,price\nUA,12,300\n", [], "does not price flights"),
@@ -419,6 +534,24 @@ class TestSummaries:
     @pytest.mark.parametrize(
         ("prices", "total", "tax"),
         [
+            ("Total\n$340\nIncludes taxes and fees\nExcluded charges\nResort fee\n$80", "420.00", None),
+            ("Total\n$400\n$340\nIncludes taxes and fees", "340.00", None),
+            (
+                "Total $340\nIncludes taxes\nNot included: $35 resort fee/night, $3.50 city tax per night",
+                "417.00",
+                None,
+            ),
+            (
+                "Total $340\nIncludes taxes\nYour payment schedule\nPay now $340\nAt the property $90",
+                "430.00",
+                None,
+            ),
+            (
+                "Total $340\nIncludes taxes\nEnter your details\nI need parking. My budget is $5",
+                "340.00",
+                None,
+            ),
+            ("Total $340\nIncludes taxes\nEnter your details\nPrivate parking: $20 per day", "380.00", None),
             ("Total\n€ 1,250\nIncludes taxes and charges", "1250.00", None),
             (
                 "Total € 387\nPrice information\nIncludes € 35.18 in taxes and charges\n10 % VAT\t€ 35.18",
@@ -473,6 +606,10 @@ class TestSummaries:
         text = f"{self.STAY}Total $300\nHow much will it cost to cancel?\nIf you cancel, you'll pay\n{charge}"
         assert stay(text, "--yes").of("cancellation") == [policy]
 
+    def test_a_correction_is_in_the_pages_currency(self, stay):
+        row = stay(self.STAY + "Total € 387", "--yes", "--set", "total=412.80")["leader"]
+        assert (row["landed_cost"], row["currency"]) == ("412.80", "EUR")
+
     def test_a_saved_page_gives_its_address_and_nothing_that_the_guest_typed(self, run_stay, root):
         lines = (
             (root / "examples/your-details.txt")
@@ -494,7 +631,12 @@ class TestSummaries:
         assert "SECRET" not in done.stdout
 
     @pytest.mark.parametrize(
-        ("text", "cause"), [("<html><h1>Mug</h1>$5</html>", "is not Booking's"), (STAY, "No total")]
+        ("text", "cause"),
+        [
+            ("<html><h1>Mug</h1>$5</html>", "is not Booking's"),
+            (STAY, "No total"),
+            ("Ihre Buchungsdaten\nAnreise\nDo., 4. März", "in English"),
+        ],
     )
     def test_another_page_is_refused(self, run_stay, text, cause):
         done = run_stay(text)

@@ -1,6 +1,7 @@
 """`weighup stay`."""
 
 import json
+import re
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -144,7 +145,7 @@ def _request(paths: tuple[str, ...], given: dict[str, Any], context: "Context") 
         for path, one in contents.items()
         if holds_summary(one["name"], one["content"], one["encoding"])
     }
-    typed = [options.pairs("--quote", [one], "'hotel=Park,total=$344.50'") for one in given["quote"]]
+    typed = [*map(_typed_row, given["quote"])]
     tables = [one for path, one in contents.items() if path not in pages]
     return {
         "files": tables + [{"name": "--quote", "content": json.dumps([one])} for one in typed],
@@ -155,6 +156,14 @@ def _request(paths: tuple[str, ...], given: dict[str, Any], context: "Context") 
         "allow": [name.upper() for name in options.names(given["allow"])],
         "rates": options.rates(given["rate"]),
     } | {key: given[key] for key in _AS_TYPED if given[key] is not None}
+
+
+def _typed_row(text: str) -> dict[str, str]:
+    """A value may hold commas, so only one before the next NAME= ends it."""
+    pairs = [one.partition("=") for one in re.split(r"[,;，]\s*(?=[^\W\d][\w ]*=)", text)]
+    if not all(name.strip() and sign for name, sign, _ in pairs):
+        raise BadInput("bad_option", flag="--quote", text=text, example="'hotel=Park,total=$344.50'")
+    return {name.strip(): value.strip() for name, _, value in pairs}
 
 
 def _is_confirmed(result: "StayResult", context: "Context") -> bool:

@@ -8,9 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
+from itertools import pairwise
 
 from weighup import data
-from weighup.formats.stay_cells import DAY
+from weighup.formats.stay_cells import basis_in
+from weighup.formats.stay_days import DAY
+from weighup.formats.stay_prices import kind_named
 from weighup.values.money import Money
 from weighup.values.prices import read_prices
 from weighup.values.text import plain
@@ -36,11 +39,11 @@ def _pattern(key: str) -> re.Pattern[str]:
     return re.compile(data.load("stay")["summary"][key], re.IGNORECASE)
 
 
-def is_summary(text: str) -> bool:
+def is_summary(text: str, in_any_language: bool = False) -> bool:
     """Two of its headings, each of which opens a line, as they would not in a table's cells."""
-    lines = (one.strip() for one in text[:200_000].splitlines())
+    lines = [one.strip() for one in text[:200_000].splitlines()]
     found = {heading[0].lower()[:8] for one in lines if (heading := _pattern("headings").match(one))}
-    return len(found) > 1
+    return len(found) > 1 or (in_any_language and any(map(_pattern("foreign").fullmatch, lines)))
 
 
 def page_text(html: str) -> str:
@@ -61,7 +64,12 @@ def read_summary(text: str) -> dict[str, str]:
     """As the fields of a quote, each with the text that was found for it."""
     cells = (cell for line in text.splitlines()[:_MOST_LINES] for cell in line.split("\t"))
     lines = [one for one in (plain(cell[:400]) for cell in cells) if one]
-    found = {"hotel": _hotel(lines), "channel": "Booking.com", **_stay(lines), **_prices([*_entries(lines)])}
+    found = {
+        "hotel": _hotel(lines),
+        "channel": "Booking.com",
+        **_stay(lines),
+        **_prices([*_entries(lines)], _scheduled(lines)),
+    }
     found |= {"cancellation": _cancellation(lines), "parking": _parking(lines)}
     if not found["cancellation"]:
         found["cancellation_charge"] = _after(lines, r"if you cancel,? you(?:'ll| will) pay", _MONEY)
@@ -132,7 +140,13 @@ def _entries(lines: Sequence[str]) -> Iterator[_Entry]:
     start = _at(lines, "your price summary") or 0
     end = _at(lines[start:], _pattern("prices_end").pattern)
     label = ""
-    for line in lines[start : start + end if end else None]:
+    own = lines[start : start + end if end else None]
+    # One line may list several charges.
+    for line in (
+        part
+        for one in own
+        for part in re.split(r"(?<=[a-z])(?:,| and) (?=\W{0,3}(?:[A-Z]{2,3}\W{0,2})?\d)", one)
+    ):
         prices = [
             (one, price)
             for one in _MONEY.finditer(line)
@@ -155,19 +169,43 @@ def _entries(lines: Sequence[str]) -> Iterator[_Entry]:
         label = ""
 
 
-def _prices(entries: Sequence[_Entry]) -> dict[str, str]:
+def _scheduled(lines: Sequence[str]) -> Decimal:
+    """All that is to be paid, now and at the property."""
+    start = _at(lines, "your payment schedule")
+    own = lines[start + 1 : start + 8] if start is not None else []
+    own = own[: _at(own, "how much will it cost|cancellation|enter your")]
+    found = (
+        read_prices(one[0]) for line in own if "deposit" not in line.lower() for one in _MONEY.finditer(line)
+    )
+    return sum((prices[0].amount for prices in found if prices), Decimal(0))
+
+
+def _prices(entries: Sequence[_Entry], scheduled: Decimal) -> dict[str, str]:
     totals: list[_Entry] = []
     sums: dict[str, _Entry] = {}
     items: dict[str, list[_Entry]] = {"includes": [], "excludes": [], "": []}
+    by_basis: dict[str, str] = {}
     under, is_taxed = "", False
-    for one in entries:
-        opening = re.match(r"(in|ex)clud(?:es|ing)\b|\+|additional charges(?! may)|not included", one.label)
+    for before, one in pairwise([_Entry(""), *entries]):
+        if totals and before is totals[-1] and one.written and not one.label:  # the first was struck through
+            totals[-1] = min(before, one, key=lambda entry: entry.amount)
+            continue
+        opening = re.match(
+            r"(in|ex)clud(?:e[sd]|ing)\b|\+|additional charges(?! may)|not included", one.label
+        )
         if opening:
             under = "includes" if opening[1] == "in" else "excludes"
             is_taxed |= under == "includes" and bool(re.search(_TAXES, one.label))
         if not one.written or re.search("currency", one.label.replace("your currency", "")):
             continue
-        if opening and re.search(r"taxes|charges", one.label):
+        said = basis_in(one.label)
+        if under == "excludes" and (said.per_night or said.per_person):
+            kind = kind_named(one.label)
+            basis = " per person" * said.per_person + " per night" * bool(said.per_night)
+            by_basis[kind if kind and kind != "tax" and kind not in by_basis else "fees"] = (
+                one.written + basis
+            )
+        elif opening and re.search(r"taxes|charges", one.label):
             sums.setdefault(under, one)
         elif _pattern("total").fullmatch(one.label):
             totals.append(one)
@@ -188,6 +226,10 @@ def _prices(entries: Sequence[_Entry]) -> dict[str, str]:
     total -= sums["includes"].amount - inside if "includes" in sums else 0
     if outside and any(abs(one.amount + outside - total) < 1 for one in totals[:-1]):
         inside, outside, is_taxed = inside + outside, Decimal(0), True  # a later total has added them
+    if "excludes" in sums:
+        by_basis = {}  # the sum holds them
+    elif not by_basis and total + outside + 1 < scheduled < 2 * total:
+        outside = scheduled - total
 
     def like_total(amount: Decimal) -> str:
         written = totals[-1].written
@@ -199,6 +241,7 @@ def _prices(entries: Sequence[_Entry]) -> dict[str, str]:
         "tax": like_total(inside if is_taxed else outside),
         "tax_included": "yes" if is_taxed else "no" if outside else "",
         "due_at_hotel": like_total(outside) if is_taxed else "",
+        **by_basis,
         "deposit": deposit.written if deposit else "",
     }
 
@@ -220,7 +263,7 @@ def _cancellation(lines: Sequence[str]) -> str:
 
 def _parking(lines: Sequence[str]) -> str:
     """A bare "Parking" among the facilities says nothing of its price."""
-    own = [line for line in lines if "parking" in line.lower()]
+    own = [line for line in lines if _pattern("parking").fullmatch(_MONEY.sub("#", line))]
     priced = (
         re.search(rf"(?:{_MONEY.pattern})(?: ?(?:per|/|a) ?(?:day|night|stay|hour))?", line) for line in own
     )

@@ -1,163 +1,130 @@
-"""Reads the cells of a hotel quote: charges with their basis, days, and the terms of cancelling."""
+"""Reads the amounts in a hotel quote, each with its basis. A figure without a role leaves its cell unread."""
 
 import re
-from contextlib import suppress
-from dataclasses import replace
-from datetime import date, time, timedelta
+from decimal import Decimal
 from functools import cache
+from typing import NamedTuple
 
 from weighup import data
 from weighup.formats.offer_cells import Amounts, flag
 from weighup.products.offers import Percent
-from weighup.products.stays import Cancellation, Charge, Policy
-from weighup.values.dates import Calendar, parse_day, parse_time
+from weighup.products.stays import Charge
 from weighup.values.money import Money
-from weighup.values.text import any_phrase, fold, plain, shorten
+from weighup.values.text import any_phrase, fold, name_words, plain
 
-_OPTIONS = re.compile(r"[;|]|, | or | / |(?<=\d)/(?=\W?\d)|或")
-_NOT_BY_NIGHT = re.compile(
-    r"(?:/ ?|per |an? |pro )(?:hour|hr|h|week|stunde)\b|hourly"
-    r"|小时|\d ?\W? ?(?:-|to) ?\W?\d|\bfrom\b|\bup to\b"
-)
-_CLOCK = re.compile(
-    r"(?<![\d:])(\d\d?)(?::(\d\d)(?::\d\d)? ?([ap])?|() ?([ap]))(?(3)\.?m\.?)(?(5)\.?m\.?)(?![a-z\d])"
-    r"|(noon|midnight)"
-)
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-DAY = re.compile(
-    rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?|(?:\d{{4}}年)?\d\d?月\d\d?日?|\d\d?[./]\d\d?[./]\d{{2,4}}|\b\d\d?/\d\d?\b"
-    rf"|\b\d\d?(?:st|nd|rd|th)? {_MONTH}(?:,? \d{{4}})?|\b{_MONTH} \d\d?(?:st|nd|rd|th)?\b(?:,? \d{{4}})?"
-)
-_BEFORE_ARRIVAL = re.compile(r"(\d{1,3}) ?(h|d|小时|天)[a-z]* ?(?:before|prior|ahead|in advance|前)")
+FIGURE = re.compile(r"\d(?:[\d.,']|(?<=\d) (?=\d{3}\b))*")
+RANGE = re.compile(r"\d ?\W? ?(?:-|to|bis|~) ?\W?\d")
+_ALTERNATIVES = re.compile(r"[;|]|, | or | oder | / |(?<=\d)/(?=\W?\d)|或")
+_ASIDE = re.compile(r"\(([^()]*)\)")
+
+
+class Basis(NamedTuple):
+    per_night: bool | None
+    per_person: bool
+    rest: str  # the text without the words that said so
 
 
 @cache
-def _phrases(section: str, key: str) -> re.Pattern[str]:
-    return any_phrase(data.items(data.load("stay")[section][key]))
+def phrases(section: str, key: str) -> re.Pattern[str]:
+    return re.compile(any_phrase(data.items(data.load("stay")[section][key])).pattern, re.IGNORECASE)
 
 
 def says(key: str, text: str) -> bool:
-    return _phrases("words", key).search(fold(text)) is not None
+    return phrases("words", key).search(plain(text)) is not None
 
 
-def basis_in(text: str) -> tuple[bool | None, bool, str]:
-    """Whether an amount is by the night, whether it is by the person, and the text without those words."""
-    text, found = plain(text), set()
-    text = re.sub(r"(?i)(?:for |/ ?)(?:[2-9]|\d\d) nights", " total", text)
+def basis_in(text: str) -> Basis:
+    text = re.sub(
+        r"(?i)(?:for |für |/ ?)(?:[2-9]|\d\d) (?:nights|nächte)|(?<![\d.])[2-9]晚共?", " total ", plain(text)
+    )
+    found = set()
     for key in data.load("stay")["bases"]:
-        text, count = re.subn(
-            rf"(?:/ ?)?(?:{_phrases('bases', key).pattern})", " ", text, flags=re.IGNORECASE
-        )
+        text, count = re.subn(rf"(?i)(?:/ ?)?(?:{phrases('bases', key).pattern})", " ", text)
         found |= {key} if count else set()
-    is_nightly = True if any("night" in one for one in found) else False if "total" in found else None
-    return is_nightly, any("person" in one for one in found), text.strip()
+    per_night = True if any("night" in one for one in found) else False if "total" in found else None
+    return Basis(per_night, any("person" in one for one in found), " ".join(text.split()))
 
 
-def charges(kind: str, text: str, header: str, amounts: Amounts) -> list[Charge] | None:
-    """Reads "$20/night", "free" and "self $20, valet $55". `header` may give the basis."""
-    words = fold(text)
-    if kind == "parking" and words in data.items(data.load("stay")["words"]["no_parking"]):
-        return [Charge(kind, None)]
-    if flag(text) is False and not re.search(r"\bnot\b|\bexcl|不", words):
-        return [Charge(kind, amounts.money("0"), False)]
-    nightly, by_person, _ = basis_in(header.replace("_", " "))
-    shared = basis_in(text)[0]
-    found = []
-    parts = [*filter(str.strip, _OPTIONS.split(plain(text)))] if kind == "parking" else [text]
-    for part in parts:
-        own, each, rest = basis_in(part)
-        figures = re.findall(r"\d[\d.,]*", rest := _phrases("words", "plus_tax").sub("", rest.lower()))
-        amount: Money | Percent | None = None
-        if figures:
-            if figures[1:] or _NOT_BY_NIGHT.search(fold(part)):
-                return None
-            amount = amounts.charge(basis_in(part)[2]) or amounts.charge(rest.upper())
-            amount = amount or amounts.money(re.sub(r"[a-z]{4,}|:", "", rest).strip().upper())
-            if amount is None:
-                return None
-        elif says("free", rest) and not re.search(r"\b(?:not?|for|with|if|only)\b|不|会员", rest):
-            amount = amounts.money("0")
-        elif not (says("unpriced", rest) or says("free", rest) or re.search(r"\bnot? ", rest) or parts[1:]):
+def _amount(text: str, amounts: Amounts) -> Money | Percent | None:
+    """The one figure among words."""
+    if len(FIGURE.findall(text)) != 1 or says("not_by_night", text) or says("floor", text):
+        return None
+    return amounts.charge(text) or amounts.money(re.sub(r"[^\W\d]{4,}|[a-z]{2,}|[:()+]", "", text).strip())
+
+
+def charge(kind: str, text: str, header: str, amounts: Amounts) -> Charge | None:
+    """Reads "$20/night", "$45 + tax", "$45 (included)", "free" and "yes". `header` may give the basis."""
+    own, wider = basis_in(text), basis_in(header.replace("_", " "))
+    rest = phrases("words", "with_tax").sub("", phrases("words", "plus_tax").sub("", own.rest))
+    is_denied = says("not", rest)
+    amount: Money | Percent | None = None
+    if FIGURE.search(rest):
+        if (amount := _amount(phrases("words", "included").sub("", rest), amounts)) is None:
             return None
-        basis = next((one for one in (own, shared, nightly) if one is not None), None)
-        found.append(Charge(kind, amount, basis, each or by_person, says("plus_tax", part)))
-    return [one for one in found if one.amount] or found[:1] or None
-
-
-def read_day(text: str, calendar: Calendar, near: date | None = None) -> date | None:
-    """One without a year is the next such day, or else the one nearest to `near`."""
-    written = DAY.search(fold(text))
-    if written is None:
-        moment = parse_time(text, calendar) if re.fullmatch(r"\d{5}(?:\.0+)?", text) else None
-        return (
-            moment.astimezone().date() if moment else None if text.isdecimal() else parse_day(text, calendar)
-        )
-    words = re.sub(r"^(\d\d?)月(\d\d?)日?$", rf"{calendar.today.year}-\1-\2", written[0])
-    if (moment := parse_time(words.upper(), calendar)) is None:
-        return None
-    day = moment.astimezone().date()
-    if re.search(r"\d{4}|\d+[./]\d+[./]\d", written[0]):
-        return day
-    years = []
-    for year in range((near or calendar.today).year - 1, (near or calendar.today).year + 2):
-        with suppress(ValueError):  # 29 February
-            years.append(day.replace(year=year))
-    if near:
-        return min(years, key=lambda one: abs(one - near), default=None)
-    return min((one for one in years if one >= calendar.today - timedelta(30)), default=None)
-
-
-def _clock(words: str) -> time | None:
-    if (found := _CLOCK.search(words)) is None:
-        return None
-    if found[6]:
-        return time(12) if found[6] == "noon" else None  # which midnight is not said
-    half, hour, minute = found[3] or found[5], int(found[1]), int(found[2] or 0)
-    hour = hour % 12 + 12 * (half == "p") if half else hour
-    return time(hour, minute) if hour < 24 and minute < 60 else None
-
-
-def with_deadline(
-    terms: Cancellation, text: str, calendar: Calendar, check_in: date | None
-) -> Cancellation | None:
-    """Booking's "before 19 July" ends on the 18th."""
-    words = re.sub(r"(?<=\d)t(?=\d\d:)", " ", fold(text))
-    clock, undated = _clock(DAY.sub(" ", words)), _CLOCK.sub(" ", words)
-    if ahead := _BEFORE_ARRIVAL.search(words):
-        days = -(-int(ahead[1]) // 24) if ahead[2] in ("h", "小时") else int(ahead[1])
-        return replace(terms, last_day=check_in - timedelta(days) if check_in else None, last_time=clock)
-    is_dated = DAY.search(undated) or re.fullmatch(r"\d{5}(?:\.\d+)?", words)
-    if not (
-        is_dated
-        and (
-            day := read_day(
-                undated.partition(".")[0] if words[:5].isdecimal() else undated, calendar, check_in
-            )
-        )
+    elif (flag(text) is False and not says("included", text)) or (
+        (says("free", rest) or says("included", rest)) and not (is_denied or says("conditional", rest))
     ):
+        amount = amounts.money("0")
+    elif not (is_denied or any(says(key, rest) for key in ("unpriced", "conditional", "ways_to_park"))):
         return None
-    if clock is None and re.search(r"\bbefore\b|\bvor\b|日前", words):
-        return replace(terms, last_day=day - timedelta(1), last_time=time(23, 59))
-    # A spreadsheet gives a bare day the time 00:00.
-    is_bare = clock == time(0) and not re.search("[a-z]{3}", words)
-    return replace(terms, last_day=day, last_time=None if is_bare else clock)
+    return Charge(
+        kind,
+        amount,
+        wider.per_night if own.per_night is None else own.per_night,
+        own.per_person or wider.per_person,
+        says("plus_tax", text),
+        is_included=bool(FIGURE.search(rest)) and says("included", rest) and not is_denied,
+    )
 
 
-def cancellation(text: str, calendar: Calendar, check_in: date | None) -> Cancellation | None:
-    """Reads "non-refundable" and "Free until 18:00 on 3 May, then non-refundable"."""
-    words = fold(text).replace("_", " ")
-    if re.search(r"(?:non-? ?refundable|no refunds?) (?:after|from)", words) and not says("free", words):
-        words = re.sub(r".*?\bafter\b", "until", re.sub(r".*?\bfrom\b", "until before", words))
-    now = re.split(r"\b(?:then|after(?:wards)?|thereafter)\b|[;之]后?|\. (?=[a-z]{2})", words)[0]
-    kinds: dict[Policy, bool] = {
-        "none": says("non_refundable", now) or flag(text) is False or bool(re.search(r"\bno free\b", now)),
-        "partial": says("partly_refundable", now),
-        "free": says("refundable", now) or bool(flag(text)) or bool(DAY.match(now)),
-    }
-    if (policy := next((kind for kind, applies in kinds.items() if applies), None)) is None:
+def parking(text: str, header: str, amounts: Amounts) -> list[Charge] | None:
+    """Each way to park, as in "self $20, valet $55". In "$30, free wifi" the second is only a remark."""
+    if fold(text) in data.items(data.load("stay")["words"]["no_parking"]):
+        return [Charge("parking", None)]
+    header += " per night" * bool(basis_in(text).per_night)
+    parts = [one.strip() for one in _ALTERNATIVES.split(plain(text)) if one.strip()]
+    parts = [one for one in parts if not says("not_parking", one)]
+    ways = [one for one in parts if _is_a_way_to_park(one, is_alone=len(parts) == 1)]
+    figures = [one for one in parts if FIGURE.search(basis_in(one).rest)]
+    if not {*ways} & {*figures} and figures:
+        ways = figures if len(figures) == 1 and not ways else []
+    found = [
+        charge("parking", one, header, amounts) for one in ways or parts * (not figures and len(parts) == 1)
+    ]
+    if None in found or not found:
         return None
-    terms = Cancellation(policy, text=None if flag(text) is not None else shorten(text, 120))
-    return (with_deadline(terms, now, calendar, check_in) or terms) if policy != "none" else terms
+    known = [one for one in found if one and one.amount]
+    # "Free, valet only" and "free, members only" are not free.
+    is_qualified = any(says("conditional", one) for one in parts if one not in figures) and not figures
+    return known if known and not is_qualified else [Charge("parking", None)]
+
+
+def _is_a_way_to_park(text: str, is_alone: bool) -> bool:
+    rest = basis_in(text).rest
+    has_figure, is_named = bool(FIGURE.search(rest)), says("ways_to_park", rest)
+    if says("included", rest) and not (has_figure or is_alone or is_named):
+        return False
+    for key in ("ways_to_park", "free", "included", *["plus_tax", "with_tax"] * has_figure):
+        rest = phrases("words", key).sub("", rest)
+    return all(len(word) < 4 and (has_figure or len(word) < 3) for word in name_words(FIGURE.sub("", rest)))
+
+
+def taxes(text: str, header: str, amounts: Amounts) -> list[Charge] | None:
+    """Reads "$40", "0.1475", "14.75% ($44.25)" and "14.75% + $3.50/night"."""
+    if re.fullmatch(r"0?[.,][0-2]\d*", text) and Decimal(text.replace(",", ".")):
+        return [Charge("tax", Percent(Decimal(text.replace(",", ".")) * 100))]
+    found = []
+    for part in filter(str.strip, re.split(r"\+| plus | and (?=\W?\d)", plain(text))):
+        if aside := _ASIDE.search(part):
+            both = [one for one in (aside[1], _ASIDE.sub("", part)) if FIGURE.search(one)]
+            # A rate, and the amount that it comes to.
+            part = (
+                next((one for one in both if "%" not in one), part)
+                if len(both) == 2 and "%" in part
+                else part
+            )
+        found.append(charge("tax", phrases("words", "tax").sub("", part) or part, header, amounts))
+    return [one for one in found if one] if found and all(one and one.amount for one in found) else None
 
 
 def count(text: str, most: int) -> int | None:

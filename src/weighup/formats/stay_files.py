@@ -15,15 +15,25 @@ from weighup.formats.fields import FieldNames, check_mapped, names_in, read_fiel
 from weighup.formats.offer_cells import Amounts
 from weighup.formats.offer_rows import Reading, Record, cell_reader
 from weighup.formats.pages.saved import has_markup, is_page, open_saved
-from weighup.formats.stay_rows import PRICES, Known, charge_fields, read_charges, read_quote
+from weighup.formats.stay_cells import FIGURE, basis_in, says
+from weighup.formats.stay_rows import (
+    FURTHER,
+    PRICES,
+    Known,
+    charge_fields,
+    is_further_charge,
+    read_charges,
+    read_quote,
+)
 from weighup.formats.tables import Table, json_values, text_of
 from weighup.messages import Message, message
 from weighup.products.asks import pattern
 from weighup.products.offers import FailedRead
-from weighup.products.stays import FeeRow, Quote
+from weighup.products.stays import FeeRow, Quote, is_channel
 from weighup.schemas.common import PageFile, TableFile
 from weighup.values.dates import stamp
-from weighup.values.text import shorten
+from weighup.values.prices import read_prices
+from weighup.values.text import fold, is_blank, shorten
 
 _OF_EVIDENCE = ("evidence_grade", "snapshot_ts", "reader", "seller_tier", "status")
 
@@ -65,7 +75,7 @@ def _names() -> FieldNames:
 
 def holds_summary(name: str, content: bytes | str, encoding: str | None) -> bool:
     """Any saved page is taken for one, so that the error for another page can say what was expected."""
-    return is_page(name, content) or is_summary(text_of(content, name, encoding) or "")
+    return is_page(name, content) or is_summary(text_of(content, name, encoding) or "", in_any_language=True)
 
 
 def read_tables(files: Sequence[TableFile], how: Reading, known: Known, found: Quotes) -> None:
@@ -75,6 +85,11 @@ def read_tables(files: Sequence[TableFile], how: Reading, known: Known, found: Q
         if units := units_in(values):
             for number, unit in enumerate(units, 1):
                 for record in unit_records(unit, number, file.name, _names())[1]:
+                    record |= {
+                        FURTHER + name: text
+                        for name, text in record.items()
+                        if not _names().of(name)[0] and is_further_charge(name)
+                    }
                     named = record.get("variant_key", "").partition("|")[0] or (
                         "?" if "status" in record else ""
                     )
@@ -98,39 +113,90 @@ def _table(file: TableFile) -> Table:
 def _read_table(file: TableFile, how: Reading, known: Known, found: Quotes, is_json: bool) -> None:
     table = _table(file)
     fields = read_fields(table, _names(), file.map, [], _is_answer)
+    if "hotel" not in fields.headers:
+        for kind in ("flight", "transport"):
+            if any(pattern("stay", kind).search(one.replace("_", " ")) for one in table.headers):
+                raise BadInput(f"out_of_scope.{kind}")
+    if (
+        table.headers[0] in table.unnamed
+        and table.headers[0] not in file.map
+        and "hotel" not in fields.headers
+    ):
+        file = file.model_copy(update={"map": file.map | {table.headers[0]: "hotel"}})
+    sellers = _channel_columns(table, file.map)
+    mapping = {header: name for header, name in file.map.items() if header not in sellers}
+    fields = read_fields(table, _names(), mapping, [], _is_answer)
     has = fields.headers.keys()
-    for kind in ("flight", "transport") if "hotel" not in has else ():
-        if any(pattern("stay", kind).search(one.replace("_", " ")) for one in table.headers):
-            raise BadInput(f"out_of_scope.{kind}")
-    is_of_fees = has.isdisjoint(PRICES) and "hotel" in has and any(name in has for name, _ in charge_fields())
-    required = ["total"] * (has.isdisjoint(PRICES) and not is_of_fees) + ["hotel"] * ("channel" not in has)
-    read_fields(table, _names(), file.map, required)
-    found.columns.extend(fields.columns(table))
-    found.notes.extend(fields.notes(table, file.map))
-    calendar = fields.calendar(how.calendar, ("snapshot_ts", "check_in", "check_out", "cancel_by"))
-    how = replace(
-        how,
-        calendar=calendar,
-        asides=fields.asides,
-        origin="reported" if is_json and "reader" in has else "typed",
+    is_priced = bool(sellers) or not has.isdisjoint(PRICES)
+    is_of_fees = not is_priced and "hotel" in has and not has.isdisjoint(charge_fields())
+    if not (is_priced or is_of_fees) or has.isdisjoint(("hotel", "channel")):
+        read_fields(table, _names(), mapping, ["hotel"] if is_priced else ["total"])
+    further = {
+        header: texts
+        for (header, name), texts in zip(fields.columns(table), table.columns, strict=True)
+        if not (name or header in file.map or header in sellers)
+        and is_further_charge(header)
+        and any(map(FIGURE.search, texts))
+    }
+    taken = dict.fromkeys(further, "fees") | sellers
+    found.columns.extend((header, name or taken.get(header)) for header, name in fields.columns(table))
+    found.notes.extend(fields.notes(table, file.map | taken))
+    calendar = fields.calendar(how.calendar, ("snapshot_ts", "check_in", "check_out", "dates", "cancel_by"))
+    is_all_in = says("all_in", fields.headers.get("gross_total", ""))
+    asides = (
+        {**fields.asides, "gross_total": "all-in"}
+        if is_all_in and not fields.asides["gross_total"]
+        else fields.asides
     )
-    above = "" if "hotel" in has else known.hotel
-    for record, line in zip(fields.records, table.lines, strict=True):
+    how = replace(
+        how, calendar=calendar, asides=asides, origin="reported" if is_json and "reader" in has else "typed"
+    )
+    cells, above = dict(zip(table.headers, table.columns, strict=True)), "" if "hotel" in has else known.hotel
+    for at, (record, line) in enumerate(zip(fields.records, table.lines, strict=True)):
         # People name a hotel on the first of its rows alone.
         above = record.get("hotel", above)
+        record |= {
+            FURTHER + header: texts[at] for header, texts in further.items() if not is_blank(texts[at])
+        }
+        prices = [
+            {"channel": _channel_in(header), name: cells[header][at]}
+            for header, name in sellers.items()
+            if not is_blank(cells[header][at])
+        ]
         if is_of_fees:
             _read_fees(record, line, how, known, found)
         elif record:
-            found.add(read_quote({**record, "hotel": above}, line, how, known))
+            for price in prices if sellers else [{}]:
+                found.add(read_quote({**record, **price, "hotel": above}, line, how, known))
+
+
+def _channel_in(header: str) -> str:
+    return re.sub(r"(?i)\b(?:price|rate)\b|[()]", "", basis_in(header).rest).strip()
+
+
+def _channel_columns(table: Table, mapping: Mapping[str, str]) -> dict[str, str]:
+    """Where each channel has a column of prices: their headers, each with its field."""
+    own = [
+        one
+        for one in table.headers
+        if is_channel(_channel_in(one)) and (mapping.get(one) or "price") in PRICES
+    ]
+    if len(own) < 2:
+        return {}
+    # What is said of one holds for the others.
+    usual = next((mapping[one] for one in own if one in mapping), "price")
+    return {
+        one: mapping.get(one) or {True: "nightly", False: "total", None: usual}[basis_in(one).per_night]
+        for one in own
+    }
 
 
 def _is_answer(name: str, text: str) -> bool:
-    """ "Unknown" under a fee says that there is one; under availability, "not available" is an answer."""
-    words = text.strip().lower()
-    is_fee = any(name == one for one, _ in charge_fields())
-    return (is_fee and words in ("?", "unknown", "tbd", "tbc", "未知")) or (
-        name == "stock_state" and len(text) > 12
+    """Under a fee, "unknown" says that there may be one. Under availability, "not available" is an answer."""
+    is_doubt = name in charge_fields() and fold(text) not in data.items(
+        data.load("stay")["words"]["no_charge"]
     )
+    return is_doubt or (name == "stock_state" and len(text) > 12)
 
 
 def _read_fees(record: Record, line: int | None, how: Reading, known: Known, found: Quotes) -> None:
@@ -142,7 +208,9 @@ def _read_fees(record: Record, line: int | None, how: Reading, known: Known, fou
         how,
     )
     source = ", ".join(filter(None, [f"{how.file}: {name}", shorten(record.get("year_verified", ""), 20)]))
-    found.fees.extend(FeeRow(one.strip(), charges, source) for one in name.split(" / ") if one.strip())
+    found.fees.extend(
+        FeeRow(one.strip(), charges, how.file, source) for one in name.split(" / ") if one.strip()
+    )
 
 
 def read_summaries(
@@ -158,8 +226,18 @@ def read_summaries(
         saved = open_saved(file.content or b"", file.name, file.encoding)
         text = page_text(saved.html) if has_markup(saved.html) else saved.html
         record = read_summary(text) if is_summary(text) else {}
-        kinds = {kind for name, kind in charge_fields() if name in changes}
-        record = {name: text for name, text in record.items() if name not in kinds} | changes
+        kinds = {kind for name, kind in charge_fields().items() if name in changes}
+        # A bare number given for a figure is in the page's currency.
+        signs = (
+            [one.currency or one.sign or "" for one in read_prices(record.get("total", ""))]
+            if changes
+            else []
+        )
+        record = (
+            {name: text for name, text in record.items() if name not in kinds}
+            | dict(zip(["currency"], signs, strict=False))
+            | changes
+        )
         if "channel" not in record or "total" not in record:
             raise BadInput(
                 "not_a_summary.no_total" if "channel" in record else "not_a_summary", file=file.name

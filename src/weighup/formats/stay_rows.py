@@ -1,14 +1,15 @@
 """One record of named text becomes a hotel quote, whether it was typed, reported or read off a summary."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import partial
-from typing import Any, Literal
+from functools import cache, partial
+from typing import Any
 
 from weighup import data
 from weighup.errors import BadInput
-from weighup.formats import offer_cells, offer_terms
+from weighup.formats import offer_cells, offer_terms, stay_days
 from weighup.formats import stay_cells as cells
 from weighup.formats.offer_cells import Amounts, flag
 from weighup.formats.offer_rows import (
@@ -21,15 +22,25 @@ from weighup.formats.offer_rows import (
     read_rate,
     tax_word_in,
 )
+from weighup.formats.stay_prices import UNSURE, kind_named, spread
+from weighup.products.evidence import Evidence
 from weighup.products.offers import Coupon, FailedRead, Percent
 from weighup.products.sources import shop_family
-from weighup.products.stays import Cancellation, Charge, Dates, Quote, booking_link, channel_named
+from weighup.products.stays import Cancellation, Charge, Dates, PriceBasis, Quote, booking_link, channel_named
+from weighup.values.dates import Calendar
 from weighup.values.money import SHARED_SIGNS, Money, settle_sign
 from weighup.values.prices import read_prices
 from weighup.values.text import fold, shorten
 
 MOST_NIGHTS = 366
-PRICES = ("gross_total", "total", "subtotal", "nightly", "price")
+# The field that says most comes first.
+PRICES: dict[str, PriceBasis] = {
+    **dict.fromkeys(("gross_total", "total", "subtotal", "total_per_person"), "total"),
+    **dict.fromkeys(("nightly", "nightly_per_person"), "nightly"),
+    **dict.fromkeys(("price", "price_per_person"), "price"),
+}
+# Before the header of a column that is no field, but is plainly a fee or a tax.
+FURTHER = "further:"
 _Read = Callable[[str, Callable[[str], Any]], Any]
 
 
@@ -42,107 +53,93 @@ class Known:
     check_in: date | None
 
 
-def charge_fields() -> Iterator[tuple[str, str]]:
+@cache
+def charge_fields() -> dict[str, str]:
     """Each field, and its kind of charge. Of a kind's fields, the one that says most comes first."""
-    yield "resort_fee_with_tax", "resort_fee"
-    for kind in data.load("stay")["charges"]:
-        for name in (*(f"{kind}_{basis}" for basis in data.load("stay")["bases"]), kind):
-            yield name, kind
+    table = data.load("stay")
+    return {"resort_fee_with_tax": "resort_fee"} | {
+        name: kind
+        for kind in table["charges"]
+        for name in (*(f"{kind}_{basis}" for basis in table["bases"]), kind)
+    }
+
+
+def is_further_charge(header: str) -> bool:
+    words = header.replace("_", " ")
+    return cells.says("charged", words) and not cells.says("optional", words)
 
 
 def read_quote(record: Record, line: int | None, how: Reading, known: Known) -> Quote | FailedRead:
-    hotel, url = shorten(record.get("hotel", ""), 120), record.get("source_url", "")
+    hotel = shorten(record.get("hotel", ""), 120)
     if not hotel:
         raise BadInput("bad_cell.no_hotel", where=how.where(line, record.get("channel", "")))
-    by_link = channel_named(shop_family(f"https://{host_in(url)}")) if host_in(url) else None
-    channel = shorten(record.get("channel", ""), 60) or (by_link and by_link.name) or host_in(url)
+    field = next((name for name in PRICES if name in record), "total")
+    written, aside = record.get(field, ""), how.asides.get(field, "")
+    record = spread(record, field) if written else record
     unread: list[str] = []
     read = cell_reader(record, hotel, line, how, unread)
-    evidence = read_evidence(record, read, channel, line, how)
-    # A price seen at a metasearch site is a lead, whatever grade is claimed for it.
-    best = max(channel_named(channel).grade, by_link.grade if by_link else "E1")
-    evidence = replace(
-        evidence,
-        grade=evidence.grade and max(evidence.grade, best),
-        url=evidence.url and booking_link(evidence.url),
-    )
-
-    field = next((name for name in PRICES if name in record), "total")
-    price, amounts, is_assumed = _price(
-        record.get(field, ""),
-        read("currency", read_currency) or read_currency(how.asides.get(field, "")),
-        how,
-        known.currency,
-    )
+    channel, evidence = _source(record, read, line, how)
+    named = read("currency", read_currency) or read_currency(aside)
+    price, amounts, is_assumed = _price(record.get(field, ""), named, how, known.currency)
     status = fold(record.get("status", "ok"))
     is_sold_out = (
-        offer_cells.is_sold_out(f"{record.get(field, '')} {status}")
+        offer_cells.is_sold_out(f"{written} {status}")
         or offer_cells.stock(record.get("stock_state", "")) == "out_of_stock"
     )
     if price is None or status in ("failed", "empty", "blocked"):
-        detail = shorten(record.get(field) or record.get("notes", ""), 80) or None
         kind = "failed" if status in ("failed", "blocked") else "empty"
+        detail = shorten(written or record.get("notes", ""), 80) or None
         return FailedRead(channel, kind, evidence, detail, is_sold_out, record.get("room"), title=hotel)
 
-    is_nightly = cells.basis_in(f"{record[field]} {how.asides.get(field, '')}")[0]
-    basis: Literal["total", "nightly", "price"] = (
-        "nightly"
-        if is_nightly or (field == "nightly" and is_nightly is None)
-        else "price"
-        if field == "price" and is_nightly is None
-        else "total"
-    )
-    dates = _dates(record, line, how)
-    marks = (
-        {"gross_total": True, "subtotal": False}.get(field),
-        read("tax_included", offer_cells.tax_included),
-        tax_word_in(record.get("tax", "")),
-        offer_terms.tax_marked(f"{record[field]} {how.asides.get(field, '')}", price, amounts),
-    )
-    parts = [*record.get("variant_key", "").split("|")[1:], "", "", "", ""]
-    meal = record.get("breakfast", "")
-    breakfast = {True: "breakfast", False: "room only", None: meal}[flag(meal)]
-    room, bed, board = (
-        shorten(record.get(name) or part, 80).strip() or None
-        for name, part in (("room", parts[0]), ("bed", parts[1]), ("board", breakfast or parts[2]))
-    )
+    said = cells.basis_in(f"{record[field]} {aside}")
+    bases: dict[bool | None, PriceBasis] = {True: "nightly", False: "total", None: PRICES[field]}
+    is_total, dates = bases[said.per_night] == "total", _dates(record, line, how)
+    charges = read_charges(record, read, amounts, how)
+    is_all_in = cells.says("all_in", f"{written} {aside}") and all(one.kind == "parking" for one in charges)
+    notes = record.get("notes", "")
     return Quote(
-        hotel,
-        channel,
-        evidence,
-        price,
-        basis,
-        amounts.money(cells.basis_in(record["nightly"])[2])
-        if basis == "total" and "nightly" in record
-        else None,
-        is_assumed,
-        **_tax(record, read, amounts, how),
-        tax_included=next((one for one in marks if one is not None), None),
-        charges=read_charges(record, read, amounts, how),
-        fees_included=read("fees_included", flag),
-        discounts=tuple(_discounts(record, read, amounts)),
+        hotel=hotel,
+        channel=channel,
+        evidence=evidence,
+        price=price,
+        basis=bases[said.per_night],
+        per_person=said.per_person or field.endswith("per_person"),
+        is_floor=UNSURE in record,
+        nightly=amounts.money(cells.basis_in(record.get("nightly", "")).rest) if is_total else None,
+        subtotal=amounts.money(record.get("subtotal", "")) if is_total and field != "subtotal" else None,
+        currency_assumed=is_assumed,
+        taxes=tuple(_taxes(record, read, amounts, how)),
+        tax_included=_is_tax_included(
+            record, field, read, offer_terms.tax_marked(f"{record[field]} {aside}", price, amounts)
+        ),
+        charges=charges,
+        fees_included=read("fees_included", flag) or is_all_in or None,
+        discounts=tuple(_discounts(record, read, amounts, price)),
         deposit=amounts.money(record.get("deposit", "")),
+        note=shorten(notes, 160) if _bears_on_the_cost(notes) else None,
         dates=dates,
-        adults=read("adults", lambda text: cells.count(text, 99)),
-        rooms=read("rooms", lambda text: cells.count(text, 99)),
-        room=room,
-        bed=bed,
-        board=board,
+        adults=read("adults", partial(cells.count, most=99)),
+        rooms=read("rooms", partial(cells.count, most=99)),
+        **_room(record),
         cancellation=_cancellation(
-            {"cancellation": parts[3], **record} if parts[3] else record,
-            line,
-            how,
-            dates.check_in or known.check_in,
-            price,
-            amounts,
-            unread,
+            record, read, how.calendar, dates.check_in or known.check_in, amounts, price if is_total else None
         ),
         city=shorten(record.get("city", ""), 80) or None,
         rating=shorten(record.get("rating", ""), 20) or None,
-        tier=read("seller_tier", lambda text: offer_cells.coded("L", 5, text)),
+        tier=read("seller_tier", partial(offer_cells.coded, "L", 5)),
         is_sold_out=is_sold_out,
         unread=tuple(unread),
     )
+
+
+def _source(record: Record, read: _Read, line: int | None, how: Reading) -> tuple[str, Evidence]:
+    """A price seen at a search site is a lead, whatever grade is claimed for it."""
+    host = host_in(record.get("source_url", ""))
+    by_link = channel_named(shop_family(f"https://{host}") if host else "")
+    channel = shorten(record.get("channel", ""), 60) or by_link.name or host
+    evidence = read_evidence(record, read, channel, line, how)
+    grade = evidence.grade and max(evidence.grade, channel_named(channel).grade, by_link.grade)
+    return channel, replace(evidence, grade=grade, url=evidence.url and booking_link(evidence.url))
 
 
 def _price(
@@ -150,17 +147,45 @@ def _price(
 ) -> tuple[Money | None, Amounts, bool]:
     """The price, a reader for the quote's other amounts, and whether its currency is only assumed."""
     stated = named if named not in SHARED_SIGNS else None
-    found = read_prices(cells.basis_in(text)[2], [*filter(None, [stated])], how.mark, stated)
+    found = read_prices(cells.basis_in(text).rest, [*filter(None, [stated])], how.mark, stated)
     if not found or found[0].period or not 0 < found[0].amount < 10**12:
         return None, Amounts(home, None, ("USD",), how.mark), False
-    currency, sign = found[0].currency, found[0].sign or (named if not stated else None)
-    settled = currency or (settle_sign(sign, filter(None, [home, "USD"])) if sign else home)
+    first = found[0]
+    sign = first.sign or (named if not stated else None)
+    settled = first.currency or (settle_sign(sign, filter(None, [home, "USD"])) if sign else home)
     currency = settled or (SHARED_SIGNS[sign][0] if sign else "USD")
-    return Money(found[0].amount, currency), Amounts(currency, None, ("USD",), how.mark), not settled
+    # Of two prices, which make the quote a floor, the lower.
+    amount = min(
+        one.amount for one in found if one.amount and (one.currency, one.sign) == (first.currency, first.sign)
+    )
+    return Money(amount, currency), Amounts(currency, None, ("USD",), how.mark), not settled
+
+
+def _room(record: Record) -> dict[str, Any]:
+    _, room, bed, board, *_ = [*record.get("variant_key", "").split("|"), "", "", ""]
+    meal = record.get("breakfast", "")
+    board = {True: "breakfast", False: "room only", None: meal}[flag(meal)] or board
+    return {
+        name: shorten(record.get(name) or part, 80) or None
+        for name, part in (("room", room), ("bed", bed), ("board", board))
+    }
+
+
+def _bears_on_the_cost(note: str) -> bool:
+    """ "Free parking" and "no resort fee" can only lower it."""
+    words = re.sub(r"(?i)\b(?:free|no) (?:\w+ )?\w+", "", note[:500])
+    return (
+        cells.says("charged", words)
+        or kind_named(words) is not None
+        or bool(re.search(r"[$€£¥] ?\d|\d ?[€元]", words))
+    )
 
 
 def _dates(record: Record, line: int | None, how: Reading) -> Dates:
     """A misread date would rank a quote for another stay, so it is never merely unknown."""
+    if "dates" in record:
+        days = stay_days.both_days(record["dates"]) or (record["dates"],)
+        record = {**dict(zip(("check_in", "check_out"), days, strict=False)), **record}
 
     def refuse(key: str, name: str) -> BadInput:
         return BadInput(
@@ -170,8 +195,8 @@ def _dates(record: Record, line: int | None, how: Reading) -> Dates:
             field=name,
         )
 
-    first = cells.read_day(record.get("check_in", ""), how.calendar)
-    last = cells.read_day(record.get("check_out", ""), how.calendar, first)
+    first = stay_days.read_day(record.get("check_in", ""), how.calendar)
+    last = stay_days.read_day(record.get("check_out", ""), how.calendar, first)
     nights = cells.count(record.get("nights", ""), MOST_NIGHTS)
     for name, value in (("check_in", first), ("check_out", last), ("nights", nights)):
         if name in record and value is None:
@@ -183,53 +208,84 @@ def _dates(record: Record, line: int | None, how: Reading) -> Dates:
     return Dates(first, nights)
 
 
-def _tax(record: Record, read: _Read, amounts: Amounts, how: Reading) -> dict[str, Any]:
-    def amount(text: str) -> Money | Percent | None:
-        rest = cells.basis_in(text)[2]
-        # Of "14.75% ($44.25)", the amount.
-        figure = " ".join(one for one in rest.replace(" %", "%").split() if "%" not in one).strip("()")
-        return amounts.money(figure) or amounts.charge(rest)
+def _is_tax_included(record: Record, field: str, read: _Read, by_the_price: bool | None) -> bool | None:
+    tax = record.get("tax", "")
+    marks = (
+        {"gross_total": True, "subtotal": False}.get(field),
+        read("tax_included", offer_cells.tax_included),
+        False if tax.startswith("+") else tax_word_in(tax),
+        by_the_price,
+    )
+    return next((one for one in marks if one is not None), None)
 
+
+def _taxes(record: Record, read: _Read, amounts: Amounts, how: Reading) -> Iterator[Charge]:
+    """From the first field that has any. One that cannot be read is unknown."""
     text = record.get("tax", "")
-    is_word = tax_word_in(text) is not None and not any(map(str.isdecimal, text))
-    tax = None if is_word else read("tax", read_rate if how.asides.get("tax") == "%" else amount)
-    if tax is None and "tax_per_night" in record:
-        return {"tax": read("tax_per_night", amount), "tax_per_night": True}
-    return {"tax": tax or read("tax_rate", read_rate), "tax_per_night": cells.basis_in(text)[0]}
+    is_word = tax_word_in(text) is not None and not cells.FIGURE.search(text)
+    named = [
+        name
+        for name in ("tax", "tax_per_night", "tax_rate")
+        if name in record and not (name == "tax" and is_word)
+    ]
+    further = [name for name in record if name.startswith(FURTHER) and kind_named(name) == "tax"]
+    for name in named[:1] or further:
+        if (
+            name == "tax_rate"
+            or how.asides.get(name) == "%"
+            or (name in further and re.search("(?i)%|rate", name))
+        ):
+            yield Charge("tax", read(name, read_rate))
+        else:
+            header = f"{name} {how.asides.get(name, '')}"
+            yield from read(name, partial(cells.taxes, header=header, amounts=amounts)) or [
+                Charge("tax", None)
+            ]
 
 
 def read_charges(record: Record, read: _Read, amounts: Amounts, how: Reading) -> tuple[Charge, ...]:
     """One that is there but cannot be read is unknown, and not absent."""
+    further = {name: name for name in record if name.startswith(FURTHER) and kind_named(name) != "tax"}
     found: dict[str, list[Charge]] = {}
-    for name, kind in charge_fields():
-        if name in record and kind not in found:
-            own = "parking" if kind == "valet" else kind
-            reader = partial(_charge_cell, own, name, how.asides.get(name, ""), amounts)
-            found[kind] = read(name, reader) or [Charge(own, None)]
-            if kind == "valet" and fold(record[name]) == "0":  # which is "none" more often than "free"
-                found[kind] = []
+    for name, group in (charge_fields() | further).items():
+        # A valet of 0 is "none" more often than "free".
+        if name in record and group not in found and (group, record[name]) != ("valet", "0"):
+            kind = "parking" if group == "valet" else "fees" if name in further else group
+            own = read(name, partial(_charge_cell, kind, name, how.asides.get(name, ""), amounts)) or [
+                Charge(kind, None)
+            ]
+            found[group] = (
+                [replace(one, column=name.removeprefix(FURTHER)) for one in own] if name in further else own
+            )
     return tuple(one for own in found.values() for one in own)
 
 
 def _charge_cell(kind: str, field: str, aside: str, amounts: Amounts, text: str) -> list[Charge] | None:
     code = read_currency(aside)
     amounts = replace(amounts, currency=code) if code and code not in SHARED_SIGNS else amounts
-    return cells.charges(kind, text + "%" * (aside == "%"), f"{field} {aside}", amounts)
+    text, header = text + "%" * (aside == "%"), f"{field} {aside}"
+    if kind == "parking":
+        return cells.parking(text, header, amounts)
+    found = cells.charge(kind, text, header, amounts)
+    return [found] if found else None
 
 
-def _discounts(record: Record, read: _Read, amounts: Amounts) -> Iterator[Coupon]:
+def _discounts(record: Record, read: _Read, amounts: Amounts, price: Money) -> Iterator[Coupon]:
     """A discount that was typed in counts. A coupon counts once it has been tested."""
 
-    def discount(text: str) -> list[Coupon] | None:
-        is_nightly, _, rest = cells.basis_in(text)
-        found = offer_terms.coupons(rest, amounts, code="", status="cart-tested")
+    def is_sound(one: Coupon) -> bool:
         return (
-            []
-            if flag(text) is False
-            else found
-            if all(one.saving for one in found) and not is_nightly
-            else None
+            one.saving.value < 100
+            if isinstance(one.saving, Percent)
+            else bool(one.saving and one.saving.amount < price.amount)
         )
+
+    def discount(text: str) -> list[Coupon] | None:
+        if flag(text) is False or cells.says("applied", text):
+            return []
+        said = cells.basis_in(text)
+        found = offer_terms.coupons(said.rest, amounts, code="", status="cart-tested")
+        return found if all(map(is_sound, found)) and not said.per_night else None
 
     yield from read("discount", discount) or ()
     if flag(text := record.get("coupon", "no")) is not False:
@@ -239,31 +295,26 @@ def _discounts(record: Record, read: _Read, amounts: Amounts) -> Iterator[Coupon
 
 def _cancellation(
     record: Record,
-    line: int | None,
-    how: Reading,
+    read: _Read,
+    calendar: Calendar,
     check_in: date | None,
-    price: Money,
     amounts: Amounts,
-    unread: list[str],
+    total: Money | None,
 ) -> Cancellation:
     """Where the cells disagree, the least refundable counts."""
-    read = cell_reader(record, record["hotel"], line, how, unread)
-    said = [
-        read(name, lambda text: cells.cancellation(text, how.calendar, check_in))
-        for name in ("cancellation", "refundable")
-    ]
+    in_words = partial(stay_days.cancellation, calendar=calendar, check_in=check_in)
+    in_key = [*record.get("variant_key", "").split("|"), *[""] * 4][4]
+    said = [read("cancellation", in_words), read("refundable", in_words), in_words(in_key)]
     if (is_firm := read("non_refundable", flag)) is not None:
         said.append(Cancellation("none" if is_firm else "free"))
     if charge := read("cancellation_charge", amounts.charge):
-        share = charge.value / 100 if isinstance(charge, Percent) else charge.amount / price.amount
-        is_whole = share >= 1 and (
-            isinstance(charge, Percent) or "nightly" not in record or record.keys() & {*PRICES[:3]}
-        )
+        size = charge.value if isinstance(charge, Percent) else charge.amount
+        is_whole = size >= 100 if isinstance(charge, Percent) else total and size >= total.amount
         # Beside a deadline, the charge is what follows it.
-        is_later = share and ("cancel_by" in record or any(one and one.last_day for one in said))
-        said += [] if is_later else [Cancellation("none" if is_whole else "partial" if share else "free")]
+        if not (size and ("cancel_by" in record or any(one and one.last_day for one in said))):
+            said.append(Cancellation("none" if is_whole else "partial" if size else "free"))
     order = ("none", "partial", "free")
-    terms = min(
+    terms: Cancellation = min(
         filter(None, said),
         key=lambda one: (order.index(one.policy), not one.last_day),
         default=Cancellation(),
@@ -274,6 +325,6 @@ def _cancellation(
     if deadline and terms.policy != "none" and flag(deadline) is not False:
         dated = replace(terms, policy=terms.policy or "free", text=terms.text or shorten(deadline, 120))
         return (
-            read("cancel_by", lambda text: cells.with_deadline(dated, text, how.calendar, check_in)) or terms
+            read("cancel_by", lambda text: stay_days.with_deadline(dated, text, calendar, check_in)) or terms
         )
     return terms

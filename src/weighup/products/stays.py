@@ -17,16 +17,19 @@ from weighup.values.money import Money
 from weighup.values.text import any_phrase, fold, name_words
 
 Policy = Literal["free", "partial", "none"]  # what cancelling gives back
+PriceBasis = Literal["total", "nightly", "price"]  # a bare price may be either, and says nothing of tax
 USUAL_ADULTS = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Charge:
-    kind: str  # parking, resort_fee, city_tax, cleaning_fee, due_at_hotel or fees
+    kind: str  # tax, parking, resort_fee, city_tax, cleaning_fee, due_at_hotel or fees
     amount: Money | Percent | None  # None where there is one, but not how much
     per_night: bool | None = None
     per_person: bool = False
     plus_tax: bool = False
+    is_included: bool = False  # in the price
+    column: str | None = None  # its header, where that is no known field
     taken_from: str | None = None  # where it is not the quote's own
 
 
@@ -60,16 +63,19 @@ class Quote:
     channel: str
     evidence: Evidence
     price: Money
-    basis: Literal["total", "nightly", "price"]  # a bare price may be either, and says nothing of tax
+    basis: PriceBasis
+    per_person: bool = False
+    is_floor: bool = False  # a "from" price, or the lower of two
     nightly: Money | None = None  # beside a total, which it may explain
+    subtotal: Money | None = None  # likewise
     currency_assumed: bool = False
-    tax: Money | Percent | None = None
-    tax_per_night: bool | None = None
+    taxes: tuple[Charge, ...] = ()
     tax_included: bool | None = None
     charges: tuple[Charge, ...] = ()  # several for parking are alternatives
     fees_included: bool | None = None
     discounts: tuple[Coupon, ...] = ()
     deposit: Money | None = None
+    note: str | None = None  # one that speaks of a charge
 
     dates: Dates = Dates()
     adults: int | None = None
@@ -92,6 +98,7 @@ class FeeRow:
 
     hotel: str
     charges: tuple[Charge, ...]
+    file: str
     source: str
 
 
@@ -141,6 +148,15 @@ def _names(key: str) -> tuple[str, ...]:
     return data.items(data.load("stay")["channels"][key]["names"])
 
 
+def is_channel(name: str) -> bool:
+    """One that sells many hotels, or the hotel itself. A brand's name is as likely a hotel's."""
+    return any(
+        shop_key(name) in map(shop_key, _names(key))
+        for key, one in channels().items()
+        if one.tier != "L1" or key == "direct"
+    )
+
+
 @lru_cache(maxsize=4096)
 def channel_named(name: str) -> Channel:
     """The least trusted word counts: "Booking via Google" is Google's."""
@@ -170,7 +186,7 @@ def tier_of(quote: Quote) -> Tier:
 @lru_cache(maxsize=65536)
 def hotel_words(name: str) -> tuple[str, ...]:
     """
-    >>> hotel_words("The Venetian Resort & Casino"), hotel_words("Harrah's")
+    >>> hotel_words("The Venetian Hotel & Casino"), hotel_words("Harrah's")
     (('venetian',), ('harrahs',))
     """
     words = name_words(re.sub("['’]", "", name.lower()))
@@ -193,5 +209,5 @@ def booking_link(url: str) -> str:
 
 def amounts_in(quote: Quote) -> Iterator[Money]:
     terms = (one for coupon in quote.discounts for one in (coupon.saving, coupon.minimum, coupon.cap))
-    amounts = (quote.price, quote.tax, *(one.amount for one in quote.charges), *terms)
+    amounts = (quote.price, *(one.amount for one in (*quote.taxes, *quote.charges)), *terms)
     return (one for one in amounts if isinstance(one, Money))

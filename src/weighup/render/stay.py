@@ -29,6 +29,11 @@ _BRIEFLY = 10
 _ITEMISED = 5
 _PRESSING = (
     *(
+        "price_unknown",
+        "total_misfit",
+        "may_repeat",
+        "column_assumed",
+        "tax_basis_assumed",
         "tax_unknown",
         "parking_unknown",
         "fee_unknown",
@@ -104,7 +109,18 @@ def _answer(result: StayResult, voice: Voice) -> Iterator[Line]:
     if result.needs_confirmation:
         yield Line(voice("stay.to_confirm"), "caution", "!")
     if leader := result.leader:
-        key = "winner" if result.winner else "leader" if leader.landed_cost else "at_least"
+        is_open = any(
+            not one.landed_cost and Decimal(one.at_least) < Decimal(leader.at_least) for one in result.ranking
+        )
+        key = (
+            "known"
+            if is_open
+            else "winner"
+            if result.winner
+            else "leader"
+            if leader.landed_cost
+            else "at_least"
+        )
         yield Line(
             voice(f"stay.{key}", rate=_name(leader, voice), total=money(leader.at_least, leader.currency)),
             "strong",
@@ -133,7 +149,7 @@ def _answer(result: StayResult, voice: Voice) -> Iterator[Line]:
         )
     yield from (Line(step.message, mark="→") for step in result.next_steps)
     yield from (Line(one.message, "caution", "!") for one in result.warnings)
-    if result.confirm_url:
+    if result.confirm_url and leader and "dates_past" not in leader.flags:
         yield Line(voice("stay.hand_off"), mark="→")
         yield Line(result.confirm_url, is_whole=True, link=result.confirm_url)
 
@@ -227,7 +243,7 @@ def _table(rates: Sequence[RankedRate], has_car: bool, voice: Voice) -> Table:
         kind: [_figure(one, kind).replace(say("word.included"), voice.word("included")) for one in rates]
         for kind in ("room", *filter(is_shown, _EXTRAS))
     }
-    columns["stay"] = [money(one.landed_cost, one.currency) or "?" for one in rates]
+    columns["stay"] = [money(one.at_least, one.currency) + ("" if one.landed_cost else "+") for one in rates]
     figures = range(first, len(columns))
     if not voice.narrow:
         columns["evidence"] = [f"{one.seller_tier} {one.evidence_grade}" for one in rates]

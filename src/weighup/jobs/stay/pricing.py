@@ -10,6 +10,7 @@ from weighup.errors import BadInput, suggest
 from weighup.formats import stay_cells as cells
 from weighup.formats.offer_cells import Amounts
 from weighup.formats.offer_rows import Reading
+from weighup.formats.stay_days import read_day
 from weighup.formats.stay_files import Quotes, read_summaries, read_tables
 from weighup.formats.stay_rows import MOST_NIGHTS, Known
 from weighup.jobs.context import Context
@@ -18,15 +19,15 @@ from weighup.jobs.report import first_notes
 from weighup.jobs.stay.reply import Reply
 from weighup.messages import Message, message, say
 from weighup.products.buying.market import Market
-from weighup.products.stays import Charge, Dates, Quote, Stay, amounts_in, hotel_words
+from weighup.products.stays import Dates, Quote, Stay, amounts_in, hotel_words
 from weighup.rules.stay import findings
 from weighup.rules.stay.asking import read_place
-from weighup.rules.stay.fees import names_one, with_fees
+from weighup.rules.stay.fees import mentions_parking, names_one, with_fees
 from weighup.rules.stay.ranking import gather, rank_rates
 from weighup.schemas.common import note
 from weighup.schemas.stay import StayRequest, StayResult, SummaryRead
 from weighup.values.dates import Calendar, day_first_in
-from weighup.values.money import Money, currency_code, region_currencies
+from weighup.values.money import currency_code, region_currencies
 from weighup.values.places import Place, parse_place
 from weighup.values.rates import RateBook
 
@@ -52,7 +53,7 @@ def stay(request: StayRequest, context: Context) -> StayResult:
     is_ahead = bool(dates.check_out and dates.check_in and dates.check_in >= calendar.today)
     if not (found.quotes or found.failed):
         _check_search(wanted, is_ahead, found)
-    quotes, unlisted = with_fees(_as_told(found.quotes, request), found.fees)
+    quotes, unlisted = with_fees(_as_told(found.quotes, request), found.fees, place)
     target = _target(request, context, quotes, currency)
     if place and is_ahead:
         from weighup.jobs.stay.leads import find_leads
@@ -63,7 +64,8 @@ def stay(request: StayRequest, context: Context) -> StayResult:
             notes + [one for one in why_not if not quotes or one.key != "no_leads.key"],
         )
 
-    has_car = request.car if request.car is not None else _mentions_parking(found, quotes)
+    has_column = any((name or "").startswith(("parking", "valet")) for _, name in found.columns)
+    has_car = (has_column or mentions_parking(quotes)) if request.car is None else request.car
     given = {currency_code(code): rate for code, rate in request.rates.items()}
     currencies = {
         one.currency for quote in quotes for one in amounts_in(quote) if one.currency and one.amount
@@ -139,7 +141,7 @@ def _dates(request: StayRequest, calendar: Calendar, is_sure: bool) -> tuple[Dat
             and text.isascii()
             else calendar
         )
-        days.append(day := cells.read_day(text, own, start) if text else None)
+        days.append(day := read_day(text, own, start) if text else None)
         if text and day is None:
             raise BadInput("bad_option", flag=flag, text=text, example="2027-03-04")
     first, last = days
@@ -192,7 +194,7 @@ def _as_told(quotes: Sequence[Quote], request: StayRequest) -> list[Quote]:
     told = []
     for quote in quotes:
         if text := parking.get(hotel_words(quote.hotel), ""):
-            ways = cells.charges("parking", text, "", Amounts(quote.price.currency, None, ("USD",), None))
+            ways = cells.parking(text, "", Amounts(quote.price.currency, None, ("USD",), None))
             if not (ways and ways[0].amount):
                 raise BadInput("bad_option", flag="--parking", text=text, example="'Park Inn=20/night'")
             own = (replace(one, per_night=one.per_night is not False) for one in ways)
@@ -213,17 +215,3 @@ def _target(request: StayRequest, context: Context, quotes: Sequence[Quote], hom
         return home or "USD"
     unrated = [code for code, _ in counts.most_common() if code not in map(currency_code, request.rates)]
     return home if home in unrated else unrated[0] if unrated else home or "USD"
-
-
-def _mentions_parking(found: Quotes, quotes: Sequence[Quote]) -> bool:
-    """A summary's "free parking" is only the hotel's boast, and no sign of a car."""
-    has_column = any((name or "").startswith(("parking", "valet")) for _, name in found.columns)
-    return has_column or any(
-        one.kind == "parking" and (quote.evidence.origin != "saved" or not _is_free(one))
-        for quote in quotes
-        for one in quote.charges
-    )
-
-
-def _is_free(charge: Charge) -> bool:
-    return isinstance(charge.amount, Money) and not charge.amount.amount

@@ -11,9 +11,9 @@ from weighup.jobs.report import Reporter, evidence_fields, source_row
 from weighup.messages import message
 from weighup.products.evidence import dispute
 from weighup.products.offers import FailedRead
-from weighup.products.stays import Quote, hotel_words, tier_of
+from weighup.products.stays import Quote, tier_of
 from weighup.rules.stay.costs import KINDS
-from weighup.rules.stay.findings import named, unread_channels
+from weighup.rules.stay.findings import lacks_direct_quote, named, unread_channels
 from weighup.rules.stay.ranking import Ranked, Ranking, Rate, policy_on, rate_key
 from weighup.schemas import stay as schema
 from weighup.schemas.report import DisagreementRow, GapRow, SourceRow
@@ -81,7 +81,7 @@ class Reply(Reporter):
 
     def ranked(self, one: Ranked) -> schema.RankedRate:
         cost, nights = one.cost, self.ranking.stay.dates.nights
-        amounts = {kind.replace("room", "room_cost"): cost.of(kind) for kind in KINDS}
+        amounts = {"room_cost": cost.room} | {kind: cost.of(kind) for kind in KINDS[1:]}
         figures: dict[str, Any] = {
             name: self.amount(amount and abs(amount)) for name, amount in amounts.items()
         }
@@ -129,7 +129,7 @@ class Reply(Reporter):
 
     def gaps(self, quotes: Sequence[Quote], failed: Sequence[FailedRead]) -> list[GapRow]:
         """The reads that gave no price, and the channels that gave no quote, each with its search."""
-        stay, leader = self.ranking.stay, self.ranking.leader
+        leader = self.ranking.leader
         rows = []
         for one in failed[: self.most]:
             name = message(
@@ -149,18 +149,7 @@ class Reply(Reporter):
                     message=self.say(said),
                 )
             )
-        hotel = leader.quote.hotel if leader and not stay.place else None
-        if leader:
-            stay = replace(
-                stay, dates=replace(stay.dates, check_in=stay.dates.check_in or leader.quote.dates.check_in)
-            )
-        where = stay.place or (leader and ", ".join(filter(None, [leader.quote.hotel, leader.quote.city])))
-        is_ahead = stay.dates.check_in and stay.dates.check_in >= self.market.book.today
-        own = [one for one in quotes if not hotel or hotel_words(one.hotel) == hotel_words(hotel)]
-        if leader and not any(
-            tier_of(one) == "L1" and hotel_words(one.hotel) == hotel_words(leader.quote.hotel)
-            for one in quotes
-        ):
+        if leader and lacks_direct_quote(self.ranking, quotes):
             said = message("gap.direct", hotel=leader.quote.hotel)
             rows.append(
                 GapRow(
@@ -178,9 +167,9 @@ class Reply(Reporter):
                 reason="not-attempted",
                 retry=True,
                 message=self.say(message(f"gap.tier.{one.tier}")),
-                search_url=one.search_link(where, stay) if where and is_ahead else None,
+                search_url=link,
             )
-            for one in unread_channels(own, hotel)
+            for one, link in unread_channels(self.ranking, quotes)
         ]
 
     def sources(self, failed: Sequence[FailedRead]) -> list[SourceRow]:

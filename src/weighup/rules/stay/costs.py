@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import product
 
 from weighup.errors import BadInput
 from weighup.messages import Message, message
@@ -14,6 +15,8 @@ from weighup.values.money import Money
 KINDS = ("room", "tax", "parking", "resort_fee", "other_fees", "discount")
 _USUALLY_NIGHTLY = ("parking", "resort_fee")
 _ROUNDING = Decimal("0.51")  # of a nightly rate, which sites show without its cents
+_MOST_TAXED = Decimal("1.3")
+_MOST_EXPLAINED = 6  # charges, each of which may or may not be in a total
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,12 +29,16 @@ class Cost:
         return None if None in amounts else sum(filter(None, amounts), ZERO)
 
     @property
+    def room(self) -> Decimal:
+        return self.lines[0].amount or ZERO
+
+    @property
     def total(self) -> Decimal | None:
         return self.of(*KINDS)
 
     @property
     def at_least(self) -> Decimal:
-        return sum((one.amount or ZERO for one in self.lines), ZERO)
+        return _sum(self.lines)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,95 +61,132 @@ class _Booking:
     def rooms(self) -> int:
         return self.quote.rooms or self.stay.rooms or 1
 
-    def amount(self, charge: Money | Percent | None, base: Decimal) -> Decimal | None:
-        return (
-            charge.of(base)
-            if isinstance(charge, Percent)
-            else self.market.convert(charge)
-            if charge
-            else None
-        )
+    def times(self, charge: Charge, base: Decimal) -> tuple[Decimal | None, Message, tuple[str, ...]]:
+        """Over the nights, rooms and guests that it is for; how that was reckoned; and any flag on that."""
+        written = message("line.room.total", price=str(charge.amount))
+        if isinstance(charge.amount, Percent):
+            return charge.amount.of(base), message("line.tax.on_room", rate=str(charge.amount)), ()
+        if not (charge.amount and (amount := self.market.convert(charge.amount))):
+            return (ZERO if charge.amount and not charge.amount.amount else None), written, ()
+        is_nightly = charge.kind in _USUALLY_NIGHTLY if charge.per_night is None else charge.per_night
+        adults = self.quote.adults or self.stay.adults
+        counts = {
+            "nights": self.nights if is_nightly else None,
+            "rooms": self.rooms
+            if is_nightly and self.rooms > 1 and not charge.per_person and charge.kind != "parking"
+            else None,
+            "adults": (adults or USUAL_ADULTS * self.rooms) if charge.per_person else None,
+        }
+        said: Message | None = None
+        for name, count in counts.items():
+            if count:
+                amount, said = (
+                    amount * count,
+                    message(f"line.times.{name}", amount=said or str(charge.amount), count=count),
+                )
+        return amount, said or written, ("adults_assumed",) if charge.per_person and not adults else ()
+
+
+def _sum(lines: Sequence[Line]) -> Decimal:
+    return sum((one.amount or ZERO for one in lines), ZERO)
 
 
 def stay_cost(quote: Quote, stay: Stay, market: Market) -> Cost:
     """The price must have a rate of exchange."""
-    booking = _explained(_Booking(quote, stay, market))
+    booking, misfit = _explained(_Booking(quote, stay, market))
     room = _room(booking)
     base = room.amount or ZERO
     tax, inside = _tax(booking, base)
     net, levied = base - (inside or ZERO), inside or tax.amount
     rate = levied / net if levied and net > 0 else None
-    lines = [room, tax, *_parking(booking, net, rate), *_fees(booking, net, rate), _discount(booking, base)]
+    lines = [
+        room,
+        *misfit,
+        tax,
+        *_parking(booking, net, rate),
+        *_fees(booking, base, net, rate),
+        _discount(booking, base),
+    ]
+    if quote.is_floor:
+        lines.insert(1, market.line("room", None, message("line.room.floor"), flags=("price_unknown",)))
     return Cost(lines, inside)
 
 
-def _explained(booking: _Booking) -> _Booking:
-    """A nightly rate beside a total shows by arithmetic what the total holds."""
+def _explained(booking: _Booking) -> tuple[_Booking, list[Line]]:
+    """A nightly rate or a subtotal beside a total shows by arithmetic what the total holds.
+
+    If it does not, a line says so.
+    """
     quote, market = booking.quote, booking.market
-    total, nightly = market.convert(quote.price), quote.nightly and market.convert(quote.nightly)
-    if not (total and nightly and booking.known_nights):
-        return booking
-    room = nightly * booking.nights * booking.rooms
-    tax = _tax_amount(booking, room) or ZERO
-    fees = sum((one.amount or ZERO for one in _fees(booking, room, None)), ZERO)
-    slack = _ROUNDING * booking.nights * (market.convert(Money(Decimal(1), quote.price.currency)) or 1)
-    by_car = replace(booking, stay=replace(booking.stay, has_car=True))
-    parking = _parking(by_car, room, None)[0].amount or ZERO
-    for has_tax, has_fees, has_parking in (
-        (False, False, False),
-        (True, False, False),
-        (True, True, False),
-        (True, True, True),
-    ):
-        if abs(room + tax * has_tax + fees * has_fees + parking * has_parking - total) <= slack:
-            is_in = has_tax if quote.tax_included is None and tax > slack else quote.tax_included
+    part = quote.subtotal or (quote.nightly if booking.known_nights else None)
+    room = part and booking.times(Charge("room", part, not quote.subtotal), ZERO)[0]
+    total = market.convert(quote.price)
+    if not isinstance(room, Decimal) or not total or quote.per_person:
+        return booking, []
+    tax, off = _tax_amount(booking, room) or ZERO, _discount(booking, room).amount or ZERO
+    slack = _ROUNDING * (booking.known_nights or 1) * total / quote.price.amount
+    charges = quote.charges[:_MOST_EXPLAINED] if booking.known_nights else ()
+    # Each is on top; or in the total as it is written; or, if its basis is not said, in the total once.
+    ways = [
+        [
+            ZERO,
+            *(
+                booking.times(own, room)[0] or ZERO
+                for own in (one, replace(one, per_night=bool(one.per_night)))
+            ),
+        ]
+        for one in charges
+    ]
+    for has_discount, has_tax, held in product((False, True), (False, True), product(*ways)):
+        if abs(room + tax * has_tax + off * has_discount + sum(held) - total) > slack:
+            continue
+        is_in = bool(has_tax) if quote.tax_included is None and tax > slack else quote.tax_included
+        inside = {one.kind for one, amount in zip(charges, held, strict=True) if amount}
+        # Parking comes out again, since a guest without a car does not pay it.
+        parked = sum(
+            (amount for one, amount in zip(charges, held, strict=True) if one.kind == "parking"), ZERO
+        )
+        explained = replace(
+            quote,
+            price=market.money(total - parked) if parked else quote.price,
             # A total that is only the rate times the nights has the tax if the rate has, which nothing says.
-            basis = "price" if is_in is None and not tax else quote.basis
-            price = market.money(total - parking) if has_parking else quote.price
-            quote = replace(
-                quote,
-                price=price,
-                basis=basis,
-                tax_included=is_in,
-                fees_included=quote.fees_included or has_fees,
-            )
-            return replace(booking, quote=quote)
-    return booking
+            basis="price" if is_in is None and not tax else quote.basis,
+            tax_included=is_in,
+            charges=tuple(
+                replace(one, is_included=True) if one.kind in inside - {"parking"} else one
+                for one in quote.charges
+            ),
+            discounts=() if has_discount else quote.discounts,
+        )
+        return replace(booking, quote=explained), []
+    is_too_low = total < (room + off) / _MOST_TAXED
+    is_open = (
+        is_too_low
+        or off
+        or any(
+            amount for one, own in zip(charges, ways, strict=True) for amount in own if one.kind != "parking"
+        )
+    )
+    basis = message("line.room.misfit", room=str(market.money(room)))
+    return booking, [
+        market.line("room", None if is_too_low else ZERO, basis, assumed=True, flags=("total_misfit",))
+    ] if is_open else []
 
 
 def _room(booking: _Booking) -> Line:
     quote = booking.quote
-    if quote.basis == "price" and not quote.nightly and (booking.known_nights or 1) > 1:
+    if quote.basis == "price" and not (quote.nightly or quote.subtotal) and (booking.known_nights or 1) > 1:
         raise BadInput("basis_needed", hotel=quote.hotel, price=str(quote.price), nights=booking.nights)
-    count = booking.nights * booking.rooms if quote.basis == "nightly" else 1
-    basis = message("line.room.total", price=str(quote.price))
-    if quote.basis == "nightly":
-        basis = _times(booking, quote.price, booking.nights, booking.rooms)
-    return booking.market.line(
-        "room",
-        (booking.market.convert(quote.price) or ZERO) * count,
-        basis,
-        assumed=quote.currency_assumed and quote.price.currency != booking.market.currency,
+    amount, basis, flags = booking.times(
+        Charge("room", quote.price, quote.basis == "nightly", quote.per_person), ZERO
     )
-
-
-def _times(
-    booking: _Booking, price: object, nights: int | None, rooms: int = 1, adults: int | None = None
-) -> Message:
-    counts = {"nights": nights, "rooms": rooms if rooms > 1 else None, "adults": adults}
-    said: Message = message(
-        "line.room.total" if not any(counts.values()) else "line.tax.rate", price=str(price), rate=str(price)
-    )
-    for name, count in counts.items():
-        said = message(f"line.times.{name}", amount=said, count=count) if count else said
-    return said
+    is_guess = bool(flags) or (quote.currency_assumed and quote.price.currency != booking.market.currency)
+    return booking.market.line("room", amount, basis, assumed=is_guess, flags=flags)
 
 
 def _tax_amount(booking: _Booking, base: Decimal) -> Decimal | None:
-    quote = booking.quote
-    amount = booking.amount(quote.tax, base)
-    is_nightly = quote.tax_per_night and isinstance(quote.tax, Money)
-    return amount * booking.nights * booking.rooms if amount and is_nightly else amount
+    amounts = [booking.times(one, base)[0] for one in booking.quote.taxes]
+    return None if None in amounts or not amounts else sum(filter(None, amounts), ZERO)
 
 
 def _tax(booking: _Booking, room: Decimal) -> tuple[Line, Decimal | None]:
@@ -150,8 +194,9 @@ def _tax(booking: _Booking, room: Decimal) -> tuple[Line, Decimal | None]:
     quote, line = booking.quote, booking.market.line
     amount = _tax_amount(booking, room)
     if quote.tax_included or (quote.tax_included is None and quote.basis == "total"):
-        if amount and isinstance(quote.tax, Percent):
-            amount = room - room * room / (room + amount)
+        if amount:  # a rate is on what is left without the tax
+            fixed = _tax_amount(booking, ZERO) or ZERO
+            amount = room - (room - fixed) * room / (room + amount - fixed)
         is_sure = (
             quote.tax_included or amount == 0 or (amount and channel_named(quote.channel).key == "booking")
         )
@@ -159,60 +204,49 @@ def _tax(booking: _Booking, room: Decimal) -> tuple[Line, Decimal | None]:
             "line.tax.in_total" if amount else "line.tax.included",
             amount=str(booking.market.money(amount or ZERO)),
         )
-        return line("tax", ZERO, basis, assumed=not is_sure, flags=("tax_assumed",) * (not is_sure)), amount
+        return line(
+            "tax", ZERO, basis, assumed=not is_sure, flags=() if is_sure else ("tax_assumed",)
+        ), amount
     if amount is None:
-        key = "line.tax.unquoted" if quote.tax_included is None else "line.tax.extra"
+        key = "line.tax.unquoted" if quote.tax_included is None and not quote.taxes else "line.tax.extra"
         return line("tax", None, message(key), flags=("tax_unknown",)), None
-    if isinstance(quote.tax, Percent):
-        basis, is_open = message("line.tax.on_room", rate=str(quote.tax)), False
-    else:
-        is_open = (
-            bool(amount) and quote.basis == "nightly" and quote.tax_per_night is None and booking.nights > 1
-        )
-        basis = (
-            _times(booking, quote.tax, booking.nights, booking.rooms)
-            if quote.tax_per_night
-            else message("line.tax.for_stay")
-        )
-    is_open |= bool(amount) and quote.tax_included is None and quote.basis == "price"
-    return line("tax", amount, basis, assumed=is_open, flags=("tax_assumed",) * is_open), None
+    parts = [booking.times(one, room) for one in quote.taxes]
+    is_bare = any(isinstance(one.amount, Money) and one.per_night is None for one in quote.taxes)
+    flags = {
+        "tax_basis_assumed": is_bare and quote.basis == "nightly" and booking.nights > 1,
+        "tax_assumed": quote.tax_included is None and quote.basis == "price",
+        "adults_assumed": any(own for _, _, own in parts),
+    }
+    raised = tuple(flag for flag, applies in flags.items() if applies and amount)
+    basis = message("line.tax.on_top", parts=[said for _, said, _ in parts])
+    return line("tax", amount, basis, assumed=bool(raised), flags=raised), None
 
 
 def _charge(booking: _Booking, charge: Charge, room: Decimal, tax_rate: Decimal | None) -> list[Line]:
     """Its line, and one for a tax on it that is not known."""
-    market, quote = booking.market, booking.quote
-    kind = charge.kind if charge.kind in KINDS else "other_fees"
-    name = message(f"word.{charge.kind}")
-    if (amount := booking.amount(charge.amount, room)) is None:
-        return [
-            market.line(
-                kind,
-                None,
-                message("line.charge.unknown", name=name),
-                flags=(f"{'parking' if kind == 'parking' else 'fee'}_unknown",),
-            )
-        ]
-    is_figure = isinstance(charge.amount, Money) and bool(amount)
-    is_nightly = is_figure and (
-        charge.kind in _USUALLY_NIGHTLY if charge.per_night is None else charge.per_night
-    )
-    adults = quote.adults or booking.stay.adults
-    people = (adults or USUAL_ADULTS * booking.rooms) if is_figure and charge.per_person else None
-    rooms = booking.rooms if is_nightly and not people and kind != "parking" else 1
-    nights = booking.nights if is_nightly else None
-    amount *= (nights or 1) * rooms * (people or 1)
-    basis = _times(booking, charge.amount, nights, rooms, people)
-    flags = {
-        "basis_assumed": is_figure
+    market, kind = booking.market, charge.kind if charge.kind in KINDS else "other_fees"
+    name = charge.column or message(f"word.{charge.kind}")
+    if charge.is_included or (
+        booking.quote.fees_included and kind != "parking" and charge.kind != "due_at_hotel"
+    ):
+        return [market.line(kind, ZERO, message("line.charge.in_total", name=name))]
+    amount, basis, raised = booking.times(charge, room)
+    if amount is None:
+        flag = "parking_unknown" if kind == "parking" else "fee_unknown"
+        return [market.line(kind, None, message("line.charge.unknown", name=name), flags=(flag,))]
+    is_open = (
+        bool(amount)
+        and isinstance(charge.amount, Money)
         and charge.per_night is None
-        and charge.kind == "city_tax"
-        and booking.known_nights != 1,
-        "adults_assumed": bool(people and not adults),
+        and booking.known_nights != 1
+    )
+    flags = {
+        "basis_assumed": is_open and charge.kind == "city_tax",
+        "column_assumed": bool(amount and charge.column),
         "fee_from_elsewhere": bool(charge.taken_from and amount and kind != "parking"),
     }
-    is_guess = (
-        any(flags.values()) or bool(charge.taken_from) or (charge.per_night is None and (nights or 1) > 1)
-    )
+    raised += tuple(flag for flag, applies in flags.items() if applies)
+    is_guess = bool(raised or charge.taken_from) or (is_open and charge.kind in _USUALLY_NIGHTLY)
     if charge.plus_tax and amount and tax_rate:
         amount, is_guess = amount * (1 + tax_rate), True
         basis = message("line.charge.taxed", amount=basis, rate=f"{tax_rate:.1%}")
@@ -220,11 +254,12 @@ def _charge(booking: _Booking, charge: Charge, room: Decimal, tax_rate: Decimal 
     basis = (
         message("line.charge.from", amount=basis, source=charge.taken_from) if charge.taken_from else basis
     )
-    line = market.line(
-        kind, amount, basis, assumed=is_guess, flags=tuple(flag for flag, applies in flags.items() if applies)
-    )
-    untaxed = market.line(kind, None, message("line.charge.tax_unknown", name=name), flags=("fee_unknown",))
-    return [line, untaxed] if charge.plus_tax and amount and not tax_rate else [line]
+    lines = [market.line(kind, amount, basis, assumed=is_guess, flags=raised)]
+    if charge.plus_tax and amount and not tax_rate:
+        lines.append(
+            market.line(kind, None, message("line.charge.tax_unknown", name=name), flags=("fee_unknown",))
+        )
+    return lines
 
 
 def _parking(booking: _Booking, room: Decimal, tax_rate: Decimal | None) -> list[Line]:
@@ -236,43 +271,46 @@ def _parking(booking: _Booking, room: Decimal, tax_rate: Decimal | None) -> list
     return min(priced, key=lambda lines: (lines[0].amount is None, lines[0].amount or ZERO))
 
 
-def _fees(booking: _Booking, room: Decimal, tax_rate: Decimal | None) -> Iterator[Line]:
-    """What is due at the hotel may be the other fees over again, as their sum."""
-    quote, line = booking.quote, booking.market.line
-    own = {one.kind: _charge(booking, one, room, tax_rate) for one in quote.charges if one.kind != "parking"}
-    due = own.pop("due_at_hotel", [])
-    named = [one for lines in own.values() for one in lines]
-    if quote.fees_included:
-        named = [
-            line(one.kind, ZERO, message("line.charge.in_total", amount=one.basis))
-            for one in named
-            if one.amount
-        ]
-    elif (
-        due
-        and due[0].amount
-        and due[0].amount in (sum(one.amount or ZERO for one in named), *(one.amount for one in named))
-    ):
-        due = [line("other_fees", ZERO, message("line.charge.repeated"), assumed=True)]
+def _fees(booking: _Booking, price: Decimal, net: Decimal, tax_rate: Decimal | None) -> Iterator[Line]:
+    own = [
+        (one.kind, _charge(booking, one, net, tax_rate))
+        for one in booking.quote.charges
+        if one.kind != "parking"
+    ]
+    named = [one for kind, lines in own if kind != "due_at_hotel" for one in lines]
+    due = [
+        _beyond(booking, one, price, named) for kind, lines in own if kind == "due_at_hotel" for one in lines
+    ]
     yield from named + due
     for kind in ("resort_fee", "other_fees"):
-        yield from [line(kind, ZERO, message("line.none"), assumed=True)] * all(
-            one.kind != kind for one in named + due
-        )
+        if all(one.kind != kind for one in named + due):
+            yield booking.market.line(kind, ZERO, message("line.none"), assumed=True)
+
+
+def _beyond(booking: _Booking, due: Line, price: Decimal, fees: Sequence[Line]) -> Line:
+    """What is due at the hotel may hold the price itself, or the other fees over again, perhaps with tax."""
+    if not due.amount:
+        return due
+    held = price if due.amount >= price else ZERO
+    parts = (_sum(fees), *(one.amount or ZERO for one in fees))
+    held += next((one for one in parts if one <= due.amount - held <= one * _MOST_TAXED), ZERO)
+    rest = due.amount - held
+    is_open = rest and (held >= price or (not held and rest > _sum(fees) > 0))
+    if not (held or is_open):
+        return due
+    basis = message("line.charge.repeated", due=str(booking.market.money(due.amount))) if held else due.basis
+    return booking.market.line(due.kind, rest, basis, assumed=True, flags=("may_repeat",) if is_open else ())
 
 
 def _discount(booking: _Booking, room: Decimal) -> Line:
-    market, off, flags = booking.market, ZERO, []
-    for one in booking.quote.discounts:
+    market, discounts, off = booking.market, booking.quote.discounts, ZERO
+    counted = [one for one in discounts if one.status == "cart-tested"]
+    for one in counted:
         least, cap = (market.convert(limit) if limit else None for limit in (one.minimum, one.cap))
-        amount = booking.amount(one.saving, room - off)
-        if one.status == "unverified":
-            flags.append("coupon_unverified")
-        elif one.status == "cart-tested" and amount and (not one.minimum or (least and room >= least)):
+        amount = booking.times(Charge("discount", one.saving), room - off)[0]
+        if amount and (not one.minimum or (least and room >= least)):
             amount *= room // least if one.repeats and least else 1
             off += min(amount, cap or amount, room - off)
-    counted = [one.code for one in booking.quote.discounts if one.status == "cart-tested"]
-    key = (
-        "line.discount.given" if off else "line.coupon.uncounted" if booking.quote.discounts else "line.none"
-    )
-    return market.line("discount", -off, message(key, codes=counted), flags=tuple(flags[:1]))
+    key = "line.discount.given" if off else "line.coupon.uncounted" if discounts else "line.none"
+    flags = ("coupon_unverified",) if any(one.status == "unverified" for one in discounts) else ()
+    return market.line("discount", -off, message(key, codes=[one.code for one in counted]), flags=flags)

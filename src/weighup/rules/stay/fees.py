@@ -1,24 +1,54 @@
 """Parking and resort fees are the hotel's, whoever sells the room. So a blank is filled from elsewhere."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from weighup import data
 from weighup.products.stays import Charge, FeeRow, Quote, hotel_words
 from weighup.values.money import Money
+from weighup.values.text import name_words
 
 _OF_THE_HOTEL = ("parking", "resort_fee")
 _Words = tuple[str, ...]
 
 
-def names_one(words: _Words, known: Iterable[_Words]) -> _Words | None:
-    """The known name that is this hotel's, though either may add its town."""
-    known = set(known)
-    shorter = [words[:end] for end in range(len(words), 0, -1) if words[:end] in known]
-    longer = [one for one in known if one[: len(words)] == words and len(one) <= len(words) + 2]
-    return shorter[0] if shorter else longer[0] if len(longer) == 1 else None
+def names_one(
+    words: _Words, known: Collection[_Words], spare: Collection[str] | None = None
+) -> _Words | None:
+    """The known name that is this hotel's, though either may end in further words, if `spare`."""
+
+    def extends(longer: _Words, shorter: _Words) -> bool:
+        return longer[: len(shorter)] == shorter and (spare is None or {*longer[len(shorter) :]} <= {*spare})
+
+    shorter = max((one for one in known if extends(words, one)), key=len, default=None)
+    longer = [one for one in known if extends(one, words)]
+    return shorter or (longer[0] if len(longer) == 1 else None)
 
 
-def with_fees(quotes: Sequence[Quote], sheets: Sequence[FeeRow]) -> tuple[list[Quote], list[str]]:
+def _spare_words(quotes: Sequence[Quote], sheets: Sequence[FeeRow], place: str | None) -> set[str]:
+    """The town's name, as far as anything tells it, and such words as "resort"."""
+    counts = Counter(word for row in sheets for word in {*hotel_words(row.hotel)})
+    towns = {place, *(one.city for one in quotes), *(one.file for one in sheets)}
+    return {
+        *(word for word, count in counts.items() if count > 2),
+        *(word for town in towns for word in name_words(town or "")),
+        *data.items(data.load("stay")["words"]["dispensable"]),
+    }
+
+
+def mentions_parking(quotes: Iterable[Quote]) -> bool:
+    """A summary's "free parking" is only the hotel's boast, and no sign of a car."""
+    return any(
+        one.kind == "parking" and (quote.evidence.origin != "saved" or _is_something(one))
+        for quote in quotes
+        for one in quote.charges
+    )
+
+
+def with_fees(
+    quotes: Sequence[Quote], sheets: Sequence[FeeRow], place: str | None
+) -> tuple[list[Quote], list[str]]:
     """And the hotels that the sheets do not list."""
     listed: dict[_Words, list[Charge]] = {}
     for row in sheets:
@@ -31,9 +61,12 @@ def with_fees(quotes: Sequence[Quote], sheets: Sequence[FeeRow]) -> tuple[list[Q
             own = [one for one in quote.charges if one.kind == kind and one.amount]
             # A total that has the fee in it shows none beside it, which says nothing of other channels.
             if own and (kind == "parking" or any(_is_something(one) for one in own)):
-                taken = [replace(one, taken_from=quote.channel or quote.hotel) for one in own]
+                taken = [
+                    replace(one, taken_from=quote.channel or quote.hotel, is_included=False) for one in own
+                ]
                 quoted.setdefault((hotel_words(quote.hotel), quote.city, kind), taken)
-    rows = {words: names_one(words, listed) for words in {hotel_words(one.hotel) for one in quotes}}
+    spare = _spare_words(quotes, sheets, place)
+    rows = {words: names_one(words, listed, spare) for words in {hotel_words(one.hotel) for one in quotes}}
     kinds = dict.fromkeys(one.kind for row in sheets for one in row.charges)
     filled = []
     for quote in quotes:

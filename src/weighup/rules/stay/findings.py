@@ -1,6 +1,7 @@
 """What must be said beside a ranking of stays: what would settle it, and what it leaves out."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from weighup.messages import Message, message
 from weighup.products.buying.market import ZERO
@@ -16,6 +17,7 @@ _SAID_ELSEWHERE = (
     "dates_differ",
     "parties_differ",
     "dates_past",
+    "note_unread",
 )
 
 
@@ -55,7 +57,11 @@ def next_steps(ranking: Ranking, has_links: bool) -> Iterator[Message]:
         if one.cost.total is None and leader.cost.total is not None and one.cost.at_least < leader.cost.total
     ]
     for one in (leader, *rivals[:_FEW]):
-        for flag in (flag for flag in one.flags if flag in ("tax_unknown", "parking_unknown", "fee_unknown")):
+        for flag in (
+            flag
+            for flag in one.flags
+            if flag in ("price_unknown", "tax_unknown", "parking_unknown", "fee_unknown")
+        ):
             step = message(f"give_{flag.removesuffix('_unknown')}", **_about(one))
             margin = str(ranking.market.money((leader.cost.total or ZERO) - one.cost.at_least))
             yield (
@@ -71,7 +77,7 @@ def next_steps(ranking: Ranking, has_links: bool) -> Iterator[Message]:
         )
     if key := how_to_confirm(leader.quote.evidence, flags):
         yield message("reread.stay", **_about(leader), step=message(key, retailer=named(leader.quote)))
-    room = leader.cost.of("room", "tax") or leader.cost.of("room") or ZERO
+    room = leader.cost.of("room", "tax") or leader.cost.room
     leads = [one.quote for one, reason in ranking.set_aside if reason.code == "lead_only"]
     for lead in [
         one for one in leads if one.basis == "total" and (ranking.market.convert(one.price) or room) < room
@@ -100,6 +106,12 @@ def warnings(ranking: Ranking) -> Iterator[Message]:
         yield message("dates_past")
     if len(cities := sorted({one.city.title() for one in quotes if one.city})) > 1:
         yield message("places_differ", cities=cities[:6])
+    for one in [one for one in ranking.ranked if "note_unread" in one.flags][:_FEW]:
+        yield message(
+            "note_unread",
+            rate=named(one.quote),
+            text=next(filter(None, (read.note for read in one.rate.reads))),
+        )
     if leader.quote.currency_assumed:
         yield message("currency_assumed.stay", currency=leader.quote.price.currency)
 
@@ -110,9 +122,9 @@ def but_actually(ranking: Ranking) -> Iterator[Message]:
         return
     first, second = ranking.ranked[:2]
     known = [one for one in ranking.ranked if one.cost.total is not None]
-    lowest = min(known, key=lambda one: one.cost.of("room") or ZERO, default=first)
-    if (lowest.cost.of("room") or ZERO) < (first.cost.of("room") or ZERO):
-        extras = str(ranking.market.money(lowest.cost.at_least - (lowest.cost.of("room") or ZERO)))
+    lowest = min(known, key=lambda one: one.cost.room, default=first)
+    if lowest.cost.room < first.cost.room:
+        extras = str(ranking.market.money(lowest.cost.at_least - lowest.cost.room))
         yield message("but_actually.extras", rate=named(lowest.quote), extras=extras)
     for topic in ("room", "board", "rating"):
         one, other = (getattr(own.quote, topic) for own in (first, second))
@@ -136,19 +148,38 @@ def risks(ranking: Ranking) -> Iterator[Message]:
         if "converted" in leader.flags:
             yield message("paid_abroad", currency=leader.quote.price.currency)
         if (
-            not any(one.kind != "parking" for one in leader.quote.charges)
+            not leader.quote.note
+            and not leader.quote.fees_included
+            and not any(one.kind != "parking" for one in leader.quote.charges)
             and leader.quote.evidence.origin != "saved"
         ):
             yield message("no_fees_given", hotel=leader.quote.hotel)
 
 
-def unread_channels(quotes: Sequence[Quote], hotel: str | None) -> Iterator[Channel]:
-    """Those with a search that gave no quote. For one `hotel`, only its own brand is among them."""
-    read = {channel_named(one.channel).key for one in quotes if one.evidence.grade == "E1"}
+def lacks_direct_quote(ranking: Ranking, quotes: Sequence[Quote]) -> bool:
+    hotel = ranking.leader and hotel_words(ranking.leader.quote.hotel)
+    return bool(hotel) and not any(tier_of(one) == "L1" and hotel_words(one.hotel) == hotel for one in quotes)
+
+
+def unread_channels(ranking: Ranking, quotes: Sequence[Quote]) -> Iterator[tuple[Channel, str | None]]:
+    """Those that gave no quote, each with its search: for the place, or else for the leading hotel."""
+    stay, hotel, where = ranking.stay, None, ranking.stay.place
+    if leader := ranking.leader:
+        stay = replace(
+            stay, dates=replace(stay.dates, check_in=stay.dates.check_in or leader.quote.dates.check_in)
+        )
+        if not where:
+            hotel, where = (
+                hotel_words(leader.quote.hotel),
+                ", ".join(filter(None, [leader.quote.hotel, leader.quote.city])),
+            )
+    is_ahead = stay.dates.check_in and stay.dates.check_in >= ranking.market.book.today
+    own = (one for one in quotes if one.evidence.grade == "E1" and hotel in (None, hotel_words(one.hotel)))
+    read = {channel_named(one.channel).key for one in own}
     for one in channels().values():
-        is_other_brand = hotel and one.tier == "L1" and one.key not in hotel_words(hotel)
-        if one.search and one.key not in read and not is_other_brand and not (hotel and one.grade != "E1"):
-            yield one
+        is_of_no_use = hotel and (one.grade != "E1" or (one.tier == "L1" and one.key not in hotel))
+        if one.search and one.key not in read and not is_of_no_use:
+            yield one, one.search_link(where, stay) if where and is_ahead else None
 
 
 def self_check(ranking: Ranking) -> Iterator[tuple[bool, Message]]:

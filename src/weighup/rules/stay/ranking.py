@@ -12,7 +12,7 @@ from weighup.products.evidence import AGREE_WITHIN, NEVER, gap, may_confirm
 from weighup.products.offers import FailedRead
 from weighup.products.reads import grouped, split, split_by_price
 from weighup.products.stays import Policy, Quote, Stay, channel_named, hotel_words, tier_of
-from weighup.rules.stay.costs import Cost, stay_cost
+from weighup.rules.stay.costs import KINDS, Cost, stay_cost
 from weighup.values.text import name_key
 
 REASONS = (
@@ -26,7 +26,16 @@ REASONS = (
     "conversion_unverified",
 )
 # The flags of a cost that keep it from winning.
-_DOUBTS = ("tax_assumed", "basis_assumed", "adults_assumed", "fee_from_elsewhere")
+_DOUBTS = (
+    "tax_assumed",
+    "tax_basis_assumed",
+    "basis_assumed",
+    "adults_assumed",
+    "column_assumed",
+    "fee_from_elsewhere",
+    "may_repeat",
+    "total_misfit",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -246,16 +255,7 @@ def _ranked(rate: Rate, stay: Stay, market: Market, mixed: Mapping[str, bool]) -
     disputing: list[Quote] = []
     for read in (one for one in rate.reads[1:] if market.convert(one.price)):
         other = stay_cost(read, stay, market)
-        kinds = next(
-            own
-            for own in (("room", "tax", "resort_fee", "other_fees"), ("room", "tax"), ("room",))
-            if cost.of(*own) is not None and other.of(*own) is not None
-        )
-        amounts = cost.of(*kinds), other.of(*kinds)
-        is_close = amounts[0] == amounts[1] or bool(
-            amounts[0] and amounts[1] and gap(amounts[0], amounts[1]) <= AGREE_WITHIN
-        )
-        (agreeing if is_close else disputing).append(read)
+        (agreeing if _agree(cost, other) else disputing).append(read)
     is_confirmed = any(
         may_confirm(quote.evidence, one.evidence, market.now) and not (one.is_sold_out or one.is_unchecked)
         for one in agreeing
@@ -273,6 +273,7 @@ def _ranked(rate: Rate, stay: Stay, market: Market, mixed: Mapping[str, bool]) -
         ),
         "deadline_unread": (policy == "free" and not quote.cancellation.last_day, False),
         "dates_past": (bool(arrival and arrival < today), True),
+        "note_unread": (any(one.note for one in (quote, *agreeing)), True),
         "field_unread": (bool(quote.unread), True),
         "channel_unread": (not quote.channel, False),
         "currency_assumed": (quote.currency_assumed, quote.price.currency != market.currency),
@@ -283,3 +284,12 @@ def _ranked(rate: Rate, stay: Stay, market: Market, mixed: Mapping[str, bool]) -
     flags |= quote.evidence.doubts(market.now) | dict(mixed)
     flags |= {flag: blocks for flag, (applies, blocks) in unknowns.items() if applies}
     return Ranked(rate, cost, policy, flags, agreeing, disputing, is_confirmed)
+
+
+def _agree(one: Cost, other: Cost) -> bool:
+    """On all the lines that both know."""
+    kinds = [kind for kind in KINDS if one.of(kind) is not None and other.of(kind) is not None]
+    amounts = [own.of(*kinds) if "room" in kinds else own.room for own in (one, other)]
+    return amounts[0] == amounts[1] or bool(
+        amounts[0] and amounts[1] and gap(amounts[0], amounts[1]) <= AGREE_WITHIN
+    )
