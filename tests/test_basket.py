@@ -157,6 +157,9 @@ def test_pieces_of_one_item_are_split_to_reach_two_thresholds(basket):
         (["A=满2件8折"], "360.00"),
         (["A=单品直降10", "跨店满400减50"], "380.00"),
         (["10元红包"], "390.00"),
+        (["A=10元券", "A=9折券"], "380.00"),
+        (["A=满100减10（不可叠加）", "A=9折"], "380.00"),
+        (["A=满100减10(已过期)"], "400.00"),
     ],
 )
 def test_what_pools_what_stacks_and_what_excludes(basket, typed, total):
@@ -168,6 +171,7 @@ def test_what_pools_what_stacks_and_what_excludes(basket, typed, total):
     ("second", "total"),
     [
         ("淘宝,B,200,0,跨店每满300减50", "350.00"),
+        ("天猫,B,200,0,跨店每满300减50", "350.00"),
         ("京东,B,200,0,跨店每满300减50", "400.00"),
         ("淘宝,B,200,0,", "400.00"),
     ],
@@ -215,7 +219,7 @@ def test_a_filler_may_make_one_shop_cheaper_than_a_split(basket):
 def test_unknown_shipping_is_never_free(basket):
     content = "item,shop,price,shipping\ntea,A,10,5\ntea,B,9,\n"
     plan = basket(content)
-    assert (plan.where, plan["landed_cost"]) == ({"tea": "A"}, "15.00")
+    assert (plan.where, plan["landed_cost"], plan["unknown_may_win"]) == ({"tea": "A"}, "15.00", True)
     assert "under $6" in plan.said("next_steps")["give_shipping"]
     assert basket(content, "--shipping", "B=2")["landed_cost"] == "11.00"
     assert basket(content, "--shipping", "free")["landed_cost"] == "9.00"
@@ -276,6 +280,108 @@ def test_a_plan_is_confirmed_by_two_fresh_reads_of_each_price(basket):
         return about | {"product_match": {"title": "tea", "variant_key": "a|tea|||new"}, "prices": [price]}
 
     assert [basket([unit("one"), unit(other)])["confirmed"] for other in ("one", "two")] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "item,A,B,Cheapest,Diff\nSoap,3,4,3,1\nPan,20,20,20,0\nSubtotal,23,24,,\nShipping,5,6,,\n实付,28,30,,\n",
+        "item,shop,price\nSoap,A,3\nPan,A,20\nSubtotal,A,23\nShipping,A,5\n",
+        "item,shop,price,shipping\n2x Soap,A,1.50,5\nPan x2,A,10,\n",
+        "item,shop,到手价,购买数量,shipping\nSoap,A,11.50,2套,5\n",
+        "item,size,shop,price,shipping\nShirt,M,A,11,5\nShirt,XL,A,12,\n",
+        "item,shop,price,list price,discount,shipping\nPan,A,24,30,20%,4\n",
+        "item,qty,shop,price,shipping,fees\nPan,2,A,10,3,2\nSoap,1,A,3,,\n",
+        "item,qty,shop,price,shipping,promo\nPan,2,A,20,4,立减8\n",
+        {
+            "items": [
+                {
+                    "name": "Pan",
+                    "quantity": 2,
+                    "offers": [
+                        {"shop": "A", "price": 12, "shipping": 5},
+                        {"shop": "B", "price": 14, "shipping": 0},
+                    ],
+                }
+            ]
+        },
+        {
+            "shops": [
+                {
+                    "name": "A",
+                    "shipping": 5,
+                    "items": [{"name": "Pan", "price": 20}, {"name": "Soap", "price": 3}],
+                }
+            ]
+        },
+    ],
+)
+def test_sheets_as_people_keep_them(basket, content):
+    assert basket(content)["landed_cost"] == "28.00"
+
+
+@pytest.mark.parametrize("price", ["2 for $5", "3/$10", "3件99元", "$0.25/oz"])
+def test_a_price_that_is_not_of_one_piece_is_left_out_and_named(basket, price):
+    plan = basket(f"item,shop,price,shipping\nSoap,A,{price},0\nSoap,B,300,0\n")
+    assert (plan.where, price in plan.said("warnings")["unread_value"]) == ({"Soap": "B"}, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "cost"),
+    [
+        ("满99包邮，不满收6元", "0.00"),
+        ("4,95 pro Artikel", "14.85"),
+        *(
+            (text, None)
+            for text in (
+                "8元，满2件包邮",
+                "5.99, free on 3+ items",
+                "5 + 1 each additional item",
+                "首件8元，续件2元",
+            )
+        ),
+        *(
+            (text, None)
+            for text in ("4,95 + 29,95 Sperrgut", "江浙沪包邮", "ab 4.95", "2/lb", "unknown", "?")
+        ),
+    ],
+)
+def test_shipping_that_is_unknown_or_too_intricate_is_not_taken_from_another_row(basket, text, cost):
+    plan = basket(f'item,qty,shop,price,shipping\nSoap,1,A,3,free\nPan,3,A,40,"{text}"\n', to="CN")
+    assert plan["orders"][0]["shipping"] == cost
+
+
+def test_free_shipping_by_a_promotion_is_as_unverified_as_any(basket):
+    content, text = 'item,shop,price,shipping\nMug,A,40,"6.99, free over 50"\n', "A=free shipping over $35"
+    plan = basket(content, "--promo", text)
+    assert (plan["landed_cost"], plan["without_unverified"], plan["promotions"][0]["savings"]) == (
+        "40.00",
+        "46.99",
+        "6.99",
+    )
+    assert basket(content, "--promo", text, "--tested-only")["landed_cost"] == "46.99"
+    assert basket(content, "--tested", "A=free shipping", "--tested-only")["landed_cost"] == "40.00"
+    assert basket(content, "--shipping", "A=2")["landed_cost"] == "42.00"
+
+
+def test_the_total_without_unverified_promotions_has_no_lower_tier_either(basket):
+    assert basket(CUP, "--promo", "满200减20，满300减50", to="CN")["without_unverified"] == "300.00"
+
+
+def test_two_checkouts_do_not_pool_a_way_of_paying(basket):
+    rows = (f"{shop} pan,{shop},30,0,$10 off $50 with PayPal\n" for shop in "AB")
+    assert basket("item,shop,price,shipping,promotion\n" + "".join(rows))["landed_cost"] == "60.00"
+
+
+def test_a_filler_at_another_shop_may_reach_a_cross_shop_threshold(basket):
+    plan = basket(
+        "商品,店铺,价格,数量,运费\n鞋,A,290,1,包邮\n袜子,B,12,0,包邮\n", "--promo", "跨店每满300减50", to=None
+    )
+    assert (plan["filler"]["landed_cost"], "袜子" in plan["filler"]["message"]) == ("252.00", True)
+
+
+def test_one_name_twice_at_a_shop_is_pointed_out(basket):
+    assert "listed_twice" in basket("item,shop,price,shipping\nShirt,A,10,0\nShirt,A,12,0\n").said("warnings")
 
 
 def test_names_that_are_nearly_one_are_pointed_out(basket):
@@ -351,9 +457,9 @@ def test_a_spreadsheets_figures_add_up_and_its_text_stays_text(run_basket):
         ("item,qty,shop,price\ntea,1.5,A,3\n", [], "line 2: '1.5' is no quantity"),
         ("item,qty,shop,price\ntea,1,A,3\ntea,2,B,3\n", [], "two quantities"),
         ("item,qty,shop,price\ntea,0,A,3\n", [], "wants nothing"),
-        ("shop,price\nA,3\n", [], "no title column"),
-        ("item,price\ntea,3\n", [], "no retailer column"),
-        ("item,shop,amount due\ntea,A,3\n", [], "no sticker column"),
+        ("shop,price\nA,3\n", [], "no item column"),
+        ("item,price\ntea,3\n", [], "no shop column"),
+        ("item,shop,amount due\ntea,A,3\n", [], "no price column"),
     ],
 )
 def test_bad_input_names_its_cause(run_basket, content, options, cause):

@@ -77,11 +77,8 @@ def every_plan(problem):
         combinations_with_replacement(choices(item), count) for item, count in enumerate(problem.quantities)
     ]
     fillers = [[[at] * count for count in range(problem.options[at].most + 1)] for at in choices(None)]
-    for wanted in product(*ways):
-        orders = {problem.order_of(at) for way in wanted for at in way}
-        for extra in product(*fillers):
-            if all(problem.order_of(at) in orders for way in extra for at in way):
-                yield Counter(at for way in (*wanted, *extra) for at in way)
+    for choice in product(*ways, *fillers):
+        yield Counter(at for way in choice for at in way)
 
 
 def check(seed, scale=1):

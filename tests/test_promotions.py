@@ -44,6 +44,14 @@ def told(one):
         ("buy 3, save 10%|10% off 3+ items", "10% pieces 3"),
         ("第二件半价|BOGO 50% off|buy one, get one half price|second half price", "50% on 1 of 2 @item"),
         ("买二送一|buy 2 get 1 free|3 for 2|第3件0元", "100% on 1 of 3 @item"),
+        ("88VIP 95折|95折", "5%"),
+        ("88VIP满5000减400|满5千减400|满五千减四百", "¥400 from ¥5,000"),
+        ("满3免1|3 für 2|Nimm 3 zahl 2|Nimm 3, zahl 2", "100% on 1 of 3 @item"),
+        ("ab 2 Stück 10% Rabatt", "10% pieces 2"),
+        ("20% auf den zweiten Artikel", "20% on 1 of 2 @item"),
+        ("5 € Rabatt je Artikel", "€5 @item"),
+        ("10 € Gutschein (MBW 50 €)", "€10 from €50"),
+        ("10% off your first order|10% student discount|Extra 10% off with code SAVE10|新人专享9折", "10%"),
         ("10元红包", "¥10 @payment"),
         ("20|-20|立减20|无门槛20元券", "¥20"),
         (
@@ -70,22 +78,36 @@ def test_promotions_are_read_as_shops_write_them(texts, meaning):
     "text",
     [
         *["第二件10元", "3件99元", "3 for $10", "满100送20", "满100返10", "5% cashback", "$5 off shipping"],
+        *[
+            "券后199",
+            "低至5折",
+            "5折起",
+            "已减30",
+            "20% off one item",
+            "10% restocking fee",
+            "20% deposit",
+            "0.1",
+        ],
+        *["Spend $50 get $10 Kohl's Cash", "20% off your highest priced item", "19% MwSt. geschenkt"],
+        *["Free shipping with Prime", "buy 0 get 0", "江浙沪包邮", "限前100名, 满300减30"],
         *["up to 50% off", "10-20% off", "SAVE10", "满30减300", "满300减30，限前100名", "不包邮", "120% off"],
     ],
 )
 def test_what_is_no_sure_discount_stays_unread(text):
     terms = read(text)
-    assert (terms.promotions, terms.shipping, len(terms.unread)) == ([], [], 1)
+    assert (terms.promotions, len(terms.unread)) == ([], 1)
 
 
 @pytest.mark.parametrize("text", ["满99包邮", "free shipping over ¥99", "free shipping on orders ¥99+"])
 def test_free_shipping_is_a_threshold_and_no_discount(text):
     terms = read(text)
-    assert ([str(one.free_from) for one in terms.shipping], terms.promotions) == (["¥99"], [])
+    assert [(one.kind, str(one.minimum), one.saving) for one in terms.promotions] == [
+        ("shipping", "¥99", None)
+    ]
 
 
 @pytest.mark.parametrize(
     ("text", "kinds"), [("满199减20，满299减40", 1), ("满300减30或9折", 1), ("满199减20+满299减40", 2)]
 )
 def test_only_a_plus_makes_promotions_of_one_kind_stack(text, kinds):
-    assert len({one.kind for one in read(text).promotions}) == kinds
+    assert len({(one.kind, one.stack) for one in read(text).promotions}) == kinds

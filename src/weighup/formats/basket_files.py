@@ -1,38 +1,47 @@
 """A basket's records become what is wanted, the offers for it, and the shops' terms."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from weighup.errors import BadInput
 from weighup.formats import offer_cells as cells
 from weighup.formats import offer_terms as terms
 from weighup.formats.basket_rows import Row, Sheet
 from weighup.formats.offer_cells import Amounts
-from weighup.formats.offer_rows import Reading, Record, read_offer
+from weighup.formats.offer_rows import Reading, Record, cell_reader, read_offer
 from weighup.formats.promotions import read_promotions
 from weighup.messages import Message, message
 from weighup.products.baskets import item_key, shop_of
-from weighup.products.offers import FailedRead, Offer, Shipping, joined
+from weighup.products.offers import Coupon, FailedRead, Offer, Percent, Shipping, joined
 from weighup.products.promotions import Grant, Layer, Promotion
 from weighup.values.dates import Calendar, day_first_in
+from weighup.values.money import Money
 from weighup.values.places import Place
 from weighup.values.text import fold, shorten
 
 MOST_PIECES = 10_000
 _LAYERS: dict[str, Layer | None] = {"coupon": None, "shop_coupon": "shop", "cross_coupon": "cross_shop"}
+# A price for several pieces, or by weight.
+_NOT_OF_A_PIECE = re.compile(
+    r"\d ?(?:for|für|/) ?\W?\d|[2-9两二三]件|(?:/ ?|per |pro )(?:\d+ ?)?(?:k?g|m?l|lbs?|(?:fl\.? )?oz|ct)\b"
+)
 _IN_YUAN = re.compile("[满减折元]|包邮|红包|RMB|CNY")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class BasketReads:
-    """All that some files say. Items are known by `item_key`."""
+    """All that some files say, gathered as they are read. Items are known by `item_key`."""
 
     names: dict[str, str] = field(default_factory=dict)
     quantities: dict[str, int] = field(default_factory=dict)
     offers: list[Offer] = field(default_factory=list)
     failed: list[FailedRead] = field(default_factory=list)
     shipping: list[tuple[str, Shipping]] = field(default_factory=list)  # a shop's name, and its terms
+    told: list[tuple[str, Shipping]] = field(
+        default_factory=list
+    )  # the buyer's own, which outrank the files'
     grants: list[Grant] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
 
@@ -53,7 +62,7 @@ def is_in_yuan(sheets: Iterable[Sheet], promotions: Iterable[str]) -> bool:
         if name in ("sticker", "currency", "shipping", *_LAYERS)
     ]
     has_chinese_headers = any(
-        re.search("[价费优]", header) for sheet in sheets for header, _ in sheet.columns
+        re.search("[价费优]|商品", header) for sheet in sheets for header, _ in sheet.columns
     )
     is_foreign = any(re.search("[$€£円]", text) for text in texts)
     return not is_foreign and (has_chinese_headers or any(map(_IN_YUAN.search, (*texts, *promotions))))
@@ -80,9 +89,7 @@ def read_basket(sheets: Sequence[Sheet], place: Place, calendar: Calendar) -> Ba
             else:
                 of_shops.append((row, how))
     for row, how in of_shops:
-        shops = tuple(filter(None, [row.record.get("seller_name") or row.record.get("retailer")]))
-        shipping, _ = _read_terms(row, how, replace(reads.amounts(shops, place), mark=how.mark), shops, reads)
-        reads.shipping.extend((shops[0] if shops else "", one) for one in filter(None, [shipping]))
+        _read_shop(row, how, reads)
     _read_lists([one for one in sheets if one.is_list], reads, place, calendar)
     return reads
 
@@ -100,11 +107,9 @@ def _read_lists(lists: Sequence[Sheet], reads: BasketReads, place: Place, calend
 
 def _quantity(text: str) -> int | None:
     found = re.fullmatch(
-        r"[x×*]? ?(\d{1,5})(?:[.,]00?)? ?"
-        r"(?:[x×]|pcs?\.?|pieces?|units?|stk\.?|stück|шт\.?|[个件只本瓶包盒袋箱支双])?",
-        fold(text),
+        r"[x×*]? ?(\d{1,5})(?:[.,]00?)? ?(?!dozen|打)[^\W\d]{0,8}\.?|(\d{1,5}) ?×", fold(text)
     )
-    return int(found[1]) if found and int(found[1]) <= MOST_PIECES else None
+    return count if found and (count := int(found[1] or found[2])) <= MOST_PIECES else None
 
 
 def _want(row: Row, how: Reading, names: dict[str, str], quantities: dict[str, int]) -> str:
@@ -121,69 +126,85 @@ def _want(row: Row, how: Reading, names: dict[str, str], quantities: dict[str, i
 
 
 def _read_offer(row: Row, how: Reading, reads: BasketReads) -> None:
-    plain = {name: text for name, text in row.record.items() if name not in ("coupon", "coupon_code")}
-    read = read_offer(plain, row.line, how, row.tried)
+    record = {name: text for name, text in row.record.items() if name not in ("coupon", "coupon_code")}
+    price = record.get("sticker", "")
+    about = {"text": shorten(price, 40), "item": record.get("title"), "line": row.line, "file": how.file}
+    record |= {"status": "empty"} if _NOT_OF_A_PIECE.search(fold(price)) else {}
+    read = read_offer(record, row.line, how, row.tried)
     if isinstance(read, FailedRead):
         reads.failed.append(read)
-        if "sticker" in plain and not read.sold_out and read.status == "empty":
-            text, line = shorten(plain["sticker"], 40), row.line
-            reads.notes.append(
-                message(
-                    "unread_value.price",
-                    text=text,
-                    retailer=read.retailer,
-                    item=plain.get("title"),
-                    line=line,
-                    file=how.file,
-                )
-            )
+        if price and not read.sold_out and read.status == "empty":
+            reads.notes.append(message("unread_value.price", retailer=read.retailer, **about))
         return
+    if re.search(r"(?i)\blimit\b|\bmax\b|限购", price):
+        reads.notes.append(message("limit_ignored", retailer=read.retailer, **about))
     amounts = Amounts(read.sticker.currency, read.sticker.sign, (how.place.currency, "USD"), how.mark)
-    noted = len(reads.notes)
-    shipping, own = _read_terms(row, how, amounts, (read.seller_name or read.retailer,), reads, read)
-    is_unread = any(one.params.get("field") == "free_over" for one in reads.notes[noted:])
-    is_tested = any(one.status == "cart-tested" for one in read.coupons)
-    coupons = (*read.coupons, *own * (not is_tested))
-    reads.offers.append(
-        replace(read, shipping=shipping, coupons=coupons, unread=read.unread + ("free_over",) * is_unread)
+    shops, unread = (read.seller_name or read.retailer,), [*read.unread]
+    shipping = _shipping(row, how, amounts, read.shipping, unread)
+    coupons: list[Coupon] = [*read.coupons]
+    # An agent's claim of a coupon only repeats what its cart tests show.
+    is_tested = any(one.status == "cart-tested" for one in coupons)
+    for name, one in _promotions(row, how, amounts):
+        if name == "shop_coupon":
+            reads.grants.append(Grant(one, shops))
+        elif not (is_tested or _is_in_the_price(one, read, amounts.money(record.get("list_price", "")))):
+            coupons.append(_on_a_row(one, row.record) if name == "coupon" else one)
+    reads.offers.append(replace(read, shipping=shipping, coupons=tuple(coupons), unread=tuple(unread)))
+
+
+def _read_shop(row: Row, how: Reading, reads: BasketReads) -> None:
+    """A row of terms alone. Without a shop, they are for all."""
+    name = row.record.get("seller_name") or row.record.get("retailer", "")
+    shops = (name,) if name else ()
+    amounts = replace(reads.amounts(shops, how.place), mark=how.mark)
+    own = cell_reader(row.record, name, row.line, how, [])(
+        "shipping", partial(terms.shipping, amounts=amounts)
     )
+    if shipping := _shipping(row, how, amounts, own, []):
+        reads.shipping.append((name, shipping))
+    reads.grants.extend(Grant(one, shops) for _, one in _promotions(row, how, amounts))
 
 
-def _read_terms(
-    row: Row,
-    how: Reading,
-    amounts: Amounts,
-    shops: tuple[str, ...],
-    reads: BasketReads,
-    offer: Offer | None = None,
-) -> tuple[Shipping | None, list[Promotion]]:
-    """The row's shipping, and the promotions that are on its offer alone. Wider ones go to `reads`."""
-    record, own = row.record, []
+def _shipping(
+    row: Row, how: Reading, amounts: Amounts, own: Shipping | None, unread: list[str]
+) -> Shipping | None:
+    read = cell_reader(row.record, row.record.get("retailer", ""), row.line, how, unread)
+    return joined(own, read("free_over", partial(_free_over, amounts=amounts)))
 
-    def unread(key: str, name: str, text: str) -> None:
-        about = {"retailer": next(iter(shops), ""), "line": row.line, "file": how.file}
-        reads.notes.append(message(key, field=name, text=shorten(text, 40), **about))
 
-    shipping = offer.shipping if offer else None
-    if not offer and "shipping" in record and not (shipping := terms.shipping(record["shipping"], amounts)):
-        unread("unread_value.offer", "shipping", record["shipping"])
-    if text := record.get("free_over"):
-        if (free := _free_over(text, amounts)) is None:
-            unread("unread_value.offer", "free_over", text)
-        shipping = joined(shipping, free)
+def _promotions(row: Row, how: Reading, amounts: Amounts) -> Iterator[tuple[str, Promotion]]:
+    """Each under its field, and with what the row's other cells say of it."""
+    record = row.record
+    status = terms.coupon_status(record.get("coupon_verified", "no"))
     for name, layer in _LAYERS.items():
         found = read_promotions(record.get(name, ""), amounts)
         for text in found.unread:
-            unread("unread_promotion", name, text)
-        for free in found.shipping:
-            shipping = joined(shipping, free)
+            how.notes.append(
+                message("unread_promotion", text=shorten(text, 40), line=row.line, file=how.file)
+            )
         for one in found.promotions:
-            one = _as_marked(one, record, layer, is_on_a_row=offer is not None and name == "coupon")
-            if offer and name != "shop_coupon":
-                own.append(one)
-            else:
-                reads.grants.append(Grant(one, shops))
-    return shipping, own
+            marked = replace(
+                one,
+                layer=one.layer or layer,
+                status="failed" if one.status == "failed" else status,
+                campaign=fold(record.get("campaign", one.campaign)),
+                source=shorten(record.get("coupon_source", ""), 60) or None,
+            )
+            yield name, marked
+
+
+def _on_a_row(one: Promotion, record: Record) -> Promotion:
+    """Beside one price, a plain 9折 or 立减20 is that item's, and on every piece."""
+    is_plain = not (one.layer or one.minimum or one.pieces or one.cap or "coupon_code" in record)
+    return replace(one, layer="item") if is_plain and (one.kind == "share" or "立减" in one.code) else one
+
+
+def _is_in_the_price(one: Promotion, offer: Offer, listed: Money | None) -> bool:
+    """It is just what parts the price from the list price."""
+    if not (listed and one.saving) or one.minimum or one.pieces:
+        return False
+    off = one.saving.of(listed.amount) if isinstance(one.saving, Percent) else one.saving.amount
+    return abs(listed.amount - off - offer.sticker.amount) <= listed.amount / 100
 
 
 def _free_over(text: str, amounts: Amounts) -> Shipping | None:
@@ -194,15 +215,3 @@ def _free_over(text: str, amounts: Amounts) -> Shipping | None:
     least = amounts.money(text.strip("+>= "))
     # People write 0 for "always" as well as for "never", so it changes nothing.
     return Shipping(None, least if least.amount else None) if least else None
-
-
-def _as_marked(one: Promotion, record: Record, layer: Layer | None, is_on_a_row: bool) -> Promotion:
-    """With what the row's other cells say of it."""
-    is_markdown = is_on_a_row and one.kind == "share" and not (one.minimum or one.pieces or one.cap)
-    return replace(
-        one,
-        layer=one.layer or layer or ("item" if is_markdown and "coupon_code" not in record else None),
-        status=terms.coupon_status(record.get("coupon_verified", "no")),
-        campaign=fold(record.get("campaign", one.campaign)),
-        source=shorten(record.get("coupon_source", ""), 60) or None,
-    )

@@ -1,9 +1,11 @@
 """A basket's files as records, one for each item at each shop, whichever way their tables are laid out."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import Any
 
 from weighup import data
 from weighup.errors import BadInput
@@ -13,6 +15,7 @@ from weighup.formats.offer_files import delivery_column, is_stock_answer
 from weighup.formats.offer_rows import Record
 from weighup.formats.tables import Table, json_values
 from weighup.messages import Message, message
+from weighup.products.baskets import item_key
 from weighup.products.evidence import Origin
 from weighup.products.retailers import retailer_named
 from weighup.schemas.common import TableFile
@@ -23,6 +26,8 @@ from weighup.values.text import fold, is_blank, shorten
 
 _OF_A_SHOP = ("shipping", "free_over", "coupon", "shop_coupon", "cross_coupon", "coupon_verified")
 _PRICE_AT = re.compile(r"(?i:price[ _](?:at )?)?(.+?)(?i:[ _]price|价格?)?(?: \((?:([A-Z]{3})|[$€£¥元])\))?")
+# A capital X, or one with no space beside it, belongs to the name: "Pixel X2", "2x4 plank".
+_COUNTED = re.compile(r"(\d\d?) ?[x×] (\D.*)|(.*\D) [x×] ?(\d\d?)")
 _NAMES_A_SHOP = ("retailer", "platform", "seller_name", "source_url")
 
 
@@ -60,33 +65,112 @@ def read_sheet(file: TableFile, calendar: Calendar) -> Sheet:
             )
         ]
         return Sheet(file, rows, "reported")
+    if flat := _unnested(values):
+        file = file.model_copy(update={"content": json.dumps(flat, default=str), "encoding": None})
     table = table_with(file, _names(), ("item", "shop", "price", "shipping"))
-    fields = read_fields(table, _names(), file.map, [])
-    if "sticker" not in fields.headers:
+    headers = read_fields(table, _names(), file.map, []).headers
+    if headers.keys().isdisjoint(("sticker", "net_price")):
         as_written = table_with(file.model_copy(update={"layout": "rows"}), _names(), ())
         if (matrix := _matrix(file, as_written)) is not None:
             return matrix
         table = as_written if file.layout is None else table
-    mapping = file.map | delivery_column(table, calendar, file.map)
-    fields = read_fields(table, _names(), mapping, [], is_stock_answer)
+    net = {headers["net_price"]: "sticker"} if "net_price" in headers and "sticker" not in headers else {}
+    fields = read_fields(
+        table, _names(), file.map | net | delivery_column(table, calendar, file.map), [], _is_answer
+    )
     has = fields.headers.keys()
     is_list = has <= {"title", "quantity", "filler", "notes"} and "title" in has
-    if not (is_list or ("title" not in has and "sticker" not in has and has & {*_OF_A_SHOP})):
-        is_named = has & {*_NAMES_A_SHOP}
-        read_fields(table, _names(), mapping, ["sticker", "title", *["retailer"] * (not is_named)])
+    if not (is_list or (has.isdisjoint(("title", "sticker")) and has & {*_OF_A_SHOP})):
+        for name, own in (("price", ["sticker"]), ("item", ["title"]), ("shop", _NAMES_A_SHOP)):
+            if has.isdisjoint(own):
+                raise BadInput(
+                    "missing_column",
+                    file=file.name,
+                    field=name,
+                    headers=[one[:30] for one in table.headers[:8]],
+                )
+    # A program's null is "not known", where a person's blank is "as above".
+    unknown = {"shipping": "?"} if values and "shipping" in has else {}
     rows = [
-        Row(_with_one_shop(record), line) for record, line in zip(fields.records, table.lines, strict=True)
+        Row(_with_one_shop(unknown | record), line)
+        for record, line in zip(fields.records, table.lines, strict=True)
     ]
     origin: Origin = "reported" if values and "reader" in has else "typed"
+    rows = [*_filled_down(rows)]
     return Sheet(
         file,
-        [*_filled_down(rows)],
+        _told_apart(rows) if origin == "typed" else rows,
         origin,
         fields.asides,
         fields.columns(table),
         fields.notes(table, file.map),
         is_list,
     )
+
+
+def _is_answer(name: str, text: str) -> bool:
+    """Shipping that is said to be unknown must not pass for a blank, which takes the shop's other rows'."""
+    return (name == "shipping" and text.strip("-–—/. ") != "") or is_stock_answer(name, text)
+
+
+def _unnested(values: Sequence[Any]) -> list[dict[str, Any]]:
+    """JSON in which each item lists its offers, or each shop its items, as one record an offer."""
+
+    def lists_in(value: Any) -> list[tuple[str, list[dict[str, Any]]]]:
+        pairs = value.items() if isinstance(value, dict) else ()
+        return [
+            (key, own)
+            for key, own in pairs
+            if isinstance(own, list) and own and all(isinstance(one, dict) for one in own)
+        ]
+
+    def named(key: str, record: dict[str, Any]) -> dict[str, Any]:
+        is_shop = _names().of(key.removesuffix("s"))[0] == "retailer"
+        return {
+            "shop" if is_shop and name == "name" else name: value
+            for name, value in record.items()
+            if not isinstance(value, list)
+        }
+
+    top = values[0] if len(values) == 1 else values
+    parents = [
+        (key, one) for key, own in lists_in(top if isinstance(top, dict) else {"": top}) for one in own
+    ]
+    if not any(lists_in(one) for _, one in parents):
+        return []
+    return [
+        named(key, parent) | named(inner, child)
+        for key, parent in parents
+        for inner, children in lists_in(parent)[:1] or [("", [{}])]
+        for child in children
+    ]
+
+
+def _is_derived(label: str) -> bool:
+    return fold(label).rstrip(":") in (
+        *data.words("sums"),
+        *data.items(data.load("basket")["words"]["derived"]),
+    )
+
+
+def _told_apart(rows: Sequence[Row]) -> list[Row]:
+    """Where one shop has an item in two sizes or colours, those are two items."""
+
+    def options(record: Record) -> str:
+        return ", ".join(record[name] for name in ("variant_key", "colour", "size") if name in record)
+
+    seen: dict[tuple[str, ...], set[str]] = {}
+    for record in (one.record for one in rows if "title" in one.record and "|" not in options(one.record)):
+        seen.setdefault(
+            (item_key(record["title"]), record.get("retailer", ""), record.get("seller_name", "")), set()
+        ).add(options(record))
+    several = {key[0] for key, own in seen.items() if len(own - {""}) > 1}
+    return [
+        replace(one, record={**one.record, "title": f"{one.record['title']} ({options(one.record)})"})
+        if item_key(one.record.get("title", "")) in several and options(one.record)
+        else one
+        for one in rows
+    ]
 
 
 def _with_one_shop(record: dict[str, str]) -> Record:
@@ -106,8 +190,13 @@ def _filled_down(rows: Sequence[Row]) -> Iterator[Row]:
     above: Record = {}
     for row in rows:
         record = dict(row.record)
-        if fold(record.get("title", "")) in data.words("sums") and "retailer" not in record:
+        if _is_derived(title := record.get("title", "")):
             continue
+        if (term := _names().of(title)[0]) in _OF_A_SHOP and "sticker" in record:  # a receipt's line
+            record[term] = record.pop("sticker")
+            del record["title"]
+        elif "quantity" not in record and (counted := _COUNTED.fullmatch(title)):
+            record |= {"title": counted[2] or counted[3], "quantity": counted[1] or counted[4]}
         if "sticker" in record:
             is_named = not record.keys().isdisjoint(_NAMES_A_SHOP)
             names = ["title"] if is_named else ["retailer", "seller_name"] * ("title" in record)
@@ -122,7 +211,7 @@ def _matrix(file: TableFile, table: Table) -> Sheet | None:
 
     def meaning(label: str) -> str | None:
         target = file.map.get(label)
-        is_sum = fold(label) in data.words("sums") or fold(target or "") == "ignore"
+        is_sum = _is_derived(label) or fold(target or "") == "ignore"
         return "landed_cost" if is_sum else _names().of(target or label)[0]
 
     fields_across, fields_down = [*map(meaning, across)], [*map(meaning, down)]

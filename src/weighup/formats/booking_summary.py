@@ -1,6 +1,6 @@
 """Booking's "Your Details" page, saved or pasted, read by its visible labels alone.
 
-Only the stay and its price are taken. Nothing that a guest has typed into the form is looked at.
+Only the stay and its price are taken, and never a guest's name or contact details.
 """
 
 import re

@@ -33,7 +33,13 @@ NOT_MONEY = re.compile(
     r"|(?:tax|vat) incl(?:uded)?|in[ck]l\.? (?:tax|vat|mwst)"
 )
 _FOR_SEVERAL = re.compile(r"\d\+? ?(?:items?|pcs|units?)\b|(?<![\d.,$€£¥])\d or more")
-_EACH = re.compile(r"\b(?:each|ea)\b\.?|(?:/|\bper |\bpro |\bje )(?:item|piece|unit|stück|件)|每件")
+_EACH = re.compile(r"\b(?:each|ea)\b\.?|(?:/|\bper |\bpro |\bje )(?:item|piece|unit|stück|artikel|件)|每件")
+# What no one cost and threshold can stand for: a count of pieces, a weight, further pieces, a region.
+_TOO_INTRICATE = re.compile(
+    r"\d\+? ?(?:items?|pcs|units?|件)|(?:/ ?|per |pro )(?:lbs?|kg|oz|pound)\b|\badditional\b|\bweitere"
+    r"|[首续][件重]|^(?:from|ab|starting at) \W?\d[\d.,]* ?\W?$|\d元?起$"
+    r"|(?:江浙沪|省内|同城|部分地区)\w?包邮"
+)
 _FORMER_PRICE = re.compile(rf"\b(?:was|rrp|msrp|list|statt|uvp):? ?{FIGURE}")
 _MEMBERSHIP = re.compile(
     r"\b(?:with|for|mit|für) (?!(?:an?y? |all )?(?:orders?|purchases?|min))([a-z][a-z+' -]*?)"
@@ -56,18 +62,20 @@ def take(pattern: re.Pattern[str], words: str) -> tuple[str | None, str]:
 
 def shipping(text: str, amounts: Amounts) -> Shipping | None:
     """Reads "4.99", "2 each", "free", "free over $35, else $5.99" and "free with Prime"."""
+    if _TOO_INTRICATE.search(fold(text)):
+        return None
     if _EACH.search(fold(text)):
         each = shipping(_EACH.sub("", fold(text)).strip(), amounts)
         return each and replace(each, per_piece=True)
     words = NOT_MONEY.sub(" ", plain(text).lower())
-    if not says("free_shipping", words) or re.search(r"\b(?:not|no|nicht)\b|不", words):
+    if not says("free_shipping", words) or re.search(r"\b(?:not|no|nicht)\b|不(?!满|足)", words):
         bare = (
             re.sub(r"\b(?:shipping|delivery|postage|versand|flat)\b|^\+|\(\s*\)", "", words)
             .lstrip(" ,;")
             .rstrip(" ,;-")
         )
-        if re.search(r"\d ?\W? ?(?:-|–|to|bis) ?\W?\d", bare):
-            return None  # a range
+        if re.search(r"\d ?\W? ?(?:-|–|to|bis) ?\W?\d|\d.*\+.*\d", bare):
+            return None  # a range, or a sum
         cost = amounts.money(bare.upper())
         cost = cost or (amounts.money(text) if words == plain(text).lower() and "-" not in bare else None)
         return Shipping(cost) if cost else None

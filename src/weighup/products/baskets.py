@@ -30,7 +30,8 @@ class Shop:
     @property
     def platform(self) -> str:
         """Where its cross-shop promotions pool; empty if that is not known."""
-        return self.retailer if self.seller or retailer_named(self.retailer).channel else ""
+        known = retailer_named(self.retailer)
+        return known.cart or (self.retailer if self.seller or known.channel else "")
 
 
 def shop_of(offer: Offer) -> Shop:

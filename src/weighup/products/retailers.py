@@ -34,6 +34,7 @@ class Retailer:
     grade: str = "E1"
     affiliate: bool = False
     tier: str | None = None
+    cart: str | None = None
 
 
 @lru_cache(maxsize=65536)
@@ -71,7 +72,9 @@ def _known() -> dict[str, Retailer]:
     known: dict[str, Retailer] = {}
     for key, row in data.load("retailers").items():
         about = {
-            name: row[name] for name in ("channel", "country", "grade", "affiliate", "tier") if name in row
+            name: row[name]
+            for name in ("channel", "country", "grade", "affiliate", "tier", "cart")
+            if name in row
         }
         retailer = Retailer(
             key, memberships=tuple(map(membership_key, data.items(row.get("memberships", "")))), **about

@@ -43,9 +43,11 @@ def _answer(result: BasketResult, voice: Voice) -> Iterator[Line]:
             if not result.landed_cost
             else "confirmed"
             if result.confirmed
-            else "cheapest"
-            if result.exact
             else "found"
+            if not result.exact
+            else "known"
+            if result.unknown_may_win
+            else "cheapest"
         )
         headline = voice(
             f"basket.{key}",
@@ -81,7 +83,13 @@ def _saving(result: BasketResult, voice: Voice) -> Iterator[Line]:
         key = "saves" if one.saving and Decimal(one.saving) else "one_shop_unknown"
         total, saving = (money(amount, result.currency) for amount in (one.at_least, one.saving))
         yield Line(voice(f"basket.{key}", shop=one.shop, total=total, saving=saving))
-    elif result.landed_cost and result.exact and result.header.shops > 1 and result.header.items > 1:
+    elif (
+        result.landed_cost
+        and result.exact
+        and not result.unknown_may_win
+        and result.header.shops > 1
+        and result.header.items > 1
+    ):
         yield Line(voice("basket.no_split"))
 
 
@@ -201,7 +209,7 @@ def _promotions(result: BasketResult, voice: Voice) -> Iterator[Block]:
             one.text,
             voice("list", items=one.shops[:3] + ["…"] * bool(one.shops[3:])),
             "" if voice.brief else voice(f"layer.{one.layer}"),
-            money(one.savings, result.currency) if one.applied else "",
+            money(one.savings, result.currency) if Decimal(one.savings) else "",
             one.message,
         ]
         for place, one in enumerate(result.promotions)

@@ -105,6 +105,7 @@ class BasketResult(Model):
     currency: str
     exact: bool = Field(description="It is proved that no plan with known shipping costs less.")
     floor: str | None = Field(description="No such plan costs less than this.")
+    unknown_may_win: bool = Field(description="A plan whose shipping is not known may cost less.")
     confirmed: bool
     without_unverified: str | None = Field(description="The same plan, without its unverified promotions.")
     stacking: Stacking

@@ -1,7 +1,7 @@
 """A basket's files and what was typed beside them, as one set of reads."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from weighup.errors import BadInput, suggest
@@ -10,7 +10,7 @@ from weighup.formats.basket_files import MOST_PIECES, BasketReads
 from weighup.formats.promotions import read_promotions
 from weighup.products.baskets import Item, item_key, shop_name, shop_of
 from weighup.products.buying.listings import gather, unaffiliated, with_sold_out
-from weighup.products.offers import FailedRead, Offer, Shipping
+from weighup.products.offers import FailedRead, Offer
 from weighup.products.promotions import Grant
 from weighup.rules.basket.deals import EACH_SHOP
 from weighup.schemas.basket import BasketRequest
@@ -35,23 +35,22 @@ def add_typed(request: BasketRequest, reads: BasketReads, place: Place) -> None:
                 raise BadInput(
                     "bad_option", flag="--shipping", text=typed, example="'Acme=5.99, free over 35'"
                 )
-            _add_shipping(shops, terms, reads)
+            if shops and EACH_SHOP not in shops:
+                reads.told.extend((name, terms) for name in shops)
+            else:
+                reads.shipping.append(("", terms))
     for typed in (*request.promotions, *request.tested_promotions):
         for shops, text in _for_shops(typed, reads, "--promo"):
             found = read_promotions(text, reads.amounts(shops, place))
-            if found.unread or not (found.promotions or found.shipping):
+            if found.unread or not found.promotions:
                 raise BadInput("bad_promotion", text=shorten(next(iter(found.unread), text), 80))
             is_tested = typed in request.tested_promotions
             reads.grants.extend(
-                Grant(replace(one, status="cart-tested") if is_tested else one, shops)
+                Grant(
+                    replace(one, status="cart-tested") if is_tested and one.status != "failed" else one, shops
+                )
                 for one in found.promotions
             )
-            for free in found.shipping:
-                _add_shipping(shops, free, reads)
-
-
-def _add_shipping(shops: Sequence[str], terms: Shipping, reads: BasketReads) -> None:
-    reads.shipping.extend((name.removeprefix(EACH_SHOP), terms) for name in shops or [""])
 
 
 def _for_shops(typed: str, reads: BasketReads, flag: str) -> Iterator[tuple[tuple[str, ...], str]]:
@@ -103,7 +102,7 @@ def items_of(reads: BasketReads, calendar: Calendar) -> list[Item]:
 
 def amounts_in(reads: BasketReads) -> Iterator[Money]:
     """Those of the shops' terms, which may need a rate of exchange."""
-    for _, terms in reads.shipping:
+    for _, terms in (*reads.shipping, *reads.told):
         yield from filter(None, (terms.cost, terms.free_from))
     for one in (grant.promotion for grant in reads.grants):
         yield from (amount for amount in (one.saving, one.minimum, one.cap) if isinstance(amount, Money))

@@ -38,7 +38,7 @@ def basket(request: BasketRequest, context: Context) -> BasketResult:
     add_typed(request, reads, place)
     items, intent = items_of(reads, calendar), buyer_intent(request, context, place)
     market, failures = market_for(request, context, intent, reads.offers, amounts_in(reads))
-    wares, set_aside = sort_out(items, reads.shipping, intent, market)
+    wares, set_aside = sort_out(items, reads.shipping, reads.told, intent, market)
     stacking = request.stacking or ("parallel" if market.currency == "CNY" else "sequential")
     built = build(wares, reads.grants, market, stacking == "parallel", request.tested_only)
     choice = choose(built.problem, request.time_limit) if built.items else None

@@ -8,7 +8,7 @@ from weighup.jobs.report import Reporter, offer_fields
 from weighup.messages import message
 from weighup.rules.basket import findings
 from weighup.rules.basket.bill import Bill
-from weighup.rules.basket.building import Basket, is_known, order_lines, saving
+from weighup.rules.basket.building import Basket, is_known, order_lines
 from weighup.rules.basket.choosing import Choice
 from weighup.schemas import basket as schema
 from weighup.schemas.common import note
@@ -34,18 +34,20 @@ class Reply(Reporter):
                 | {name: [] for name in ("orders", "shops", "promotions", "risks", "self_check")}
                 | {
                     "exact": False,
+                    "unknown_may_win": False,
                     "confirmed": False,
                     "next_steps": [self.step(message("find_offers.basket"))],
                 }
             )
         basket, bill = self.basket, choice.bill
         untested = basket.unverified(bill)
-        without = findings.total_without(basket, bill, untested) if untested and self.known(bill) else None
+        without = findings.total_if_tested_only(basket, bill) if untested and self.known(bill) else None
         shops = self._shops(choice)
         return {
             "landed_cost": self.known(bill),
             "at_least": self.units(bill.total),
             "exact": choice.is_exact and is_known(basket, bill),
+            "unknown_may_win": choice.hopeful is not None,
             "floor": self.units(min(choice.floor, bill.total)),
             "confirmed": is_whole and findings.is_confirmed(basket, choice),
             "without_unverified": None if without is None else self.units(without),
@@ -157,19 +159,18 @@ class Reply(Reporter):
 
     def _promotions(self, bill: Bill) -> list[schema.PromotionRow]:
         """All that apply, and then a few that do not."""
-        ranked = sorted(
-            self.basket.promotions, key=lambda one: (-saving(one, bill), one.scope.isdisjoint(bill.plan))
-        )
-        applied = sum(bool(saving(one, bill)) for one in ranked)
+        savings = [(one, self.basket.saving(one, bill)) for one in self.basket.promotions]
+        savings.sort(key=lambda pair: (pair[1] is None, -(pair[1] or 0), pair[0].scope.isdisjoint(bill.plan)))
+        applied = sum(saving is not None for _, saving in savings)
         return [
             schema.PromotionRow(
                 text=one.promotion.code,
                 layer=one.layer,
                 shops=self.basket.shops_of(one.scope & bill.plan.keys() or one.scope),
                 status=one.promotion.status,
-                applied=bool(saving(one, bill)),
-                savings=self.units(saving(one, bill)),
+                applied=saving is not None,
+                savings=self.units(saving or 0),
                 message=self.say(findings.outcome(self.basket, bill, one)),
             )
-            for one in ranked[: self.most and applied + self.most]
+            for one, saving in savings[: self.most and applied + self.most]
         ]

@@ -1,9 +1,11 @@
 """Wares and promotions become a problem in bare figures, and a bill's figures become lines of a cost."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
 
 from weighup.messages import message
 from weighup.products.baskets import Item, Shop, shop_name
@@ -44,73 +46,121 @@ class Basket:
     def shops_of(self, options: Iterable[int]) -> list[str]:
         return [self.shops[order] for order in sorted({*map(self.problem.order_of, options)})]
 
+    def saving(self, one: Covered, bill: Bill) -> int | None:
+        """None if it does not apply. Free shipping whose cost is not known applies, and saves 0."""
+        if not one.waives_shipping:
+            return sum(sum(bill.savings.get(at, {}).values()) for at in one.deals) or None
+        fees = {}
+        for at in one.scope & bill.plan.keys():
+            order, usual = self.problem.order_of(at), _carriage(self.wares[at], (), self.market)
+            own, towards = _carriage(self.wares[at], [one], self.market), bill.orders[order].towards_shipping
+            if own.is_free(towards) and not usual.is_free(towards):
+                fees[order, usual, at if usual.is_by_piece else 0] = (usual.fee or 0) * (
+                    bill.plan[at] if usual.is_by_piece else 1
+                )
+        return sum(fees.values()) if fees else None
+
+    def applied(self, bill: Bill) -> list[Covered]:
+        return [one for one in self.promotions if self.saving(one, bill) is not None]
+
     def unverified(self, bill: Bill) -> list[Covered]:
         """Those that the bill counts."""
-        return [one for one in self.promotions if one.promotion.status == "unverified" and saving(one, bill)]
+        return [one for one in self.applied(bill) if one.promotion.status == "unverified"]
+
+    def without(self, promotions: Collection[Covered]) -> Problem:
+        gone = {at for one in promotions for at in one.deals}
+        problem = replace(
+            self.problem, deals=[one for at, one in enumerate(self.problem.deals) if at not in gone]
+        )
+        if not any(one.waives_shipping for one in promotions):
+            return problem
+        options, parcels = _options(
+            self.wares, [one for one in self.promotions if one not in promotions], self.market
+        )
+        return replace(problem, options=options, parcels=parcels)
 
 
-def saving(promotion: Covered, bill: Bill) -> int:
-    return sum(sum(bill.savings.get(at, {}).values()) for at in promotion.deals)
+class _Carriage(NamedTuple):
+    fee: int | None
+    free_from: Fraction | None
+    is_by_piece: bool
+
+    def is_free(self, towards: Fraction) -> bool:
+        return self.fee == 0 or (self.free_from is not None and towards >= self.free_from)
+
+
+def _units(amount: Decimal | None, market: Market) -> Fraction:
+    scale: int = 10 ** minor_digits(market.currency)
+    return Fraction(amount or 0) * scale
+
+
+def _carriage(ware: Ware, waivers: Iterable[Covered], market: Market) -> _Carriage:
+    """With the lowest of its thresholds. Shipping by the piece knows none but 0, so it errs high."""
+    limits = [market.convert(one.promotion.minimum) if one.promotion.minimum else ZERO for one in waivers]
+    least = min((one for one in (*limits, ware.free_from) if one is not None), default=None)
+    fee = None if ware.shipping.amount is None else half_up(_units(ware.shipping.amount, market))
+    if 0 in (fee, least):
+        return _Carriage(0, None, False)
+    is_by_piece = bool(fee and ware.offer.shipping and ware.offer.shipping.per_piece)
+    return _Carriage(fee, None if least is None or is_by_piece else _units(least, market), is_by_piece)
+
+
+def _wanted(wares: Sequence[Ware]) -> dict[str, Ware]:
+    return {ware.item.name: ware for ware in wares if ware.item.quantity}
+
+
+def _shops(wares: Sequence[Ware]) -> dict[Shop, str]:
+    names = {ware.shop: shop_name(ware.offer) for ware in reversed(wares)}
+    return dict(sorted(names.items(), key=lambda pair: pair[1].casefold()))
 
 
 def build(
     wares: Sequence[Ware], grants: Sequence[Grant], market: Market, is_parallel: bool, is_tested_only: bool
 ) -> Basket:
-    scale: int = 10 ** minor_digits(market.currency)
+    wanted = _wanted(wares).values()
+    promotions, deals = as_deals(
+        covered(wares, grants), wares, market, partial(_units, market=market), is_tested_only
+    )
+    quantities = [one.item.quantity // one.lot for one in wanted]
+    problem = Problem(quantities, *_options(wares, promotions, market), deals, is_parallel)
+    return Basket(market, [one.item for one in wanted], wares, [*_shops(wares).values()], promotions, problem)
 
-    def units(amount: Decimal | None) -> Fraction:
-        return Fraction(amount or 0) * scale
 
-    items = {ware.item.name: ware for ware in wares if ware.item.quantity}
-    places = {name: at for at, name in enumerate(items)}
-    names = {ware.shop: shop_name(ware.offer) for ware in reversed(wares)}
-    orders = {shop: at for at, shop in enumerate(sorted(names, key=lambda shop: names[shop].casefold()))}
-    handling = _handling(wares)
+def _options(
+    wares: Sequence[Ware], promotions: Sequence[Covered], market: Market
+) -> tuple[list[Option], list[Parcel]]:
+    def whole(amount: Decimal | None) -> int:
+        return half_up(_units(amount, market))
+
+    places, orders = ({key: at for at, key in enumerate(keys)} for keys in (_wanted(wares), _shops(wares)))
+    handling, waivers = _handling(wares), [one for one in promotions if one.waives_shipping]
     parcels: dict[Parcel, int] = {}
     options = []
-    for ware in wares:
-        fee = None if ware.shipping.amount is None else half_up(units(ware.shipping.amount))
-        is_by_piece = bool(
-            ware.offer.shipping and ware.offer.shipping.per_piece and fee and not ware.free_from
-        )
-        is_always_free = fee == 0 or is_by_piece
+    for at, ware in enumerate(wares):
+        fee, free_from, is_by_piece = _carriage(ware, (one for one in waivers if at in one.scope), market)
         parcel = Parcel(
-            orders[ware.shop],
-            0 if is_by_piece else fee,
-            units(ware.free_from) if ware.free_from and not is_always_free else None,
-            half_up(units(handling.get(ware.shop))),
+            orders[ware.shop], 0 if is_by_piece else fee, free_from, whole(handling.get(ware.shop))
         )
         option = Option(
-            places.get(ware.item.name),
-            parcels.setdefault(parcel, len(parcels)),
-            max(1, half_up(units(ware.worth))),
-            units(ware.worth),
-            ware.item.quantity // ware.lot or _MOST_OF_A_FILLER,
-            ware.tax_rate,
-            ware.shipping_tax_rate,
-            half_up(units(ware.border.duty.amount)),
-            0 if ware.shop in handling else half_up(units(ware.border.fees.amount)),
-            fee if fee and is_by_piece else 0,
+            item=places.get(ware.item.name),
+            parcel=parcels.setdefault(parcel, len(parcels)),
+            price=max(1, whole(ware.worth)),
+            worth=_units(ware.worth, market),
+            most=ware.item.quantity // ware.lot or _MOST_OF_A_FILLER,
+            tax=ware.tax_rate,
+            shipping_tax=ware.shipping_tax_rate,
+            duty=whole(ware.border.duty.amount),
+            fees=0 if ware.shop in handling else whole(ware.border.fees.amount),
+            carriage=fee if fee and is_by_piece else 0,
         )
         options.append(option)
-    promotions, deals = as_deals(covered(wares, grants), wares, market, units, is_tested_only)
-    problem = Problem(
-        [one.item.quantity // one.lot for one in items.values()], options, [*parcels], deals, is_parallel
-    )
-    return Basket(
-        market,
-        [one.item for one in items.values()],
-        wares,
-        [names[shop] for shop in orders],
-        promotions,
-        problem,
-    )
+    return options, [*parcels]
 
 
 def _handling(wares: Sequence[Ware]) -> dict[Shop, Decimal]:
-    """A fee that is the same on all of a shop's rows is the parcel's. Any other is on each piece."""
+    """A shop's one fee is its parcel's. Fees that differ from row to row are on each piece."""
     fees: dict[Shop, set[Decimal | None]] = {}
-    for ware in wares:
+    for ware in (one for one in wares if one.border.fees.amount):
         is_share = isinstance(ware.offer.fees, Percent)
         fees.setdefault(ware.shop, set()).add(None if is_share else ware.border.fees.amount)
     return {shop: fee for shop, own in fees.items() for fee in own if fee and len(own) == 1}
@@ -157,7 +207,18 @@ def order_lines(basket: Basket, bill: Bill, order: int) -> list[Line]:
 
 def _shipping(basket: Basket, bill: Bill, at: int) -> Line:
     ware, parcel = basket.wares[at], basket.problem.parcels[basket.problem.options[at].parcel]
-    if parcel.free_from is None or bill.orders[parcel.order].towards_shipping < parcel.free_from:
+    waivers = (one for one in basket.promotions if one.waives_shipping and at in one.scope)
+    is_paid = parcel.fee != 0 and (
+        parcel.free_from is None or bill.orders[parcel.order].towards_shipping < parcel.free_from
+    )
+    applied = (one for one in waivers if basket.saving(one, bill) is not None)
+    if not is_paid and (one := next(applied, None)):
+        is_unverified = one.promotion.status == "unverified"
+        basis = message(
+            "line.discount.unverified" if is_unverified else "line.coupon", codes=[one.promotion.code]
+        )
+        return basket.market.line("shipping", ZERO, basis, assumed=is_unverified)
+    if is_paid or parcel.free_from is None:
         return ware.shipping
     stated = ware.offer.shipping and ware.offer.shipping.free_from
     basis = message(

@@ -10,7 +10,7 @@ from weighup.rules.basket.bill import Bill, bill_for
 from weighup.rules.basket.problem import Problem
 from weighup.rules.basket.search import cheapest
 
-# Beyond this many options, fillers are sought only at the shops that the plan uses.
+# Beyond this many options, the items stay at the shops that the plan uses while fillers are sought.
 _SEARCHED_AGAIN = 60
 _SIDE_SHARE = 0.2  # of the time limit, for each search but the first
 
@@ -84,7 +84,11 @@ def _alone(problem: Problem, wanted: Sequence[int], seconds: float) -> Iterator[
 def _with_fillers(problem: Problem, bill: Bill, seconds: float) -> Bill | None:
     everything = range(len(problem.options))
     near = [
-        at for at in everything if len(everything) <= _SEARCHED_AGAIN or problem.order_of(at) in bill.orders
+        at
+        for at in everything
+        if len(everything) <= _SEARCHED_AGAIN
+        or problem.order_of(at) in bill.orders
+        or problem.options[at].item is None
     ]
     if not bill.is_known or all(problem.options[at].item is not None for at in near):
         return None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
+from itertools import starmap
 
 from weighup.errors import BadInput
 from weighup.products.baskets import Shop
@@ -29,6 +30,10 @@ class Covered:
     deals: Sequence[int] = ()  # what stands for it in the problem
     left_out: str | None = None  # failed, unverified, no_amount or no_rate
 
+    @property
+    def waives_shipping(self) -> bool:
+        return self.promotion.kind == "shipping" and not self.left_out
+
 
 def covered(wares: Sequence[Ware], grants: Sequence[Grant]) -> list[Covered]:
     """The same terms on several rows are one promotion."""
@@ -51,16 +56,20 @@ def _placed(wares: Sequence[Ware], grants: Sequence[Grant]) -> Iterator[tuple[Pr
     """Each promotion on each ware, with what it pools within."""
 
     def pool(promotion: Promotion, shop: Shop) -> object:
-        return shop.platform if promotion.layer in _POOLED else shop
+        """Shops that are on no platform have a checkout each, and so a payment each."""
+        is_pooled = promotion.layer == "cross_shop" or (promotion.layer == "payment" and shop.platform)
+        return shop.platform if is_pooled else shop
 
     for at, ware in enumerate(wares):
-        yield from ((one, pool(one, ware.shop), at) for one in map(as_promotion, ware.offer.coupons))
+        yield from (
+            (one, pool(one, ware.shop), at) for one in starmap(as_promotion, enumerate(ware.offer.coupons))
+        )
     shops = {ware.shop for ware in wares}
     for grant in grants:
         promotion, is_each = grant.promotion, EACH_SHOP in grant.shops
         own = {one for one in shops if is_each or not grant.shops or any(map(one.answers_to, grant.shops))}
         spans = promotion.layer in _POOLED or (promotion.layer is None and promotion.repeats)
-        if not grant.shops and not spans and len(own) > 1:
+        if not grant.shops and not spans and len(own) > 1 and promotion.kind != "shipping":
             raise BadInput("shop_needed", text=promotion.code)
         is_one = spans and len(own) > 1 and not is_each
         for at, ware in enumerate(wares):
@@ -82,10 +91,10 @@ def as_deals(
 
     placed: list[Covered] = []
     deals: list[Deal] = []
-    kinds: list[str] = []
+    owners: list[Promotion] = []
     for one in found:
         promotion, saving = one.promotion, one.promotion.saving
-        if left_out := _why_left_out(promotion, market, is_tested_only):
+        if (left_out := _why_left_out(promotion, market, is_tested_only)) or promotion.kind == "shipping":
             placed.append(replace(one, left_out=left_out))
             continue
         deal = Deal(
@@ -107,15 +116,15 @@ def as_deals(
         )
         placed.append(replace(one, deals=range(len(deals), len(deals) + len(own))))
         deals += own
-        kinds += [promotion.kind] * len(own)
-    return placed, [*_grouped(deals, kinds)]
+        owners += [promotion] * len(own)
+    return placed, [*_grouped(deals, owners)]
 
 
 def _why_left_out(promotion: Promotion, market: Market, is_tested_only: bool) -> str | None:
     amounts = (promotion.saving, promotion.minimum, promotion.cap)
     reasons = {
         "failed": promotion.status == "failed",
-        "no_amount": promotion.saving is None,
+        "no_amount": promotion.saving is None and promotion.kind != "shipping",
         "no_rate": any(isinstance(one, Money) and market.convert(one) is None for one in amounts),
         "unverified": is_tested_only and promotion.status == "unverified",
     }
@@ -130,11 +139,15 @@ def _on_each(deal: Deal, promotion: Promotion, at: int, price: Fraction, lot: in
     return Deal(deal.layer, 0, frozenset([at]), half_up(amount), None, Fraction(step), True, True, deal.cap)
 
 
-def _grouped(deals: Sequence[Deal], kinds: Sequence[str]) -> Iterator[Deal]:
-    """Those of one layer and kind exclude each other where they share goods."""
+def _grouped(deals: Sequence[Deal], owners: Sequence[Promotion]) -> Iterator[Deal]:
+    """Where they share goods and a layer, those of one kind exclude each other. So do all, if one says so."""
     groups = [*range(len(deals))]
-    first_on: dict[tuple[str, str, int], int] = {}
-    for at, (deal, kind) in enumerate(zip(deals, kinds, strict=True)):
-        rivals = {groups[first_on.setdefault((deal.layer, kind, option), at)] for option in deal.scope} - {at}
-        groups = [at if group in rivals else group for group in groups] if rivals else groups
+    pairs = [*zip(deals, owners, strict=True)]
+    alone = {(deal.layer, option) for deal, owner in pairs if not owner.stacks for option in deal.scope}
+    first_on: dict[object, int] = {}
+    for at, (deal, owner) in enumerate(pairs):
+        places = ((deal.layer, option) for option in deal.scope)
+        keys = (place if place in alone else (place, owner.kind, owner.stack) for place in places)
+        if rivals := {groups[first_on.setdefault(key, at)] for key in keys} - {at}:
+            groups = [at if group in rivals else group for group in groups]
     yield from (replace(deal, group=group) for deal, group in zip(deals, groups, strict=True))

@@ -1,16 +1,17 @@
 """What must be said beside a plan: what would settle it, what might beat it, and what it rests on."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from math import ceil
 
 from weighup.messages import Message, message
-from weighup.products.baskets import Item, shop_of
+from weighup.products.baskets import Item, shop_name, shop_of
 from weighup.products.evidence import UNSETTLED
 from weighup.rules.basket.bill import Bill, bill_for
-from weighup.rules.basket.building import Basket, is_known, order_lines, saving
+from weighup.rules.basket.building import Basket, is_known, order_lines
 from weighup.rules.basket.choosing import Choice
 from weighup.rules.basket.deals import Covered
 
@@ -20,26 +21,39 @@ _COMPARED = 300  # names, each with every other
 
 def total_without(basket: Basket, bill: Bill, promotions: Collection[Covered]) -> int | None:
     """Of the same plan; None if its shipping is then less well known."""
-    gone = {at for one in promotions for at in one.deals}
-    deals = [one for at, one in enumerate(basket.problem.deals) if at not in gone]
-    other = bill_for(replace(basket.problem, deals=deals), bill.plan)
+    other = bill_for(basket.without(promotions), bill.plan)
     return other.total if other.is_known >= bill.is_known else None
+
+
+def total_if_tested_only(basket: Basket, bill: Bill) -> int | None:
+    """Without the lower tiers either, which would otherwise step in."""
+    return total_without(
+        basket, bill, [one for one in basket.promotions if one.promotion.status == "unverified"]
+    )
 
 
 def is_confirmed(basket: Basket, choice: Choice) -> bool:
     bill = choice.bill
     is_read = not any(any(basket.wares[at].flags.values()) for at in bill.plan)
-    return is_read and choice.is_exact and is_known(basket, bill) and not basket.unverified(bill)
+    return (
+        is_read
+        and choice.is_exact
+        and not choice.hopeful
+        and is_known(basket, bill)
+        and not basket.unverified(bill)
+    )
 
 
 def outcome(basket: Basket, bill: Bill, one: Covered) -> Message:
     """What became of a promotion."""
     if one.left_out:
         return message(f"coupon.{one.left_out}")
-    if saving(one, bill):
+    if basket.saving(one, bill) is not None:
         return message("coupon.applied" if one.promotion.status == "cart-tested" else "coupon.counted")
     if one.scope.isdisjoint(bill.plan):
         return message("coupon.elsewhere")
+    if one.waives_shipping:
+        return message("coupon.no_change")
     deals = [(basket.problem.deals[at], bill.reached[at]) for at in one.deals]
     deal, reached = max(deals, key=lambda pair: pair[1])
     if reached >= deal.step:
@@ -63,11 +77,11 @@ def next_steps(basket: Basket, choice: Choice) -> Iterator[Message]:
     for order in bill.orders:
         if any(one.kind == "duty" and one.amount is None for one in order_lines(basket, bill, order)):
             yield message("give_duty.rate", retailer=basket.shops[order])
-    for one in [one for one in basket.promotions if saving(one, bill)][:50]:
+    for one in [one for one in basket.applied(bill) if one.deals][:50]:
         if (total := total_without(basket, bill, [one])) is not None and total < bill.total:
             yield message("skip_promotion", text=one.promotion.code, saving=basket.money(bill.total - total))
     if untested := basket.unverified(bill):
-        total = total_without(basket, bill, untested)
+        total = total_if_tested_only(basket, bill)
         yield message(
             "test_promotions" if total is not None else "test_promotions.only",
             codes=[*dict.fromkeys(one.promotion.code for one in untested)][:_FEW],
@@ -110,6 +124,13 @@ def warnings(basket: Basket, choice: Choice, is_stacking_assumed: bool) -> Itera
         offers = [one.offer for one in basket.wares if one.item is item]
         if any(len({getattr(one, name) for one in offers} - {None}) > 1 for name in ("pack", "variant_key")):
             yield message("offers_differ", name=item.name)
+        # With no time, address or condition to tell them apart, they are likelier two lines of a cart.
+        reads = (read for one in item.listings for read in one.reads)
+        rows = Counter(
+            (shop_name(one), one.condition) for one in reads if not (one.evidence.read_at or one.evidence.url)
+        )
+        if shop := next((shop for (shop, _), count in rows.items() if count > 1), None):
+            yield message("listed_twice", name=item.name, retailer=shop)
 
 
 def _of_scopes(basket: Basket) -> Iterator[Message]:
@@ -123,7 +144,7 @@ def _of_scopes(basket: Basket) -> Iterator[Message]:
             for at, ware in enumerate(wares)
             if ware.shop in shops and at not in one.scope and ware.item.quantity
         ]
-        if others and promotion.minimum and one.layer == "shop" and len(one.scope) == 1:
+        if others and promotion.minimum and one.deals and one.layer == "shop" and len(one.scope) == 1:
             yield message(
                 "promotion_on_row",
                 text=promotion.code,

@@ -109,13 +109,6 @@ class Programme:
             by_item.setdefault(one.item, []).append(at)
         for item, quantity in enumerate(problem.quantities):
             self._hold(self._sum(self.counts[at] for at in by_item[item]) == quantity)
-        for filler in by_item.get(None, ()):  # which only joins an order
-            beside = [
-                self.counts[at]
-                for at, one in enumerate(problem.options)
-                if one.item is not None and problem.order_of(at) == problem.order_of(filler)
-            ]
-            self._hold(self.counts[filler] <= problem.options[filler].most * self._sum(beside))
 
     def _most(self, options: Iterable[int], in_pieces: bool = False) -> int:
         """That any plan has of these."""

@@ -17,6 +17,7 @@ from weighup.products.buying.shipping import shipping
 from weighup.products.buying.tax import levy
 from weighup.products.offers import Offer, Shipping, joined
 
+_ByShop = Sequence[tuple[str, Shipping]]
 _MOST_DRIFT = Decimal("0.05")  # from rounding a converted price, over all its pieces
 
 
@@ -53,9 +54,9 @@ class SetAside:
 
 
 def sort_out(
-    items: Sequence[Item], terms: Sequence[tuple[str, Shipping]], intent: Intent, market: Market
+    items: Sequence[Item], terms: _ByShop, told: _ByShop, intent: Intent, market: Market
 ) -> tuple[list[Ware], list[SetAside]]:
-    """Fillers come last. `terms` are for shops by name, or with no name for all."""
+    """Fillers come last. `terms` fill blanks, at a named shop or at all; `told` outrank the rows."""
     wares, set_aside = [], []
     usual = _usual_shipping([listing.offer for item in items for listing in item.listings])
     for item in sorted(items, key=lambda one: not one.quantity):
@@ -66,7 +67,7 @@ def sort_out(
         ]
         own = replace(intent, quantity=_lot(item, passed, market))
         for listing in passed:
-            offer, is_borrowed = _with_shipping(listing.offer, terms, usual)
+            offer, is_borrowed = _with_shipping(listing.offer, terms, told, usual)
             ware = _ware(item, listing, Order(listing.id, offer, own, market), is_borrowed)
             unknown = [one for one in (ware.border.duty, ware.border.fees, ware.tax) if one.amount is None]
             if unknown:
@@ -101,10 +102,12 @@ def _usual_shipping(offers: Sequence[Offer]) -> dict[Shop, Shipping]:
 
 
 def _with_shipping(
-    offer: Offer, terms: Sequence[tuple[str, Shipping]], usual: dict[Shop, Shipping]
+    offer: Offer, terms: _ByShop, told: _ByShop, usual: dict[Shop, Shipping]
 ) -> tuple[Offer, bool]:
     """And whether its cost is only taken from the shop's other rows."""
     shop, own = shop_of(offer), offer.shipping
+    for named in (one for name, one in told if shop.answers_to(name)):
+        own = joined(named, own)
     for named in (one for name, one in terms if name and shop.answers_to(name)):
         own = joined(own, named)
     had_cost = bool(own and own.cost)
