@@ -330,6 +330,7 @@ def test_a_price_that_is_not_of_one_piece_is_left_out_and_named(basket, price):
     ("text", "cost"),
     [
         ("满99包邮，不满收6元", "0.00"),
+        ("不满99收6元", "0.00"),
         ("4,95 pro Artikel", "14.85"),
         *(
             (text, None)

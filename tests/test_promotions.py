@@ -89,7 +89,13 @@ def test_promotions_are_read_as_shops_write_them(texts, meaning):
             "0.1",
         ],
         *["Spend $50 get $10 Kohl's Cash", "20% off your highest priced item", "19% MwSt. geschenkt"],
-        *["Free shipping with Prime", "buy 0 get 0", "江浙沪包邮", "限前100名, 满300减30"],
+        *[
+            "Free shipping with Prime",
+            "buy 0 get 0",
+            "No free shipping",
+            "江浙沪包邮",
+            "限前100名, 满300减30",
+        ],
         *["up to 50% off", "10-20% off", "SAVE10", "满30减300", "满300减30，限前100名", "不包邮", "120% off"],
     ],
 )

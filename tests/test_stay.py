@@ -111,6 +111,7 @@ def test_tax_is_read_from_the_quote_and_never_added_twice(stay, cells, total, is
         ({"total": "$400 + $50 resort fee total", "tax_included": "yes"}, "450.00", None),
         ({"total": "€300 + €20 city tax", "tax_included": "yes"}, "320.00", "basis_assumed"),
         ({"total": "$300 + fees", "tax_included": "yes"}, None, "fee_unknown"),
+        ({"total": "2 x $150", "tax_included": "yes"}, "300.00", None),
         ({"total": "$150 x 2", "tax_included": "yes"}, "300.00", None),
         ({"价格": "共600元", "含税": "是"}, "600.00", None),
         *(({"total": text}, None, "price_unknown") for text in ("from $300", "$300-350", "$500 $380")),

@@ -68,6 +68,7 @@ def shipping(text: str, amounts: Amounts) -> Shipping | None:
         each = shipping(_EACH.sub("", fold(text)).strip(), amounts)
         return each and replace(each, per_piece=True)
     words = NOT_MONEY.sub(" ", plain(text).lower())
+    words = re.sub(r"^(?:不满|未满|不足)(\d+)元?", r"满\1包邮, ", words)
     if not says("free_shipping", words) or re.search(r"\b(?:not|no|nicht)\b|不(?!满|足)", words):
         bare = (
             re.sub(r"\b(?:shipping|delivery|postage|versand|flat)\b|^\+|\(\s*\)", "", words)

@@ -41,14 +41,14 @@ _IDIOMS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\bbogo\b", "buy 1 get 1"),
     (r"\b(?:second|2nd|zweiten?r?)(?: 1| item| artikel)?", "第2件"),
     (r"nimm (\d) zahle? (\d)|(\d) für (\d)", lambda it: " for ".join(filter(None, it.groups()))),
-    (r"满(\d)件?免(\d)件?", lambda it: f"{it[1]} for {int(it[1]) - int(it[2])}"),
+    (r"[满买](\d)件?免(\d)件?", lambda it: f"{it[1]} for {int(it[1]) - int(it[2])}"),
     (r"\bmbw:?|mindestbestellwert:?", "over"),
     (r"(?<=\d)块", "元"),
     (
         r"(\d[\d.]*)元?封顶|上限([\d.]+)元?|最多可?减([\d.]+)元?",
         lambda it: f" max {''.join(filter(None, it.groups()))} ",
     ),
-    (r"\b(?:for |on |per )?every(?= \W?\d)|\bper(?= \W?\d)|每满?(?=\W?\d)", " every over "),
+    (r"\b(?:for |on |per )?every(?= \W?\d)|\b(?:per|pro)(?= \W?\d)|每满?(?=\W?\d)", " every over "),
     (r"^(\D*)(\d+)元?([减-])(\d+)", lambda it: f"{it[1]} over {it[2]} 减{it[4]}" if _is_pair(it) else it[0]),
 ]
 _FREE_SHIPPING = re.compile(r"free (?:shipping|delivery|postage)|包邮|免邮|免运费|versandkostenfrei")
@@ -108,7 +108,7 @@ def read_clause(text: str, amounts: Amounts) -> Clause | None:
     for pattern, rewritten in _IDIOMS:
         words = re.sub(pattern, rewritten, words)
     ships_free, words = take(_FREE_SHIPPING, " ".join(NOT_MONEY.sub(" ", words).split()))
-    if (by_pieces := _take_pieces(words)) is None:
+    if (by_pieces := _take_pieces(words)) is None or re.search(r"\bno free", lower):
         return None
     clause, words = by_pieces
     most, words = take(CAP, words)

@@ -12,8 +12,10 @@ from weighup.products.stays import Cancellation, Policy
 from weighup.values.dates import Calendar, parse_day, parse_time
 from weighup.values.text import fold, shorten
 
-_MONTHS: dict[str, str] = data.load("stay")["months"]
-_MONTH = rf"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|{'|'.join(_MONTHS)})[a-zéû]*\.?"
+_MONTHS = {
+    name: key for key, names in data.load("stay")["months"].items() for name in (*data.items(names), key)
+}
+_MONTH = rf"(?:{'|'.join(_MONTHS)})\b\.?"
 _ORDINAL = r"\d\d?(?:st|nd|rd|th|\.)?"
 DAY = re.compile(
     rf"""\d{{4}}[-/.]\d\d?[-/.]\d\d? | (?:\d{{4}}年)?\d\d?月\d\d?[日号]?
@@ -48,7 +50,7 @@ def read_day(text: str, calendar: Calendar, near: date | None = None) -> date | 
         )
     words = re.sub(r"^(\d\d?)月(\d\d?)[日号]?$", r"2000-\1-\2", written[0])
     words = re.sub(r"(?<=\d)\. ", " ", re.sub(r"^\d\d?\.\d\d?\.$", r"\g<0>2000", words))
-    words = re.sub(rf"\b({'|'.join(_MONTHS)})[a-zéû]*", lambda found: _MONTHS[found[1]], words)
+    words = re.sub(_MONTH, lambda found: _MONTHS[found[0].rstrip(".")], words)
     if (moment := parse_time(words.upper(), calendar)) is None:
         return None
     day = moment.astimezone().date()

@@ -12,7 +12,7 @@ from weighup.values.text import any_phrase, plain
 # Set on a record whose price is only a floor, or one of two.
 UNSURE = "price_unsure"
 _FORMER = re.compile(r"(?i)\b(?:was|statt|原价):? ?\D{0,3}\d[\d.,]*(?: ?[€元])?")
-_TIMES = re.compile(r"(?i)\s*[x×*]\s*(\d\d?)(?: ?nights?|晚)?$")
+_TIMES = re.compile(r"(?i)\s*[x×*]\s*(\d\d?)(?: ?nights?|晚)?\s*$")
 
 
 @cache
@@ -32,6 +32,7 @@ def kind_named(text: str) -> str | None:
 def spread(record: Record, field: str) -> Record:
     """Reads "$390 + $60 tax", "$340 (incl. $40 tax)" and "$150 x 2". The row's own cells outrank it."""
     text = _FORMER.sub("", plain(record[field]))
+    text = re.sub(r"(?i)^(\d\d?)(?: nights?)? ?[x×*] ?([^+(]+)", r"\2 x \1 ", text).strip()
     found: dict[str, str] = {}
     if says("points", text):
         return {**record, "status": "empty"}
