@@ -2,7 +2,7 @@
 
 import re
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from weighup import data
@@ -33,6 +33,7 @@ def says(key: str, text: str) -> bool:
     return phrases("words", key).search(plain(text)) is not None
 
 
+@lru_cache(maxsize=4096)
 def basis_in(text: str) -> Basis:
     text = re.sub(
         r"(?i)(?:for |für |/ ?)(?:[2-9]|\d\d) (?:nights|nächte)|(?<![\d.])[2-9]晚共?", " total ", plain(text)

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, time, timedelta
+from functools import lru_cache
 
 from weighup import data
 from weighup.formats.offer_cells import flag
@@ -40,6 +41,7 @@ _LATER = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)
 def read_day(text: str, calendar: Calendar, near: date | None = None) -> date | None:
     """One without a year is the next such day, or else the one nearest to `near`."""
     written = DAY.search(fold(text))
@@ -105,6 +107,7 @@ def with_deadline(
     return replace(terms, last_day=day, last_time=None if is_bare else clock)
 
 
+@lru_cache(maxsize=1024)
 def cancellation(text: str, calendar: Calendar, check_in: date | None) -> Cancellation | None:
     """Reads "non-refundable" and "Free until 18:00 on 3 May, then non-refundable"."""
     words = fold(text).replace("_", " ")
