@@ -323,7 +323,7 @@ def test_sheets_as_people_keep_them(basket, content):
 @pytest.mark.parametrize("price", ["2 for $5", "3/$10", "3件99元", "$0.25/oz"])
 def test_a_price_that_is_not_of_one_piece_is_left_out_and_named(basket, price):
     plan = basket(f"item,shop,price,shipping\nSoap,A,{price},0\nSoap,B,300,0\n")
-    assert (plan.where, price in plan.said("warnings")["unread_value"]) == ({"Soap": "B"}, True)
+    assert (plan.where, price in plan.said("warnings")["unread_price"]) == ({"Soap": "B"}, True)
 
 
 @pytest.mark.parametrize(

@@ -134,7 +134,7 @@ def _read_offer(row: Row, how: Reading, reads: BasketReads) -> None:
     if isinstance(read, FailedRead):
         reads.failed.append(read)
         if price and not read.sold_out and read.status == "empty":
-            reads.notes.append(message("unread_value.price", retailer=read.retailer, **about))
+            reads.notes.append(message("unread_price", retailer=read.retailer, **about))
         return
     if re.search(r"(?i)\blimit\b|\bmax\b|限购", price):
         reads.notes.append(message("limit_ignored", retailer=read.retailer, **about))

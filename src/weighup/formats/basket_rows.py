@@ -9,7 +9,7 @@ from typing import Any
 
 from weighup import data
 from weighup.errors import BadInput
-from weighup.formats.evidence_units import unit_records, units_in, with_attempts
+from weighup.formats.evidence_units import origin_of, unit_records, units_in, with_attempts
 from weighup.formats.fields import FieldNames, names_in, read_fields, table_with
 from weighup.formats.offer_files import delivery_column, is_stock_answer
 from weighup.formats.offer_rows import Record
@@ -95,7 +95,7 @@ def read_sheet(file: TableFile, calendar: Calendar) -> Sheet:
         Row(_with_one_shop(unknown | record), line)
         for record, line in zip(fields.records, table.lines, strict=True)
     ]
-    origin: Origin = "reported" if values and "reader" in has else "typed"
+    origin = origin_of(file, has, bool(values))
     rows = [*_filled_down(rows)]
     return Sheet(
         file,

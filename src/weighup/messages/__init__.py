@@ -37,7 +37,16 @@ def say(what: Message | str, language: str = "en", /, **params: object) -> str:
     key, english = what.key, catalogue("en")
     while key not in english and "." in key:
         key = key.rpartition(".")[0]
-    return _Speaker(language).vformat(catalogue(language).get(key) or english[key], (), what.params)
+    speaker = _Speaker(language)
+    return "".join(
+        words + speaker.format_field(what.params[name], form or "") if name else words
+        for words, name, form, _ in _parsed(key, language)
+    )
+
+
+@cache
+def _parsed(key: str, language: str) -> list[tuple[str, str | None, str | None, str | None]]:
+    return [*string.Formatter().parse(catalogue(language).get(key) or catalogue("en")[key])]
 
 
 @cache
@@ -58,6 +67,9 @@ class _Catalogue(Mapping[str, str]):
             self._read[key] = tomllib.loads(f"it = {self._written[key]}")["it"]
         return self._read[key]
 
+    def __contains__(self, key: object) -> bool:
+        return key in self._written
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._written)
 
@@ -65,7 +77,7 @@ class _Catalogue(Mapping[str, str]):
         return len(self._written)
 
 
-class _Speaker(string.Formatter):
+class _Speaker:
     """Adds `{count:row|rows}` for plurals, and spells out lists and nested messages."""
 
     def __init__(self, language: str) -> None:

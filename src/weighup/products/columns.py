@@ -47,7 +47,7 @@ class Column:
     def is_same_for_all(self) -> bool:
         if self.attribute.kind == "text":
             return len(self.texts) > 1 and len(set(self.texts)) == 1
-        return self.known > 1 and bool(np.nanmin(self.values) == np.nanmax(self.values))
+        return self.known > 1 and bool(np.fmin.reduce(self.values) == np.fmax.reduce(self.values))
 
     @property
     def known(self) -> int:

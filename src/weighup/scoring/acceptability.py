@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,26 +21,35 @@ class Acceptability:
 
 
 def nearby_weights(weights: Floats, draws: int = DRAWS) -> Floats:
-    return _shares(weights * (1 + NEARBY * (2 * _uniform(draws, len(weights)) - 1)))
+    return _shares(weights * _strays(draws, len(weights)))
 
 
+@lru_cache(maxsize=16)
+def _strays(draws: int, criteria: int) -> Floats:
+    return 1 + NEARBY * (2 * _uniform(draws, criteria) - 1)
+
+
+@lru_cache(maxsize=16)
 def any_weights(criteria: int, draws: int = DRAWS) -> Floats:
     """Uniform over all weightings. Dividing uniform numbers by their sum would favour even ones."""
-    return _shares(-np.log(_uniform(draws, criteria)))
+    shared = _shares(-np.log(_uniform(draws, criteria)))
+    shared.flags.writeable = False
+    return shared
 
 
 def acceptability(totals: Floats, weights: Floats, places: int = 1) -> Acceptability:
     """From each draw's totals and weights. Alternatives that tie split the places they cover."""
-    totals = np.nan_to_num(totals, nan=-1.0)
-    in_order = -np.sort(-totals, axis=1)
+    # A row for each alternative, since numpy is slow across short rows.
+    by_draw = np.fmax(np.ascontiguousarray(totals.T), -1.0)
+    in_order = -np.sort(-by_draw, axis=0) if places > 1 else by_draw.max(axis=0, keepdims=True)
     shares = []
     for place in range(places):
-        holders = np.abs(totals - in_order[:, place, None]) <= TIE
-        shares.append(holders / holders.sum(axis=1, keepdims=True))
-    wins = shares[0].sum(axis=0)
-    pulled = shares[0].T @ weights
+        holders = np.abs(by_draw - in_order[place]) <= TIE
+        shares.append(holders / holders.sum(axis=0))
+    wins = shares[0].sum(axis=1)
+    pulled = shares[0] @ weights
     return Acceptability(
-        np.stack([share.mean(axis=0) for share in shares], axis=1),
+        np.stack([share.mean(axis=1) for share in shares], axis=1),
         tuple(row / count if count else None for row, count in zip(pulled, wins, strict=True)),
     )
 
@@ -51,4 +61,4 @@ def _uniform(rows: int, columns: int) -> Floats:
 
 
 def _shares(weights: Floats) -> Floats:
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+    return np.asarray(weights / (weights @ np.ones(weights.shape[1]))[:, None])

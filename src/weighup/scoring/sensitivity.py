@@ -10,6 +10,8 @@ from weighup.scoring.scales import Flags, Floats, extremes, scale
 from weighup.scoring.totals import TIE, is_incomplete, weighted_totals
 
 TRIFLE = 0.02
+# Seven turns of 128 tell a value to 49 bits.
+_TURNS, _STEPS = 7, np.arange(1, 129) / 128
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,40 +107,46 @@ def _crossings(square: float, linear: float, constant: float) -> list[float]:
 
 def value_that_loses(contest: Contest, criterion: int, worst: float) -> tuple[float, int] | None:
     """How far towards `worst` the winner's value must move for it to lose, and to whom."""
-    return _threshold(contest, 0, criterion, worst, usurper)
+    found = _threshold(contest, 0, criterion, worst, lambda totals: totals.max(axis=0) > totals[0] + TIE)
+    return (found[0], usurper(found[1]) or int(np.argmax(found[1]))) if found else None
 
 
 def value_that_wins(contest: Contest, row: int, criterion: int, best: float) -> float | None:
     """How far towards `best` this row's value must move for it to win outright."""
-
-    def wins(totals: Floats) -> int | None:
-        return row if np.count_nonzero(totals >= totals[row] - TIE) == 1 else None
-
-    found = _threshold(contest, row, criterion, best, wins)
+    found = _threshold(
+        contest, row, criterion, best, lambda totals: (totals >= totals[row] - TIE).sum(axis=0) == 1
+    )
     return found[0] if found else None
 
 
 def _threshold(
-    contest: Contest, row: int, criterion: int, limit: float, outcome: Callable[[Floats], int | None]
-) -> tuple[float, int] | None:
-    """By bisection, since the value may move its criterion's bounds and so every other score."""
-    values = contest.values.copy()
-    trial = replace(contest, values=values)
+    contest: Contest, row: int, criterion: int, limit: float, holds: Callable[[Floats], Flags]
+) -> tuple[float, Floats] | None:
+    """And the totals there. It is narrowed down by trial, since the value may move its criterion's bounds.
 
-    def at(value: float) -> int | None:
-        values[row, criterion] = value
-        return outcome(trial.totals())
-
-    near, far = float(values[row, criterion]), limit
-    if math.isnan(near) or (result := at(far)) is None:
+    `holds` is given a column of totals for each value that is tried.
+    """
+    near, far = float(contest.values[row, criterion]), limit
+    if math.isnan(near):
         return None
-    for _ in range(52):
-        middle = (near + far) / 2
-        if (found := at(middle)) is None:
-            near = middle
-        else:
-            far, result = middle, found
-    return far, result
+    scaled, weight = contest.scaled(), contest.weights[criterion]
+    counted = np.where(contest.eligible, ~np.isnan(scaled) @ contest.weights, np.nan)[:, None]
+    scaled[:, criterion] = 0
+    rest = (np.nan_to_num(scaled) @ contest.weights)[:, None]
+    tried = np.repeat(contest.values[:, criterion, None], len(_STEPS), axis=1)
+    is_unknown, fixed = np.isnan(tried), contest.fixed[criterion]
+    for turn in range(_TURNS):
+        tried[row] = near + (far - near) * _STEPS
+        tried[row, -1] = far
+        bounds = extremes(tried) if np.isnan(fixed[0]) else fixed[None, :]
+        own = np.where(is_unknown, 0, scale(tried, contest.higher_is_better[criterion, None], bounds))
+        totals = np.fmax((rest + weight * own) / counted, -1)
+        held = holds(totals)
+        if not (turn or held[-1]):
+            return None
+        first = int(np.argmax(held)) if held.any() else len(_STEPS) - 1
+        near, far = float(tried[row, first - 1]) if first else near, float(tried[row, first])
+    return far, totals[:, first]
 
 
 def beaten_on_everything(values: Floats, higher_is_better: Flags) -> dict[int, int]:

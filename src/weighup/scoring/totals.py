@@ -17,7 +17,7 @@ def weighted_totals(scaled: Floats, weights: Floats) -> Floats:
     """
     unknown = np.isnan(scaled)
     if not unknown.any():
-        return np.asarray(weights @ scaled.T / weights.sum(axis=-1, keepdims=True))
+        return np.asarray(weights @ scaled.T / (weights @ np.ones((weights.shape[-1], 1))))
     counted = weights @ (~unknown).astype(np.float64).T
     summed = weights @ np.where(unknown, 0, scaled).T
     return np.divide(summed, counted, out=np.full_like(summed, np.nan), where=counted > 0)
