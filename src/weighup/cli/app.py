@@ -11,6 +11,7 @@ from weighup.messages import say
 from weighup.values.text import printable
 
 _COMMANDS = (
+    "buy",
     "compare",
     "offers",
     "stay",
@@ -28,6 +29,8 @@ _COMMANDS = (
     "recommend",
     "review",
     "policy",
+    "mcp",
+    "setup",
 )
 
 
@@ -58,6 +61,7 @@ def app() -> None:
     """Which one, where, and how sure?
 
     \b
+    weighup buy 'light laptop, 16 GB, under $1,000' --ship-to US-NJ
     weighup compare --from laptops.csv
     weighup offers 'Sony WH-1000XM5' --ship-to US-NJ
     weighup stay quotes.csv --nights 2

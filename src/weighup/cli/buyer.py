@@ -1,4 +1,4 @@
-"""What `offers` and `basket` ask of a buyer."""
+"""What `offers`, `basket` and `buy` ask of a buyer."""
 
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -56,6 +56,34 @@ def buyer_options(command: _Command) -> _Command:
             help="What 1 of another currency is worth in yours: EUR=1.10.",
         ),
         options.rates_option,
+    )
+
+
+def search_options(command: _Command) -> _Command:
+    return options.with_options(
+        command,
+        click.option(
+            "--depth", type=click.Choice(["quick", "standard", "deep"]), help="Search 3, 6 or 12 sources."
+        ),
+        click.option(
+            "--shop",
+            multiple=True,
+            metavar="ADDRESS",
+            help="Also search this Shopify, WooCommerce or UCP shop.",
+        ),
+        click.option(
+            "--source",
+            "source_names",
+            multiple=True,
+            metavar="NAMES",
+            help="Search only these; see `weighup sources`.",
+        ),
+        click.option(
+            "--cart-test", is_flag=True, help="Get shipping and tax, and try coupons, in a throwaway cart."
+        ),
+        click.option(
+            "--shipping", multiple=True, metavar="SHOP=COST", help="A shipping cost that an offer lacks."
+        ),
     )
 
 

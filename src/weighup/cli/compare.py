@@ -138,17 +138,16 @@ def _check_sheet(path: str, pages: tuple[str, ...]) -> None:
 
 
 def _request(products: Iterable[str], given: dict[str, Any]) -> dict[str, Any]:
-    weights = options.pairs("--weights", given["weights"], "price=2,weight=1")
     directions = options.pairs("--direction", given["direction"], "screen_size=lower")
     bounds = options.pairs("--bounds", given["bounds"], "price=400..1200")
     return {
         "product_ids": list(products),
         "criteria": options.names(given["criteria"]),
-        "weights": {name: float(options.number("--weights", name, text)) for name, text in weights.items()},
+        "weights": options.weights(given["weights"]),
         "rates": options.rates(given["rate"]),
         "directions": {name: _direction(name, way) for name, way in directions.items()},
         "bounds": {name: _ends(name, text) for name, text in bounds.items()},
-        "attributes": dict(map(_order, given["order"])),
+        "attributes": options.orders(given["order"]),
         "corrections": dict(map(_correction, given["corrections"])),
         "where": list(given["where"]),
     } | {key: given[key] for key in ("search", "limit", "preset", "top", "budget", "currency", "region")}
@@ -175,12 +174,3 @@ def _ends(name: str, text: str) -> list[str]:
     if len(ends) != 2 or not all(ends):
         raise BadInput("bad_option", flag="--bounds", text=f"{name}={text}", example="price=400..1200")
     return ends
-
-
-def _order(text: str) -> tuple[str, dict[str, list[str]]]:
-    name, _, listed = text.partition("=")
-    signs = [sign for sign in "><" if sign in listed] or [","]
-    words = [word.strip() for word in listed.split(signs[0]) if word.strip()]
-    if len(signs) > 1 or len(words) < 2:
-        raise BadInput("bad_option", flag="--order", text=text, example="'cpu=i7>i5>i3'")
-    return name.strip(), {"order": words[::-1] if signs == ["<"] else words}

@@ -42,15 +42,9 @@ _AS_TYPED = (
 @click.option("--account", multiple=True, metavar="NAMES", help="Accounts and extensions that you use.")
 @click.option("--min-warranty", metavar="PERIOD", help="Such as '1 year'.")
 @click.option("--min-returns", metavar="PERIOD", help="Such as '30 days'.")
-@click.option("--shipping", multiple=True, metavar="SHOP=COST", help="A shipping cost that the file lacks.")
 @click.option("--plan", is_flag=True, help="Show where it would look, and fetch nothing.")
-@click.option("--depth", type=click.Choice(["quick", "standard", "deep"]), help="Search 3, 6 or 12 sources.")
-@click.option(
-    "--shop", multiple=True, metavar="ADDRESS", help="Also search this Shopify, WooCommerce or UCP shop."
-)
-@click.option("--source", multiple=True, metavar="NAMES", help="Search only these; see `weighup sources`.")
+@buyer.search_options
 @click.option("--verify", is_flag=True, help="Fetch the addresses in the files, and read their prices again.")
-@click.option("--cart-test", is_flag=True, help="Get shipping and tax, and try coupons, in a throwaway cart.")
 @click.option("--coupon", multiple=True, metavar="[SHOP=]CODE", help="A code for --cart-test to try.")
 @click.option("--history", metavar="FILE", help="Past prices: a date and a price on each row.")
 @click.option("--no-save", is_flag=True, help="Do not keep these prices as history.")
@@ -122,9 +116,9 @@ def _sorted(typed: tuple[str, ...], given: dict[str, Any]) -> tuple[tuple[str, .
     words = " ".join(valid(one) for one in urls if not is_address(one) and one not in paths).strip()
     fronts = [one for one in addresses if one.rstrip("/").count("/") == 2 and "?" not in one]
     shops = [*fronts, *options.names(given["shop"])]
-    is_search = shops or given["source"] or not (paths or addresses or files.is_piped())
+    is_search = shops or given["source_names"] or not (paths or addresses or files.is_piped())
     query = words or (given["product"] if is_search else None)
-    if (shops or given["source"]) and not query:
+    if (shops or given["source_names"]) and not query:
         raise BadInput("product_needed.shops")
     return paths, {
         "query": query,
@@ -160,7 +154,7 @@ def _request(paths: tuple[str, ...], given: dict[str, Any], context: "Context") 
         "history": given["history"] and files.content_of(given["history"]),
         "accounts": options.names(given["account"]),
         "shipping": options.pairs("--shipping", given["shipping"], "Acme=4.99"),
-        "sources": options.names(given["source"]),
+        "sources": options.names(given["source_names"]),
         "coupons": options.names(given["coupon"]),
         "save": not given["no_save"],
         **buyer.terms(given),

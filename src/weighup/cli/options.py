@@ -195,3 +195,21 @@ def number(flag: str, name: str, text: str) -> str:
     if not (found and digits):
         raise BadInput("bad_option.number", flag=flag, name=name, text=text)
     return found[1] + digits + ("e-2" if found[3] else "")
+
+
+def weights(values: Iterable[str]) -> dict[str, float]:
+    typed = pairs("--weights", values, "price=2,weight=1")
+    return {name: float(number("--weights", name, text)) for name, text in typed.items()}
+
+
+def orders(values: Iterable[str]) -> dict[str, dict[str, list[str]]]:
+    return dict(map(_order, values))
+
+
+def _order(text: str) -> tuple[str, dict[str, list[str]]]:
+    name, _, listed = text.partition("=")
+    signs = [sign for sign in "><" if sign in listed] or [","]
+    words = [word.strip() for word in listed.split(signs[0]) if word.strip()]
+    if len(signs) > 1 or len(words) < 2:
+        raise BadInput("bad_option", flag="--order", text=text, example="'cpu=i7>i5>i3'")
+    return name.strip(), {"order": words[::-1] if signs == ["<"] else words}

@@ -1,13 +1,19 @@
 """An agent's evidence units: what it says of one source, and the prices that it read there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
+from weighup import data
 from weighup.errors import BadInput
 from weighup.formats.fields import FieldNames
 from weighup.formats.offer_cells import flag
 from weighup.formats.records import Record, flatten
-from weighup.values.text import is_blank
+from weighup.products.evidence import Origin
+from weighup.schemas.common import TableFile
+from weighup.values.text import is_blank, name_key
+
+_OF_A_UNIT = frozenset(("prices", "product_match", "coupon_attempts", "reverse_search"))
+_OF_A_READ = ("snapshot_ts", "evidence_grade", "reader")
 
 
 def units_in(values: list[Any]) -> list[Any]:
@@ -15,10 +21,11 @@ def units_in(values: list[Any]) -> list[Any]:
     if len(values) == 1 and isinstance(values[0], dict) and "prices" not in values[0]:
         values = [one for one in values[0].values() if isinstance(one, list)][:1] or values
     units = values[0] if len(values) == 1 and isinstance(values[0], list) else values
-    is_unit = [isinstance(unit, dict) and ("prices" in unit or "product_match" in unit) for unit in units]
+    is_unit = [isinstance(unit, dict) and not _OF_A_UNIT.isdisjoint(unit) for unit in units]
     is_wrapper = (
         len(units) == 1
         and is_unit[0]
+        and "prices" in units[0]
         and not {"retailer", "hotel", "status", "product_match"} & units[0].keys()
     )
     return units if any(is_unit) and not is_wrapper else []
@@ -56,3 +63,21 @@ def with_attempts(unit: Any, records: Sequence[Record], file: str) -> Iterator[t
         # A cart test is of one listing. With several in a unit, it is of those that claim the coupon.
         applies = len(records) == 1 or flag(record.get("coupon", "no")) is not False
         yield record, tried if applies else []
+
+
+def origin_of(file: TableFile, fields: Collection[str], is_json: bool) -> Origin:
+    """Of a plain table. An agent may pass on a person's bare prices, which no time can ever confirm."""
+    is_claimed = file.by_agent and any(name in fields for name in _OF_A_READ)
+    return "reported" if is_claimed or (is_json and "reader" in fields) else "typed"
+
+
+def claims_a_read(row: Mapping[str, Any]) -> bool:
+    """Whether it says how, when or by whom its price was read."""
+    names = {
+        name_key(name)
+        for field in _OF_A_READ
+        for name in (field, *data.items(data.load("offers")["fields"][field]))
+    }
+    return any(
+        key in _OF_A_UNIT or (name_key(key) in names and value is not None) for key, value in row.items()
+    )

@@ -7,10 +7,10 @@ from typing import Any
 
 from weighup import data
 from weighup.errors import BadInput
-from weighup.formats.evidence_units import unit_records, units_in, with_attempts
+from weighup.formats.evidence_units import origin_of, unit_records, units_in, with_attempts
 from weighup.formats.fields import FieldNames, check_mapped, names_in, read_fields, table_with
 from weighup.formats.offer_cells import Amounts
-from weighup.formats.offer_rows import Reading, read_offer
+from weighup.formats.offer_rows import Reading, Record, host_in, read_offer
 from weighup.formats.records import flatten, scalar
 from weighup.formats.tables import Table, json_values
 from weighup.messages import Message, message
@@ -92,11 +92,37 @@ def _read_rows(file: TableFile, how: Reading, reads: Reads, is_json: bool) -> No
     reads.columns.extend(fields.columns(table))
     reads.notes.extend(fields.notes(table, file.map))
     calendar = fields.calendar(how.calendar, ("snapshot_ts", "delivery_date"))
-    how = replace(how, calendar=calendar, asides=fields.asides)
-    if is_json and "reader" in fields.headers:
-        how = replace(how, origin="reported")  # a program's, in whatever shape it hands them in
+    how = replace(
+        how, calendar=calendar, asides=fields.asides, origin=origin_of(file, fields.headers, is_json)
+    )
     for record, line in zip(fields.records, table.lines, strict=True):
         reads.add(read_offer(record, line, how))
+
+
+def offers_in_sheet(file: TableFile) -> list[Record]:
+    """The rows of a spec sheet that name a shop. Its other columns, such as a rating, are the product's."""
+    table = table_with(file, _names(), ())
+    fields = read_fields(
+        table, _names(), {header: name for header, name in file.map.items() if _names().of(name)[0]}, []
+    )
+    kept = (
+        "retailer",
+        "source_url",
+        "title",
+        "brand",
+        "sticker",
+        "currency",
+        "shipping",
+        "stock_state",
+        "condition",
+        "snapshot_ts",
+    )
+    rows = ({name: record[name] for name in kept if name in record} for record in fields.records)
+    return [
+        one
+        for one in rows
+        if {"title", "sticker"} <= one.keys() and ("retailer" in one or host_in(one.get("source_url", "")))
+    ]
 
 
 def delivery_column(table: Table, calendar: Calendar, mapped: Mapping[str, str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from pathlib import PurePath
 from weighup import data
 from weighup.errors import BadInput, suggest
 from weighup.formats.booking_summary import is_summary, page_text, read_summary
-from weighup.formats.evidence_units import unit_records, units_in
+from weighup.formats.evidence_units import origin_of, unit_records, units_in
 from weighup.formats.fields import FieldNames, check_mapped, names_in, read_fields, table_with
 from weighup.formats.offer_cells import Amounts
 from weighup.formats.offer_rows import Reading, Record, cell_reader
@@ -148,9 +148,7 @@ def _read_table(file: TableFile, how: Reading, known: Known, found: Quotes, is_j
         if is_all_in and not fields.asides["gross_total"]
         else fields.asides
     )
-    how = replace(
-        how, calendar=calendar, asides=asides, origin="reported" if is_json and "reader" in has else "typed"
-    )
+    how = replace(how, calendar=calendar, asides=asides, origin=origin_of(file, has, is_json))
     cells, above = dict(zip(table.headers, table.columns, strict=True)), "" if "hotel" in has else known.hotel
     for at, (record, line) in enumerate(zip(fields.records, table.lines, strict=True)):
         # People name a hotel on the first of its rows alone.

@@ -45,6 +45,7 @@ class Settings(Model):
     mcp: dict[str, McpMapping] = {}
     skip: list[str] = []
     allow_hosts: list[str] = []
+    allow_folders: list[str] = []
     ucp_profile: Address | None = None
     browser: str | None = None
     timeout: float = Field(default=10, gt=0, le=120)

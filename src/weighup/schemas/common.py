@@ -46,6 +46,9 @@ class TableFile(Model):
     layout: Literal["rows", "columns"] | None = None
     decimal: Literal[".", ","] | None = None
     map: dict[str, str] = {}
+    by_agent: bool = Field(
+        default=False, description="An agent wrote it, so any read that it claims is reported."
+    )
 
 
 class PageFile(Model):

@@ -27,6 +27,9 @@ class CompareRequest(Model):
     bounds: dict[str, tuple[str, str]] = {}
     where: list[str] = []
     top: int | None = Field(default=None, ge=0, description="How many products to return; 0 for all.")
+    prices: dict[str, str] = Field(
+        default={}, description="By id, in place of the catalog's; empty for none."
+    )
     budget: str | None = None
     currency: str | None = None
     region: str | None = None

@@ -55,6 +55,10 @@ class OffersRequest(BuyerTerms):
     coupons: list[str] = Field(default=[], max_length=50, description="CODE or SHOP=CODE, for the cart test.")
 
     product: str | None = None
+    among_others: bool = Field(default=False, description="The files and pages also offer other products.")
+    traits: str = Field(
+        default="", description="With `among_others`: what no title may contradict, such as 16 GB."
+    )
     variant: str | None = None
     quantity: int = Field(default=1, ge=1, le=1_000_000)
     budget: str | None = None

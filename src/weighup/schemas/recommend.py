@@ -54,6 +54,7 @@ class Understood(Model):
     kind: Literal["thing", "attribute", "words", "budget", "fit", "stock", "order"]
     attribute: str | None = None
     is_hard: bool = Field(default=True, description="A preference only orders the list.")
+    value: str | None = Field(default=None, description="A budget's limit; for an order, higher or lower.")
 
 
 class Evidence(Model):

@@ -68,3 +68,30 @@ class SearchResult(Model):
     corrections: list[Correction] = []
     where: list[str] = []
     warnings: list[Note] = []
+
+
+class FoundProduct(Model):
+    productID: str
+    productName: str
+    productDescription: str
+    productPrice: str | None = Field(description="With its currency's sign, as in $1,349.00.")
+    currency: str | None
+    stock_state: str | None
+    feed: str
+
+
+class SearchError(Model):
+    status: bool = Field(description="Nothing was found.")
+    message: str | None
+
+
+class ProductList(Model):
+    """A search's result in the shape of the `search_product` contract."""
+
+    data: list[FoundProduct]
+    error: SearchError
+    total: int
+    page: int
+    partial: bool = Field(description="No product has every word.")
+    corrections: list[Correction]
+    warnings: list[Note]

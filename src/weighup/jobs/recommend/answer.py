@@ -153,6 +153,7 @@ def _understood(brief: Brief) -> Iterator[Understood]:
             kind=one.kind,
             attribute=one.attribute,
             is_hard=one.is_hard,
+            value=str(one.meaning.params["amount"]) if one is brief.budget else None,
         )
     if brief.in_stock:
         yield Understood(said="in stock", meaning=say("meaning.in_stock"), kind="stock")
@@ -162,5 +163,10 @@ def _understood(brief: Brief) -> Iterator[Understood]:
             name=leaning.attribute.replace("_", " "),
         )
         yield Understood(
-            said=leaning.said, meaning=meaning, kind="order", attribute=leaning.attribute, is_hard=False
+            said=leaning.said,
+            meaning=meaning,
+            kind="order",
+            attribute=leaning.attribute,
+            is_hard=False,
+            value="higher" if leaning.descending else "lower",
         )

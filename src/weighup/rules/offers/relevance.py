@@ -112,6 +112,19 @@ def sifted(words: str, offers: Sequence[Offer]) -> Iterator[Offer]:
             yield replace(offer, match_confidence="low")
 
 
+def picked_out(words: str, traits: str, offers: Sequence[Offer]) -> Iterator[Offer]:
+    """Among offers for several products, one that does not plainly name this one is another's."""
+    wanted = described(f"{words} {traits}")
+    for offer in offers:
+        title = offer.title or (offer.variant_key or "").replace("|", " ")
+        listing = described(title, offer.identity)
+        if not (wanted and listing) or fit_of(words, title, offer.identity) != "yes":
+            offer = replace(offer, mismatch=offer.mismatch or message("unsure_match", product=words))
+        elif why := difference(compare(wanted, listing)):
+            offer = replace(offer, mismatch=why.said)
+        yield offer
+
+
 def _by_its_price(offer: Offer, others: Sequence[Offer], words: str) -> Offer:
     """A low price is a sign of another thing beside words of its own, or against most shops.
 

@@ -1,0 +1,92 @@
+"""The last few results, whole, for `get_details`. To run a job again would ask every shop again."""
+
+import secrets
+from collections import OrderedDict
+from threading import Lock
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from weighup.errors import BadInput, suggest
+from weighup.mcp.briefs import MOST_BYTES, size
+from weighup.mcp.tool import Call, Tool, arguments
+from weighup.schemas.common import Model
+from weighup.values.text import shorten
+
+_KEPT = 32
+
+
+class Details(Model):
+    section: str
+    items: list[Any] = Field(description="A list's entries from `offset`; anything else as the only one.")
+    total: int
+    next_offset: int | None
+
+
+class Results:
+    def __init__(self) -> None:
+        self._kept: OrderedDict[str, tuple[Tool, BaseModel]] = OrderedDict()
+        self._lock = Lock()
+
+    def keep(self, tool: Tool, result: BaseModel) -> str:
+        """Under a name that no other caller could guess."""
+        name = secrets.token_urlsafe(9)
+        with self._lock:
+            self._kept[name] = tool, result
+            if len(self._kept) > _KEPT:
+                self._kept.popitem(last=False)
+        return name
+
+    def find(self, name: str) -> tuple[Tool, BaseModel]:
+        if (found := self._kept.get(name)) is None:
+            raise BadInput("unknown_result", name=shorten(name, 40), count=_KEPT)
+        return found
+
+    def _details(self, asked: Any, _: Call) -> Details:
+        value: Any = self.find(asked.result_id)[1].model_dump(mode="json")
+        for step in filter(None, asked.section.partition(".*")[0].split(".")):
+            parts = {str(at): one for at, one in enumerate(value)} if isinstance(value, list) else value
+            if not isinstance(parts, dict) or step not in parts:
+                raise BadInput(
+                    "unknown_section",
+                    name=shorten(step, 40),
+                    hint=suggest(step, parts) if isinstance(parts, dict) else "",
+                )
+            value = parts[step]
+        entries = value if isinstance(value, list) else [value]
+        items: list[Any] = []
+        room = MOST_BYTES - 600
+        for one in entries[asked.offset : None if asked.full else asked.offset + 50]:
+            if (room := room - size(one) - 1) < 0 and items and not asked.full:
+                break
+            items.append(one)
+        end = asked.offset + len(items)
+        return Details(
+            section=asked.section,
+            items=items,
+            total=len(entries),
+            next_offset=end if end < len(entries) else None,
+        )
+
+    def tool(self) -> Tool:
+        return Tool(
+            "get_details",
+            "Get more of a result",
+            "Any part of an earlier result, with all its fields, a page at a time. Use it for what "
+            "`omitted` lists, and for the workings: 'ranking.0.lines', 'sources', 'self_check', "
+            "'confidence', 'comparison_matrix.cells'.",
+            arguments(
+                Model,
+                "",
+                result_id=(str, Field(description="From the earlier reply.")),
+                section=(
+                    str,
+                    Field(
+                        description="A field, or a path of fields and indexes joined by dots.", max_length=200
+                    ),
+                ),
+                offset=(int, Field(0, ge=0, description="Where in a list to start.")),
+            ),
+            Details,
+            self._details,
+        )

@@ -1,0 +1,121 @@
+"""One verdict: which product, from which shop, at what cost, how sure, and what was not checked."""
+
+from collections.abc import Iterator
+
+from weighup.messages import say
+from weighup.render.blocks import Block, Document, Heading, Line, Lines, Table, Value
+from weighup.render.report import Voice, as_number, cost_lines, filled, money
+from weighup.schemas.buy import BuyResult, Finalist
+
+_FEW = 3
+
+
+def buy_document(result: BuyResult, *, brief: bool = False) -> Document:
+    voice = Voice("en", brief)
+    blocks: list[Block] = [Lines([*_answer(result, brief)])]
+    if result.finalists:
+        blocks += [Heading(say("buy.finalists")), _table(result, voice)]
+        blocks.append(
+            Lines(
+                [
+                    Line(f"{one.name}: {one.reason.message}", mark="•")
+                    for one in result.finalists
+                    if one.reason
+                ]
+            )
+        )
+    for one in result.finalists[: 1 if brief else None]:
+        if (offer := one.offer) and (
+            lines := cost_lines(offer.lines, offer.currency, filter(None, [offer.fx]), voice)
+        ):
+            blocks.append(
+                Lines([Line(voice("behind", retailer=f"{offer.retailer} ({one.name})"), "quiet"), *lines])
+            )
+    if unchecked := [Line(one.message, mark="•") for one in (*result.not_checked, *result.risks)]:
+        blocks += [Heading(say("buy.not_checked")), Lines(unchecked)]
+    return Document(say("buy.title", region=result.region), filled(blocks), _data(result))
+
+
+def _answer(result: BuyResult, brief: bool) -> Iterator[Line]:
+    yield Line(result.message, "strong")
+    if verdict := result.verdict:
+        if verdict.source_url:
+            yield Line(verdict.source_url, "quiet", is_whole=True, link=verdict.source_url)
+        yield from (Line(one, "good", "+") for one in verdict.highlights[: _FEW if brief else None])
+        yield from (Line(one, "bad", "-") for one in verdict.considerations)
+        price = (
+            "confirmed"
+            if verdict.price_confirmed
+            else "unconfirmed"
+            if verdict.landed_cost
+            else "unknown"
+            if verdict.retailer
+            else "listed"
+        )
+        yield Line(say("buy.sure.product", text=verdict.how_sure))
+        yield Line(say("buy.sure.price", text=say(f"buy.price.{price}")))
+    if result.question:
+        yield Line(result.question.message, mark="→")
+    yield from (Line(one.message, mark="→") for one in result.next_steps)
+    yield from (Line(one.message, "caution", "!") for one in result.warnings)
+    meanings = [
+        say("meaning.most", amount=one.value) if one.kind == "budget" and one.value else one.meaning
+        for one in result.understood
+    ]
+    if meanings:
+        yield Line(say("buy.understood", parts=meanings), "quiet")
+
+
+def _table(result: BuyResult, voice: Voice) -> Table:
+    def row(one: Finalist) -> list[str]:
+        total = money(one.at_least, result.currency) + ("+" if one.at_least and not one.landed_cost else "")
+        score = "" if one.score is None else f"{one.score:.1f}"
+        return [
+            str(one.rank or ""),
+            one.name,
+            one.offer.retailer if one.offer else "",
+            score,
+            money(one.list_price, one.list_currency),
+            total or "?",
+        ]
+
+    headers = [
+        voice("column.rank"),
+        say("buy.column.product"),
+        voice("column.retailer"),
+        *(say(f"buy.column.{name}") for name in ("score", "listed", "landed")),
+    ]
+    return Table(headers, [*map(row, result.finalists)], frozenset({0, 3, 4, 5})).without_empty()
+
+
+def _data(result: BuyResult) -> list[list[Value]]:
+    header: list[Value] = [
+        "rank",
+        "product_id",
+        "name",
+        "retailer",
+        "score",
+        "list_price",
+        "landed_cost",
+        "at_least",
+        "currency",
+        "source_url",
+        "note",
+    ]
+    rows: list[list[Value]] = [
+        [
+            *(one.rank, one.product_id, one.name, one.offer.retailer if one.offer else None, one.score),
+            *map(as_number, (one.list_price, one.landed_cost, one.at_least)),
+            *(
+                result.currency,
+                one.offer.source_url if one.offer else None,
+                one.reason.message if one.reason else result.message,
+            ),
+        ]
+        for one in result.finalists
+    ]
+    remarks = [one.message for one in result.next_steps]
+    remarks += [one.message for one in (*result.warnings, *result.not_checked)]
+    for text in remarks if rows else [result.message, *remarks]:
+        rows.append([*[None] * (len(header) - 1), text])
+    return [header, *rows]
