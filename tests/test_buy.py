@@ -40,9 +40,9 @@ def test_one_verdict_from_a_sheet_and_a_table_of_offers(buy, offers):
     reply = buy(NEED, "--from", "laptops.csv", "--offers", "laptop-offers.csv")
     alone = offers("shop,price,shipping\nNorthwind,919,0\n", to="US-NJ")["leader"]["landed_cost"]
     assert told(reply) == ["Aster Air 13", "Northwind", alone]
-    assert (reply["verdict"]["level"], reply["verdict"]["price_confirmed"], reply["budget"]) == (
+    assert (reply["verdict"]["level"], reply["verdict"]["price_standing"], reply["budget"]) == (
         "likely",
-        False,
+        "unconfirmed",
         "$1000",
     )
     assert {"not_searched_for", "specs_unchecked"} <= {one["code"] for one in reply["not_checked"]}
@@ -81,11 +81,122 @@ def test_products_are_compared_at_what_they_cost_delivered(buy):
 
 
 @pytest.mark.parametrize(
-    "other", ["Aster Air 13 8 GB", "Aster Air 13 sleeve", "Zeta Book", "Aster Air 15", ""]
+    "other",
+    [
+        *(
+            f"Aster Air 13 {more}"
+            for more in ("8 GB", "16GB RAM 256GB SSD", "16GB 1TB", "8/256", "sleeve", "keyboard")
+        ),
+        *(
+            f"Aster Air 13 {more}"
+            for more in ("- for parts", "Gen 2", "(2019)", "2-year warranty", "C5 16GB")
+        ),
+        *("Zeta Book", "Aster Air 15", ""),
+    ],
 )
 def test_an_offer_for_something_else_prices_nothing(buy, other):
     reply = buy(NEED, "laptops.csv", offers=f"Aster Air 13,A,$900,0,\n{other},Cheap,$600,0,\n", to="US-OR")
     assert told(reply) == ["Aster Air 13", "A", "900.00"]
+    assert "Cheap" in next(one["message"] for one in reply["not_checked"] if one["code"] == "offer_unused")
+
+
+@pytest.mark.parametrize(
+    "more", ["512GB SSD", "(16GB/512GB)", "Laptop - Silver", "Notebook 16GB RAM Backlit Keyboard"]
+)
+def test_a_shops_own_wording_of_the_product_prices_it(buy, more):
+    reply = buy(
+        NEED, "laptops.csv", offers=f"Aster Air 13,A,$900,0,\nAster Air 13 {more},B,$850,0,\n", to="US-OR"
+    )
+    assert told(reply) == ["Aster Air 13", "B", "850.00"]
+
+
+def test_a_deep_discount_under_a_long_title_counts_if_it_names_the_kind(buy):
+    Path("s.csv").write_text("name,price,weight\nAster Hush H5,$400,250 g\n")
+    offers = "Aster Hush H5,A,400,0,\nAster Hush H5 Wireless Headphones with Mic,B,250,0,\n"
+    offers += "Aster Hush H5 headphone driver,C,200,0,\n"
+    assert told(buy("headphones", "s.csv", offers=offers, to="US-OR"))[1] == "B"
+
+
+def test_a_doubtful_offer_that_stands_alone_is_called_so(buy):
+    def standing(row):
+        return buy(NEED, "laptops.csv", offers=f"{row},0,\n", to="US-OR")["verdict"]["price_standing"]
+
+    rows = ("Aster Air 13 keyboard,X,$700", "Aster Air 13,X,$89", "Aster Air 13 motherboard 16GB,X,$89")
+    assert [*map(standing, rows)] == ["doubtful", "doubtful", "listed"]
+
+
+def test_an_offer_must_single_out_one_of_several_builds(buy):
+    Path("s.csv").write_text(
+        "name,price,ram,storage\nZed Book 14,$900,16 GB,512 GB\nZed Book 14,$1200,16 GB,1 TB\n"
+    )
+    offers = "Zed Book 14 512GB,A,880,0,\nZed Book 14 1TB,B,1150,0,\nZed Book 14 16GB,C,800,0,\n"
+    costs = {one["name"]: one["landed_cost"] for one in buy("s.csv", offers=offers, to="US-OR")["finalists"]}
+    assert costs == {"Zed Book 14 (512 GB)": "880.00", "Zed Book 14 (1 TB)": "1150.00"}
+    # The build that fails the need may as well be the one on offer.
+    reply = buy("s.csv", "--where", "storage >= 1 TB", offers="Zed Book 14,C,800,0,\n", to="US-OR")
+    assert told(reply) == ["Zed Book 14 (1 TB)", None, None]
+
+
+def test_what_the_need_leans_to_counts_and_a_superlative_decides(buy):
+    assert told(buy("cheapest laptop", "laptops.csv"))[0] == "Cinder Go 15"
+    assert told(buy("cheap laptop", "laptops.csv"))[0] != "Boreal Pro 14"
+
+
+def test_every_match_is_scored(buy):
+    Path("s.csv").write_text(
+        "name,price,ram\n" + "".join(f"Box {at},${100 + at},{at} GB\n" for at in range(1, 121))
+    )
+    assert told(buy("s.csv", "--weights", "ram=1"))[0] == "Box 120"
+
+
+def test_one_product_at_several_shops_is_one_finalist_with_all_their_terms(buy):
+    Path("s.csv").write_text(
+        "name,shop,price,shipping,fees,seller rating,weight\nAcme Z1,A,$500,0,40,99%,1 kg\n"
+        "Acme Z1,B,$510,0,10,99%,1 kg\nAcme Z1,C,$400,0,0,60%,1 kg\nBolt Q2,A,$900,0,0,99%,2 kg\n"
+    )
+    reply = buy("s.csv", to="US-OR")
+    assert (told(reply), len(reply["finalists"])) == (["Acme Z1", "B", "520.00"], 2)
+    assert len(buy("pages/aster.html", "pages/aster-elsewhere.html")["finalists"]) == 1
+
+
+def test_a_currency_that_the_sheet_does_not_name_is_called_assumed(buy):
+    Path("s.csv").write_text("name,price,weight\nAcme Z1,8999,1 kg\nBolt Q2,9999,2 kg\n")
+    assert "currency_assumed" in [one["code"] for one in buy("s.csv")["warnings"]]
+    assert buy("s.csv", "--currency", "RUB", "--rate", "RUB=0.01")["finalists"][0]["list_currency"] == "RUB"
+
+
+def test_an_offer_that_may_be_within_the_budget_is_not_hidden_by_one_over_it(buy):
+    reply = buy(
+        NEED, "laptops.csv", offers="Aster Air 13,A,$990,0,\nDune Flex 14,B,$879,,\nDune Flex 14,C,$999,20,\n"
+    )
+    assert (told(reply), reply["verdict"]["price_standing"]) == (["Dune Flex 14", "B", None], "floor")
+
+
+def test_a_product_with_an_offer_is_priced_whatever_its_list_price(buy):
+    assert told(buy("laptop", "laptops.csv", offers="Cinder Go 15,A,$500,0,\n"))[0] == "Cinder Go 15"
+    assert (
+        told(buy("32 GB under $1000", "laptops.csv", offers="Boreal Pro 14,A,$899,0,\n"))[0]
+        == "Boreal Pro 14"
+    )
+
+
+def test_an_imported_spec_sheet_is_no_shop_but_a_feed_with_stock_is(buy, shop):
+    shop.load(Path("laptops.csv"), "--currency", "USD")
+    shop.load(Path("shop.csv"), "--currency", "USD")
+    assert [told(buy(need))[1] for need in (NEED, "headphones")] == [None, "shop"]
+
+
+def test_a_rival_that_lacks_only_a_rate_is_named(buy):
+    reply = buy(NEED, "laptops.csv", offers="Aster Air 13,A,EUR 800,0,\nDune Flex 14,B,$879,0,\n")
+    assert (reply["next_steps"][-1]["code"], "--rate" in reply["next_steps"][-1]["message"]) == (
+        "may_win",
+        True,
+    )
+
+
+def test_the_need_may_name_a_condition_and_a_day(buy):
+    reply = buy("refurbished light laptop by friday", "laptops.csv")
+    assert (reply["conditions"], reply["need_by"], reply["warnings"]) == (["refurb"], "friday", [])
 
 
 def test_an_unknown_total_does_not_win_but_is_named_if_it_might(buy):
@@ -135,7 +246,7 @@ def test_shops_are_searched_for_each_finalist_and_the_price_is_confirmed(market)
     reply = market.json(
         "buy", "light", "--from", "s.csv", "--source", shop.site, "--cart-test", "--ship-to", "97201"
     )
-    assert (reply["verdict"]["name"], reply["verdict"]["price_confirmed"]) == ("Aster Hush H5", True)
+    assert (reply["verdict"]["name"], reply["verdict"]["price_standing"]) == ("Aster Hush H5", "confirmed")
     assert [one["offer"]["sticker"] for one in reply["finalists"]][1] == "500.00"
 
 

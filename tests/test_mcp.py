@@ -18,6 +18,8 @@ from stand_ins.server import Ware
 from stand_ins.storefronts import Shopify
 
 from weighup.cli.app import app
+from weighup.mcp.wording import PHRASES
+from weighup.messages import catalogue
 
 ROOT = Path(__file__).resolve().parent.parent
 SKILLS = sorted((ROOT / "src/weighup/skills").glob("*/SKILL.md"))
@@ -268,7 +270,7 @@ def test_what_is_cut_from_a_reply_can_be_had_page_by_page(agent):
         {"shop": f"Shop {at}", "price": 100 + at, "shipping": 0, "url": f"https://s.example/{'x' * 90}{at}"}
         for at in range(60)
     ]
-    reply = agent.call("rank_offers", offers=offers, ship_to="US-OR", top=0)
+    reply = agent.call("rank_offers", offers=offers, ship_to="US-OR")
     assert len(reply["ranking"]) + reply["omitted"]["ranking"] == 60
     shops, offset = [], 0
     while offset is not None:
@@ -281,6 +283,95 @@ def test_what_is_cut_from_a_reply_can_be_had_page_by_page(agent):
         ]
         == "100.00"
     )
+
+
+def test_details_reach_the_lists_inside_a_list(agent):
+    offers = [{"item": f"Item {at}", "shop": "X", "price": 5, "shipping": 0} for at in range(70)]
+    reply = agent.call("plan_basket", offers=offers, ship_to="US-OR")
+    assert agent.call("get_details", result_id=reply["result_id"], section="orders.*.items")["total"] == 70
+
+
+def test_details_reach_all_of_a_long_text(fresh, home):
+    text = "word " * 350 + "end"
+    Path("s.csv").write_text(f"id,name,price,description\n1,Tea,$5,{text}\n")
+    command(home, "import s.csv")
+    with fresh() as agent:
+        reply = agent.call("get_product", id="1")
+        parts = agent.call("get_details", result_id=reply["result_id"], section="description")["items"]
+    assert (reply["description"][-1], " ".join(parts)) == ("…", text)
+
+
+def test_a_brief_comparison_keeps_its_criteria_and_its_budget_pick(agent):
+    products = [
+        {
+            "name": f"Laptop {at} " + "x" * 60,
+            "price": 100 + 50 * at,
+            "ram": f"{8 + at} GB",
+            "storage": f"{at + 1} TB",
+        }
+        | {
+            "weight": f"{3000 - 70 * at} g",
+            "battery life": f"{at * 7 % 23 + 1} h",
+            "warranty": f"{at * 5 % 13 + 1} months",
+        }
+        for at in range(30)
+    ]
+    reply = agent.call("compare_products", products=products, budget=5000, weights={"price": 0.7}, top=30)
+    matrix = reply["comparison_matrix"]
+    assert "budget_pick" in [one["type"] for one in reply["recommendations"]]
+    assert (len(matrix["criteria"]), len(matrix["cells"][0]), len(matrix["products"]) < 30) == (6, 6, True)
+
+
+def test_a_page_past_the_last_is_not_a_search_that_found_nothing(agent):
+    reply = agent.call("search_product", proname="headphones", page=99)
+    assert (reply["data"], reply["error"]["status"]) == ([], False)
+
+
+def test_each_row_may_have_its_own_word_for_a_field_or_be_a_failure(agent):
+    offers = [
+        {"retailer": "X", "sticker": 9},
+        {"shop": "Y", "price": 8},
+        {"retailer": "Z", "status": "failed"},
+    ]
+    reply = agent.call("rank_offers", offers=offers, ship_to="US-OR", shipping={"X": 1, "Y": 1.5})
+    assert [(one["retailer"], one["landed_cost"]) for one in reply["ranking"]] == [
+        ("Y", "9.50"),
+        ("X", "10.00"),
+    ]
+    assert "Z" in [one["retailer"] for one in reply["coverage_gaps"]]
+
+
+@pytest.mark.parametrize(
+    "found",
+    [["fakes"], "fakes", {"query": "X scam", "results": [{"summary": "fakes"}]}, {"findings": ["fakes"]}],
+)
+def test_what_a_reverse_search_found_is_never_lost(agent, found):
+    read = {"retailer": "X", "sticker": 9, "shipping": 0, "evidence_grade": "E1", "reader": "me"}
+    ways = (
+        {"offers": [read | {"reverse_search": found}]},
+        {"offers": [read], "reverse_search": {"X": ["fakes"]}},
+    )
+    for way in ways:
+        reply = agent.call("rank_offers", ship_to="US-OR", **way)
+        assert reply["risks"][0]["message"].endswith("found: fakes")
+        assert "X" not in [one["retailer"] for one in reply["coverage_gaps"]]
+    assert '"findings"' in agent.refusal(
+        "rank_offers", ship_to="DE", offers=[read | {"reverse_search": {"a": 1}}]
+    )
+
+
+def test_each_summary_keeps_its_own_address(agent):
+    text = (ROOT / "examples/your-details.txt").read_text(encoding="utf-8")
+    pages = [{"text": text, "url": "https://secure.booking.com/book.html?hotel_id=1"}]
+    assert (
+        agent.call("rank_stays", summary_pages=pages, summaries_confirmed=True)["confirm_url"]
+        == pages[0]["url"]
+    )
+
+
+def test_each_phrase_for_agents_rewords_some_message():
+    said = "\n".join(catalogue().values())
+    assert [one for one in PHRASES if not re.search(one, said, re.MULTILINE)] == []
 
 
 def test_a_shops_text_is_capped_and_stays_one_line(agent):
@@ -308,7 +399,13 @@ def test_a_shops_text_is_capped_and_stays_one_line(agent):
         ("rank_offers", {"offers": [{"shop": "X", "price": 1}]}, "Add ship_to with"),
         ("rank_offers", {"offers": [{"shop": "X", "price": 1, "time": "soon"}], "ship_to": "DE"}, "'soon'"),
         ("rank_stays", {"quotes": [{"hotel": "P", "nightly": 9}]}, "Add nights, or check_in and check_out"),
-        ("rank_stays", {"summary_text": "<html><body>Total</body></html>"}, "give it in paths"),
+        ("rank_stays", {"summary_pages": [{"text": "<html><body>Total</body></html>"}]}, "give its path"),
+        ("rank_stays", {}, "Give quotes, or a place"),
+        ("rank_offers", {"query": "hotel in Paris", "ship_to": "DE"}, "call rank_stays"),
+        ("rank_offers", {"query": "Aster Hush H5", "ship_to": "DE"}, "Hand in what you read"),
+        ("get_product", {"id": 99999}, "'99999'. Look for it with search_product"),
+        ("record_choice", {"name": "A", "chosen_by_person": True}, "Make one with draft_decision."),
+        ("propose_weights", {"changes": [{"action": "add", "name": "X"}]}, "fields action, criteria"),
         ("read_page", {}, "Give path"),
         ("search_product", {}, "proname"),
         ("get_details", {"result_id": "x", "section": "a"}, "Call the tool again"),
@@ -378,6 +475,8 @@ def test_weights_and_the_choice_are_separate_steps(fresh):
         assert "propose_weights" in agent.refusal(
             "draft_decision", prototypes=PROTOTYPES, weights_token=token, changes=changed
         )
+        others = [PROTOTYPES[0], {"name": "App", "description": "A phone app"}]
+        assert "propose_weights" in agent.refusal("draft_decision", prototypes=others, weights_token=token)
         assert [*Path().iterdir()] == []
         assert agent.call("draft_decision", prototypes=PROTOTYPES, weights_token=token)["decision"] is None
         assert "Only the person chooses" in agent.refusal("record_choice", name="Web")
@@ -399,6 +498,7 @@ def test_the_person_is_asked_where_the_client_can_ask(fresh, transport, mode):
         assert [agent.refusal("draft_decision", **asked)[:8] for _ in range(2)] == ["declined"] * 2
         assert [*Path().iterdir()] == []
         assert agent.call("draft_decision", **asked)["status"] == "draft"
+        assert agent.refusal("record_choice", name="Nonesuch").startswith("unknown_prototype")
         assert agent.refusal("record_choice", name="Web", chosen_by_person=True).startswith("declined")
         assert agent.call("record_choice", name="Web")["status"] == "approved"
     assert ("UX Quality 25%" in questions[0], '"Web"' in questions[-1]) == (True, True)

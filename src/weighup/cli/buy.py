@@ -17,7 +17,7 @@ from weighup.values.text import valid
 if TYPE_CHECKING:
     from weighup.jobs.context import Context
 
-_AS_TYPED = ("where", "budget", "preset", "finalists", "depth", "cart_test")
+_AS_TYPED = ("where", "budget", "currency", "preset", "finalists", "depth", "cart_test")
 
 
 @click.command()
@@ -34,6 +34,7 @@ _AS_TYPED = ("where", "budget", "preset", "finalists", "depth", "cart_test")
 )
 @click.option("--where", multiple=True, metavar="CONDITION", help="A further condition: 'weight < 3 lb'.")
 @click.option("--budget", metavar="AMOUNT", help="The most to pay, delivered.")
+@click.option("--currency", metavar="CODE", help="Of the sheet's prices that name none.")
 @click.option("--weights", multiple=True, metavar="NAME=N", help="As for compare: price=2,weight=1.")
 @click.option("--preset", metavar="NAME", help="Ready weights: balanced, budget, travel or performance.")
 @click.option("--order", multiple=True, metavar="NAME=A>B", help="Rank words, best first: 'cpu=i7>i5>i3'.")

@@ -7,6 +7,7 @@ import click
 from weighup.cli import options
 from weighup.cli.files import user_path
 from weighup.cli.output import choose_format, write_result
+from weighup.errors import BadInput
 
 
 @click.command()
@@ -41,6 +42,8 @@ def setup(
     from weighup.render.setup import setup_document
     from weighup.schemas.setup import SetupRequest
 
+    if project and not user_path(project).is_dir():
+        raise BadInput("no_project", folder=project)
     output_format = choose_format(output_format, output)
     folder = skills_folder or ("~/.claude/skills" if install_skills else None)
     # By its whole path, since a desktop client does not have the shell's PATH.

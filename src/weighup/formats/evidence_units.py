@@ -1,5 +1,6 @@
 """An agent's evidence units: what it says of one source, and the prices that it read there."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -7,13 +8,14 @@ from weighup import data
 from weighup.errors import BadInput
 from weighup.formats.fields import FieldNames
 from weighup.formats.offer_cells import flag
-from weighup.formats.records import Record, flatten
+from weighup.formats.records import Record, flatten, scalar
 from weighup.products.evidence import Origin
 from weighup.schemas.common import TableFile
-from weighup.values.text import is_blank, name_key
+from weighup.values.text import is_blank, name_key, shorten
 
 _OF_A_UNIT = frozenset(("prices", "product_match", "coupon_attempts", "reverse_search"))
 _OF_A_READ = ("snapshot_ts", "evidence_grade", "reader")
+_NOTHING = re.compile(r"(?i)(?:none|nothing)(?: found)?\.?|")
 
 
 def units_in(values: list[Any]) -> list[Any]:
@@ -63,6 +65,24 @@ def with_attempts(unit: Any, records: Sequence[Record], file: str) -> Iterator[t
         # A cart test is of one listing. With several in a unit, it is of those that claim the coupon.
         applies = len(records) == 1 or flag(record.get("coupon", "no")) is not False
         yield record, tried if applies else []
+
+
+def findings_in(search: Any, number: int, file: str) -> list[str] | None:
+    """What a search against the seller found. None if the form was left unfilled."""
+    if search in (None, "", {}, False):
+        return None
+    if isinstance(search, dict):
+        search = search.get("findings", search.get("results", True))
+        if search is None:
+            return None
+    if isinstance(search, str):
+        search = [] if _NOTHING.fullmatch(search.strip()) else [search]
+    if not isinstance(search, list):
+        raise BadInput("bad_unit.reverse_search", file=file, number=number)
+    texts = (
+        ", ".join(flatten(one, file).values()) if isinstance(one, dict) else scalar(one) for one in search
+    )
+    return [shorten(one, 200) for one in texts if one][:5]
 
 
 def origin_of(file: TableFile, fields: Collection[str], is_json: bool) -> Origin:

@@ -20,10 +20,11 @@ class Fields:
     headers: Mapping[str, str]  # by field
     asides: Mapping[str, str]  # what a field's header adds: "EUR", "net", "%"
     records: Sequence[dict[str, str]]  # without blanks
+    twins: Mapping[str, str]  # further headers, with the field that they fill on other rows
 
     def columns(self, table: Table) -> list[tuple[str, str | None]]:
         """Each header, and its field."""
-        by_header = {header: name for name, header in self.headers.items()}
+        by_header = {header: name for name, header in self.headers.items()} | {**self.twins}
         return [(header, by_header.get(header)) for header in table.headers]
 
     def notes(self, table: Table, mapping: Mapping[str, str]) -> list[Message]:
@@ -105,6 +106,13 @@ def read_fields(
                 headers=[one[:30] for one in table.headers[:8]],
             )
     cells = dict(zip(table.headers, table.columns, strict=True))
+    twins = {}
+    for header, (field, aside) in meanings.items():
+        # Records written one by one may each have their own word for a field.
+        if field and header != headers[field] and aside == asides[field] and table.format.startswith("json"):
+            pairs = [*zip(cells[headers[field]], cells[header], strict=True)]
+            if any(other for _, other in pairs) and not any(one and other for one, other in pairs):
+                cells[headers[field]], twins[header] = [one or other for one, other in pairs], field
     blank = {text for header in headers.values() for text in set(cells[header]) if is_blank(text)}
     records = [
         {
@@ -114,7 +122,7 @@ def read_fields(
         }
         for row in zip(*(cells[header] for header in headers.values()), strict=True)
     ]
-    return Fields(headers, asides, records)
+    return Fields(headers, asides, records, twins)
 
 
 def check_mapped(files: Iterable[TableFile], columns: Iterable[tuple[str, str | None]]) -> None:

@@ -7,11 +7,11 @@ from typing import Any
 
 from weighup import data
 from weighup.errors import BadInput
-from weighup.formats.evidence_units import origin_of, unit_records, units_in, with_attempts
+from weighup.formats.evidence_units import findings_in, origin_of, unit_records, units_in, with_attempts
 from weighup.formats.fields import FieldNames, check_mapped, names_in, read_fields, table_with
 from weighup.formats.offer_cells import Amounts
-from weighup.formats.offer_rows import Reading, Record, host_in, read_offer
-from weighup.formats.records import flatten, scalar
+from weighup.formats.offer_rows import Reading, read_offer
+from weighup.formats.records import flatten
 from weighup.formats.tables import Table, json_values
 from weighup.messages import Message, message
 from weighup.products.history import PastPrice, ReportedLows
@@ -22,6 +22,8 @@ from weighup.values.money import Money
 from weighup.values.places import Place
 from weighup.values.prices import read_prices
 from weighup.values.text import is_blank, name_key, shorten
+
+_DELIVERY = ("delivery", "lieferung", "配送")
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,37 +101,21 @@ def _read_rows(file: TableFile, how: Reading, reads: Reads, is_json: bool) -> No
         reads.add(read_offer(record, line, how))
 
 
-def offers_in_sheet(file: TableFile) -> list[Record]:
-    """The rows of a spec sheet that name a shop. Its other columns, such as a rating, are the product's."""
-    table = table_with(file, _names(), ())
-    fields = read_fields(
-        table, _names(), {header: name for header, name in file.map.items() if _names().of(name)[0]}, []
+def field_of_a_sale(header: str) -> str | None:
+    """For a column of a spec sheet. There a rating, a size or a platform is the product's."""
+    words, name = data.load("offers")["sheet"], _names().of(header)[0]
+    if name_key(header) in map(name_key, data.items(words["of_the_product"])):
+        return None
+    return (
+        "shipping" if name_key(header) in _DELIVERY else name if name in data.items(words["fields"]) else None
     )
-    kept = (
-        "retailer",
-        "source_url",
-        "title",
-        "brand",
-        "sticker",
-        "currency",
-        "shipping",
-        "stock_state",
-        "condition",
-        "snapshot_ts",
-    )
-    rows = ({name: record[name] for name in kept if name in record} for record in fields.records)
-    return [
-        one
-        for one in rows
-        if {"title", "sticker"} <= one.keys() and ("retailer" in one or host_in(one.get("source_url", "")))
-    ]
 
 
 def delivery_column(table: Table, calendar: Calendar, mapped: Mapping[str, str]) -> dict[str, str]:
     """A column headed just "Delivery" is a cost or a date, as its cells show."""
     found = {}
     for header, texts in zip(table.headers, table.columns, strict=True):
-        if name_key(header) in ("delivery", "lieferung", "配送") and header not in mapped:
+        if name_key(header) in _DELIVERY and header not in mapped:
             filled = [text for text in set(texts) if not is_blank(text)]
             dates = sum(parse_day(text, calendar) is not None for text in filled)
             found[header] = "delivery_date" if 2 * dates > len(filled) else "shipping"
@@ -138,8 +124,9 @@ def delivery_column(table: Table, calendar: Calendar, mapped: Mapping[str, str])
 
 def _read_unit(unit: Any, number: int, how: Reading, reads: Reads) -> None:
     shared, records = unit_records(unit, number, how.file, _names())
-    first = len(reads.offers)
-    for record, tried in with_attempts(unit, records, how.file):
+    first, findings = len(reads.offers), findings_in(unit.get("reverse_search"), number, how.file)
+    is_search_alone = findings is not None and unit.keys() == {"retailer", "reverse_search"}
+    for record, tried in with_attempts(unit, [] if is_search_alone else records, how.file):
         reads.add(read_offer(record, None, how, tried))
     if isinstance(history := unit.get("history"), dict):
         currency = reads.offers[first].sticker.currency if reads.offers[first:] else how.place.currency
@@ -151,12 +138,8 @@ def _read_unit(unit: Any, number: int, how: Reading, reads: Reads) -> None:
         reads.lows.append(
             ReportedLows(variant, low_90, high_90, low_365, shorten(texts.get("source_url", ""), 500) or None)
         )
-    if isinstance(search := unit.get("reverse_search"), dict) and isinstance(
-        findings := search.get("findings"), list
-    ):
-        reads.searches.append(
-            (shared.get("retailer", ""), tuple(shorten(scalar(one), 200) for one in findings[:5]))
-        )
+    if findings is not None:
+        reads.searches.append((shared.get("retailer", ""), tuple(findings)))
 
 
 def read_history_file(

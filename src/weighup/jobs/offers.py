@@ -22,8 +22,8 @@ from weighup.products.retailers import shop_key
 from weighup.rules.offers import findings, history
 from weighup.rules.offers.coverage import coverage_gaps
 from weighup.rules.offers.grouping import grouped
+from weighup.rules.offers.picking import picked_out
 from weighup.rules.offers.ranking import Ranking, next_steps, rank_offers
-from weighup.rules.offers.relevance import picked_out
 from weighup.rules.offers.self_check import self_check
 from weighup.schemas.common import PageFile, note
 from weighup.schemas.offers import OffersRequest, OffersResult, PlanView
@@ -90,16 +90,16 @@ def _rank(
 ) -> _Ranked:
     """The exchange rates of an `earlier` ranking serve again."""
     current = spelt_alike([*map(unaffiliated, with_sold_out(reads.offers, reads.failed))])
-    if request.among_others and request.product:
+    if request.sought and request.product:
         # A key would otherwise be weighed against this product's own.
-        picked = picked_out(request.product, request.traits, current)
+        picked = picked_out(request.product, request.sought, current)
         current = [replace(one, variant_key=None) if one.mismatch else one for one in picked]
     sought = () if request.query is None else request.conditions or ["new"]
     reads = replace(reads, offers=grouped(current, request.variant, request.product, sought))
     intent, notes = read_intent(request, context, place, reads.offers)
     listings = gather(reads.offers, context.now)
     for unknown in _unknown_shops(request, listings):
-        if not request.is_live:  # after a search, the shop may only have lacked the product
+        if not (request.is_live or request.sought):  # else the shop may only have lacked the product
             raise BadInput(unknown.key, **unknown.params)
         notes.append(unknown)
     market, failures = (

@@ -38,6 +38,7 @@ def page_sheet(
             product_id=key,
             file=name,
             url=page.url,
+            gtin=page.offer.gtin if page.offer else None,
             read_at=stamp(page.read_at),
             status=page.status,
             confidence=page.confidence,

@@ -9,9 +9,17 @@ from weighup.values.text import printable, shorten
 
 MOST_BYTES = 7800
 # Each try: how many entries a list keeps, and how long a text may be.
-_CUTS = ((50, 400), (20, 400), (10, 400), (5, 300), (3, 300), (2, 200), (1, 120), (0, 60))
+_CUTS = (
+    *((entries, 400) for entries in (50, 35, 25)),
+    *((entries, 200) for entries in (20, 16, 13, 10, 8, 6, 5, 4, 3, 2)),
+    (1, 120),
+    (0, 60),
+)
+DETAIL_LENGTH = 1500
 # What a reply must not be read without.
 _CAUTIONS = ("next_steps", "warnings", "not_checked", "caveats", "flags", "missing")
+# A comparison misleads without its picks and its criteria, so its products go first.
+_SPARED = ("recommendations", "criteria", "comparison_matrix.criteria", "comparison_matrix.cells.*")
 _OWN_WORDS = ("message", "how_sure", "question", "recommendation", "considerations")
 _LONGEST_LINK = 2000
 
@@ -31,13 +39,13 @@ def as_text(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
-def fitted(value: Mapping[str, Any], reword: Callable[[str], str], most: int = MOST_BYTES) -> dict[str, Any]:
+def fitted(value: Mapping[str, Any], reword: Callable[[str], str], is_detail: bool = False) -> dict[str, Any]:
     """All lists are cut alike, so that parallel ones stay in step. `omitted` counts what each lost."""
-    for entries, length in _CUTS:
+    for entries, length in ((1000, DETAIL_LENGTH), *_CUTS) if is_detail else _CUTS:
         omitted: Counter[str] = Counter()
         cut: dict[str, Any] = _cut(value, "", "", _Limits(entries, length, reword, omitted))
         cut |= {"omitted": dict(omitted)} if omitted else {}
-        if size(cut) <= most:
+        if size(cut) <= MOST_BYTES:
             break
     return cut
 
@@ -54,7 +62,8 @@ def _cut(value: Any, path: str, key: str, limits: _Limits) -> Any:
             else _safe(value)
         )
     if kind is list:
-        most = max(limits.entries, min(8, 3 * limits.entries)) if key in _CAUTIONS else limits.entries
+        least = 12 if path in _SPARED else 8 if key in _CAUTIONS else 0
+        most = max(limits.entries, min(least, 4 * limits.entries))
         if len(value) > most:
             limits.omitted[path] += len(value) - most
         return [_cut(one, f"{path}.*", key, limits) for one in value[:most]]

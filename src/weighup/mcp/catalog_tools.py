@@ -41,7 +41,8 @@ def _search_product(asked: Any, call: Call) -> ProductList:
         for one in found.results
     ]
     error = SearchError(
-        status=not data, message=None if data else say("search_product.none", term=asked.proname)
+        status=not found.total,
+        message=None if found.total else say("search_product.none", term=asked.proname),
     )
     return ProductList(
         data=data,
@@ -53,7 +54,7 @@ def _search_product(asked: Any, call: Call) -> ProductList:
 def _compare(asked: Any, call: Call) -> CompareResult:
     files = {
         "source": inputs.one_table("products", asked, call.folders),
-        "pages": [inputs.page_at(one, call.folders) for one in dict.fromkeys(asked.pages)],
+        "pages": inputs.pages_at(asked.pages, call.folders),
     }
     return compare(request(CompareRequest, asked, **files), call.context)
 
@@ -121,7 +122,8 @@ TOOLS = [
         kept(
             "winner set_aside not_checked warnings",
             confidence=kept("level message margin"),
-            recommendations=rows("product_id type category highlights considerations"),
+            recommendations=rows("product_id product_name type category")
+            | {0: kept("highlights considerations")},
             comparison_matrix=kept(
                 "",
                 products=rows("product_id name price total_score rank incomplete reason"),

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from weighup.errors import NeedsConfirmation
 from weighup.jobs.context import Context
-from weighup.jobs.decide.choice import choose
+from weighup.jobs.decide.choice import choice_of, choose
 from weighup.jobs.decide.table import decide
 from weighup.mcp import inputs
 from weighup.mcp.tool import Call, Tool, arguments, kept, request, rows
@@ -46,7 +46,8 @@ def _decide(asked: Any, call: Call, is_confirmed: bool) -> DecideResult:
 def _propose(asked: Any, call: Call) -> _Proposal:
     result = _decide(asked, call, is_confirmed=False)
     weights = sorted((one.name, round(one.weight, 6), one.direction) for one in result.criteria)
-    return _Proposal(**dict(result), weights_token=blake2s(repr(weights).encode(), digest_size=6).hexdigest())
+    agreed = weights, sorted(one.name for one in result.prototypes), asked.workbook
+    return _Proposal(**dict(result), weights_token=blake2s(ascii(agreed).encode(), digest_size=6).hexdigest())
 
 
 def _agreed(asked: Any, call: Call) -> _Proposal:
@@ -70,9 +71,10 @@ def _draft(asked: Any, call: Call) -> DecideResult:
 
 
 def _ask_choice(asked: Any, call: Call) -> Message:
+    own = request(ChoiceRequest, asked)
     return message(
         "elicit.choice",
-        name=shorten(asked.name, 80),
+        name=shorten(choice_of(own, _context(own.workbook, call)).name, 80),
         replacing=message("elicit.choice.replacing") if asked.overwrite else "",
     )
 
@@ -92,7 +94,10 @@ def _arguments(names: str = "", **own: Any) -> type[Model]:
         path=inputs.path("Or a file of them: a table, Markdown, or a workbook saved earlier."),
         **inputs.LAYOUT,
         criteria="In place of the five standard ones; weights in percent.",
-        changes="To the standard weights, in order. `prefer` is for a priority with no number.",
+        changes=(
+            "To the standard weights, in order: {'action': 'add', 'criteria': [{'name': 'Security', "
+            "'weight': 20}]}. `prefer` is for a priority with no number."
+        ),
         only="The finalists, where there are more than four.",
         workbook="Within the project.",
         **own,

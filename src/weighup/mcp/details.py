@@ -1,14 +1,16 @@
 """The last few results, whole, for `get_details`. To run a job again would ask every shop again."""
 
 import secrets
+import textwrap
 from collections import OrderedDict
+from collections.abc import Sequence
 from threading import Lock
 from typing import Any
 
 from pydantic import BaseModel, Field
 
 from weighup.errors import BadInput, suggest
-from weighup.mcp.briefs import MOST_BYTES, size
+from weighup.mcp.briefs import DETAIL_LENGTH, MOST_BYTES, size
 from weighup.mcp.tool import Call, Tool, arguments
 from weighup.schemas.common import Model
 from weighup.values.text import shorten
@@ -18,9 +20,25 @@ _KEPT = 32
 
 class Details(Model):
     section: str
-    items: list[Any] = Field(description="A list's entries from `offset`; anything else as the only one.")
+    items: list[Any] = Field(description="A list's entries, or a text's parts, from `offset`.")
     total: int
     next_offset: int | None
+
+
+def _entries(value: Any, steps: Sequence[str]) -> list[Any]:
+    """At the end of a path, in which `*` is every entry of a list, as `omitted` has it."""
+    if not steps:
+        if isinstance(value, str):
+            return textwrap.wrap(value, DETAIL_LENGTH, break_on_hyphens=False)
+        return value if isinstance(value, list) else [value]
+    step, *rest = steps
+    if step == "*" and isinstance(value, list):
+        return [entry for one in value for entry in _entries(one, rest)]
+    parts = {str(at): one for at, one in enumerate(value)} if isinstance(value, list) else value
+    if not isinstance(parts, dict) or step not in parts:
+        hint = suggest(step, parts) if isinstance(parts, dict) else ""
+        raise BadInput("unknown_section", name=shorten(step, 40), hint=hint)
+    return _entries(parts[step], rest)
 
 
 class Results:
@@ -43,17 +61,8 @@ class Results:
         return found
 
     def _details(self, asked: Any, _: Call) -> Details:
-        value: Any = self.find(asked.result_id)[1].model_dump(mode="json")
-        for step in filter(None, asked.section.partition(".*")[0].split(".")):
-            parts = {str(at): one for at, one in enumerate(value)} if isinstance(value, list) else value
-            if not isinstance(parts, dict) or step not in parts:
-                raise BadInput(
-                    "unknown_section",
-                    name=shorten(step, 40),
-                    hint=suggest(step, parts) if isinstance(parts, dict) else "",
-                )
-            value = parts[step]
-        entries = value if isinstance(value, list) else [value]
+        whole = self.find(asked.result_id)[1].model_dump(mode="json")
+        entries = _entries(whole, [*filter(None, asked.section.removesuffix(".*").split("."))])
         items: list[Any] = []
         room = MOST_BYTES - 600
         for one in entries[asked.offset : None if asked.full else asked.offset + 50]:

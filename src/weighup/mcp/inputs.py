@@ -39,10 +39,13 @@ def table_of_rows(name: str, rows: Rows, mapping: Mapping[str, str] | None = Non
 
 
 def tables_of_reads(name: str, arguments: Any) -> list[TableFile]:
-    """The rows under `name`: the agent's own reads, and apart from them the bare prices that it passes on."""
-    parts: dict[bool, Rows] = {}
+    """The rows under `name`: the agent's reads, its failures, and the bare prices that it passes on."""
+    parts: dict[str, Rows] = {}
     for row in getattr(arguments, name):
-        parts.setdefault(claims_a_read(row), []).append(row)
+        if str(row.get("status")).lower() in ("failed", "empty", "blocked"):
+            parts.setdefault("failures", []).append({"prices": []} | row)
+        else:
+            parts.setdefault("reads" if claims_a_read(row) else "prices", []).append(row)
     return [table_of_rows(name, rows, arguments.map) for rows in parts.values()]
 
 
@@ -70,6 +73,10 @@ def page_at(place: str, folders: Folders) -> PageFile:
         return page_of_file(folders.open(place))
     end = place.partition("?")[0].rstrip("/").rpartition("/")[2]
     return PageFile(name=f"{site_of(place)} {end}"[:200] if place.count("/") > 2 else end, url=place)
+
+
+def pages_at(places: Sequence[str], folders: Folders) -> list[PageFile]:
+    return [page_at(one, folders) for one in dict.fromkeys(places)]
 
 
 def tables_and_pages(

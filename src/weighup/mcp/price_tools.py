@@ -18,7 +18,7 @@ from weighup.mcp.catalog_tools import ORDERS, PRESET, RATES, WEIGHTS, WHERE
 from weighup.mcp.tool import Call, Tool, arguments, kept, request, rows
 from weighup.schemas.basket import BasketRequest, BasketResult
 from weighup.schemas.buy import BuyRequest, BuyResult
-from weighup.schemas.common import PageFile
+from weighup.schemas.common import Model, PageFile
 from weighup.schemas.history import HistoryRequest, HistoryResult
 from weighup.schemas.offers import OffersRequest, OffersResult, PlanView
 from weighup.schemas.read import ReadRequest, ReadResult
@@ -33,7 +33,7 @@ _OF_THE_BUYER = {
     "conditions": "Those that the buyer will take; new by default.",
     "need_by": "When it must arrive: 2027-03-04, wednesday, '3 days'.",
     "memberships": "Such as prime.",
-    "allow": "Also rank these, if the buyer says so.",
+    "allow": "Also rank these, if the buyer says so. L4 and L5 are unknown and unverifiable sellers.",
     "category": "For duty and exemptions: headphones, or an HTS code.",
     "tax_rate": "In percent; only the buyer's own exact rate.",
     "duty_rate": "In percent, where weighup has none.",
@@ -55,9 +55,25 @@ _FIRST = kept("retailer landed_cost currency source_url")
 _RATE = kept("hotel channel landed_cost currency")
 
 
+class _Summary(Model):
+    text: str = Field("", description="The page's visible text.", max_length=20_000)
+    path: str | None = Field(None, description="Or the saved page.")
+    url: str | None = Field(None, description="Its address.")
+
+
+def _whole_ranking(asked: Any) -> dict[str, int]:
+    """A brief reply is cut anyway, and `get_details` should reach every row."""
+    return {} if asked.full or "top" in asked.model_fields_set else {"top": 0}
+
+
 def _rank_offers(asked: Any, call: Call) -> OffersResult:
     tables, pages = inputs.tables_and_pages("offers", asked.paths, asked, call.folders)
+    if searches := [
+        {"retailer": shop, "reverse_search": found} for shop, found in asked.reverse_search.items()
+    ]:
+        tables.append(inputs.table_of_rows("reverse_search", searches))
     files = {
+        **_whole_ranking(asked),
         "files": tables,
         "pages": [one for one in pages if one.content is not None],
         "addresses": [*asked.addresses, *(one.url for one in pages if one.content is None)],
@@ -81,14 +97,18 @@ def _rank_stays(asked: Any, call: Call) -> StayResult:
     summaries = []
     for file in map(call.folders.open, dict.fromkeys(asked.paths)):
         if holds_summary(file.name, file.content, None):
-            summaries.append(inputs.page_of_file(file, asked.summary_url))
+            summaries.append(inputs.page_of_file(file))
         else:
             tables.append(inputs.table_of_file(file, asked))
-    if asked.summary_text:
-        if has_markup(asked.summary_text):
+    for number, one in enumerate(asked.summary_pages, 1):
+        if one.path:
+            summaries.append(inputs.page_of_file(call.folders.open(one.path), one.url))
+        elif has_markup(one.text):
             raise BadInput("html_inline")
-        summaries.append(PageFile(name="summary_text", content=asked.summary_text, url=asked.summary_url))
-    return stay(request(StayRequest, asked, files=tables, summaries=summaries), call.context)
+        else:
+            summaries.append(PageFile(name=f"summary {number}", content=one.text, url=one.url))
+    own = request(StayRequest, asked, files=tables, summaries=summaries, **_whole_ranking(asked))
+    return stay(own, call.context)
 
 
 def _plan_basket(asked: Any, call: Call) -> BasketResult:
@@ -103,7 +123,7 @@ def _buy(asked: Any, call: Call) -> BuyResult:
     tables, pages = inputs.tables_and_pages("offers", asked.offer_paths, unmapped, call.folders)
     files = {
         "source": inputs.one_table("products", asked, call.folders),
-        "pages": [inputs.page_at(one, call.folders) for one in dict.fromkeys(asked.pages)],
+        "pages": inputs.pages_at(asked.pages, call.folders),
         "offer_files": tables,
         "offer_pages": pages,
     }
@@ -115,14 +135,15 @@ TOOLS = [
         "plan_offers",
         "Plan where to look for offers",
         "Before pricing one product: which shops weighup will search itself, which you must browse "
-        "(needs_person, with a search_url), and the caps on readers, rounds and verifiers. It fetches "
-        "nothing.",
+        "(needs_person, with a search_url), and the caps on readers, rounds and verifiers. A reserve "
+        "is searched only at a greater depth, and one that is missing is not set up. It fetches nothing.",
         arguments(
             OffersRequest,
             "ship_to conditions budget need_by depth shops accounts",
             query=(str, Field(description="The product: brand and model.", max_length=300)),
             ship_to=_OF_THE_BUYER["ship_to"],
             depth=_DEPTH,
+            accounts="The shops and services that the buyer has an account with.",
         ),
         PlanView,
         lambda asked, call: plan_offers(request(OffersRequest, asked), call.context),
@@ -145,11 +166,16 @@ TOOLS = [
             "cart_test coupons save top",
             offers=inputs.inline(
                 "One object a read: retailer, title, variant_key ('brand|model|color|edition|condition'), "
-                "sticker, currency, shipping, stock_state, seller_name, condition, ships_from, coupon, "
-                f"coupon_verified. {_EVIDENCE} Whole evidence units (retailer, product_match, prices, "
-                "coupon_attempts, history, reverse_search) are taken too."
+                "sticker, currency, shipping, stock_state, seller_name, condition, ships_from, coupon "
+                f"('$20 off'), coupon_code, coupon_verified. {_EVIDENCE} For a shop that you could not "
+                "read, give retailer and status 'failed'. Whole evidence units (retailer, product_match, "
+                "prices, coupon_attempts, history, reverse_search) are taken too."
             ),
             paths=inputs.paths("Saved product pages, or tables of offers."),
+            reverse_search=(
+                dict[str, list[str]],
+                Field({}, description="By shop, what your search for complaints found: {'Acme': []}."),
+            ),
             past_prices=inputs.inline("For 'is it a good price?': {'date': '2026-03-01', 'price': '$299'}."),
             **inputs.LAYOUT,
             **_OF_THE_BUYER,
@@ -225,11 +251,10 @@ TOOLS = [
                 f"parking_per_night, resort_fee_per_night, due_at_hotel, cancellation. {_EVIDENCE}"
             ),
             paths=inputs.paths("Tables of quotes or of fees, or saved summaries."),
-            summary_text=(
-                str,
-                Field("", description='The visible text of the "Your Details" page.', max_length=20_000),
+            summary_pages=(
+                list[_Summary],
+                Field([], description='Booking\'s "Your Details" pages.', max_length=50),
             ),
-            summary_url=inputs.path("That page's address."),
             **inputs.LAYOUT,
             parking="A night's cost, by hotel: {'Park Inn': '20'}.",
             firm_dates="The guest will not cancel, so a non-refundable rate may win.",
@@ -295,7 +320,7 @@ TOOLS = [
         "products, a sheet, pages, or else the catalog, and prices the finalists. It places no order.",
         arguments(
             BuyRequest,
-            f"need where budget weights preset finalists search shops depth shipping {_BUYER}",
+            f"need where budget currency weights preset finalists search shops depth shipping {_BUYER}",
             products=inputs.inline("To choose from, one object each, with its name and specs."),
             path=inputs.path("A spec sheet to choose from."),
             pages=inputs.paths("Product pages to choose from, by path or address."),
@@ -313,7 +338,8 @@ TOOLS = [
         BuyResult,
         _buy,
         kept(
-            "message verdict question currency ship_to budget matches not_checked risks warnings",
+            "message verdict question currency ship_to budget conditions need_by matches not_checked "
+            "risks warnings",
             next_steps=_STEPS,
             understood=rows("said meaning"),
             finalists=rows(

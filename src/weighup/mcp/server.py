@@ -1,7 +1,6 @@
 """Lists the tools and runs them, on the official SDK."""
 
 from collections.abc import Callable
-from functools import partial
 from hashlib import blake2s
 from importlib.metadata import version
 from typing import Any
@@ -19,7 +18,7 @@ from weighup.mcp.briefs import as_text, fitted
 from weighup.mcp.details import Details, Results
 from weighup.mcp.folders import Folders
 from weighup.mcp.tool import Call, Tool
-from weighup.messages import say
+from weighup.messages import Message, say
 from weighup.values.text import printable, shorten, valid
 
 TOOLS = (*catalog_tools.TOOLS, *price_tools.TOOLS, *decide_tools.TOOLS)
@@ -58,9 +57,9 @@ class Server(MCPServer[Any]):
         try:
             if tool is None:
                 raise BadInput("unknown_tool", name=shorten(name, 60), hint=suggest(name, self._tools))
-            asked, is_attended = _checked(tool, arguments), False
+            asked, is_attended = tool.checked(arguments), False
             if tool.question and context and _can_ask(context):
-                question = await to_thread.run_sync(partial(self._question, tool, asked))
+                question = await to_thread.run_sync(self._question, tool.question, asked)
                 if isinstance(answer := await _ask(question, context), types.InputRequiredResult):
                     return answer
                 if not (is_attended := answer):
@@ -74,12 +73,8 @@ class Server(MCPServer[Any]):
             content=[types.TextContent(text=as_text(reply))], structured_content=reply
         )
 
-    def _question(self, tool: Tool, asked: BaseModel) -> str:
-        return (
-            printable(say(tool.question(asked, Call(self._load_context(), self._folders))))
-            if tool.question
-            else ""
-        )
+    def _question(self, question: Callable[[Any, Call], Message], asked: BaseModel) -> str:
+        return printable(say(question(asked, Call(self._load_context(), self._folders))))
 
     def _reply(self, tool: Tool, asked: Any, is_attended: bool) -> dict[str, Any]:
         result = tool.run(asked, Call(self._load_context(), self._folders, is_attended))
@@ -87,7 +82,7 @@ class Server(MCPServer[Any]):
             return result.model_dump(mode="json")
         brief = result.model_dump(mode="json", include=tool.brief)
         if isinstance(result, Details):
-            return fitted(brief, self._results.find(asked.result_id)[0].reword)
+            return fitted(brief, self._results.find(asked.result_id)[0].reword, is_detail=True)
         return fitted(brief | {"result_id": self._results.keep(tool, result)}, tool.reword)
 
 
@@ -108,13 +103,6 @@ def _listed(tool: Tool) -> types.Tool:
     )
 
 
-def _checked(tool: Tool, arguments: dict[str, Any]) -> BaseModel:
-    """Models send null for what they mean to leave out."""
-    return tool.arguments.model_validate(
-        {name: value for name, value in arguments.items() if value is not None}
-    )
-
-
 def _invalid(tool: Tool | None, error: ValidationError) -> BadInput:
     first, origin = error.errors()[0], tool.name if tool else ""
     field = shorten(".".join(map(str, first["loc"])), 80)
@@ -122,6 +110,12 @@ def _invalid(tool: Tool | None, error: ValidationError) -> BadInput:
         return BadInput(
             "bad_field.argument", origin=origin, field=field, hint=suggest(field, tool.arguments.model_fields)
         )
+    if (
+        tool
+        and first["type"] in ("extra_forbidden", "model_type")
+        and (names := tool.fields_at(first["loc"]))
+    ):
+        return BadInput("bad_field.record", origin=origin, field=field, names=names)
     return BadInput("bad_field", origin=origin, field=field, reason=first["msg"])
 
 
@@ -146,9 +140,6 @@ async def _ask(question: str, request: Request[Any, Any]) -> bool | types.InputR
         if (answer := (request.input_responses or {}).get(key)) is None:
             asking = types.ElicitRequestFormParams(message=question, requested_schema=_YES_OR_NO)
             return types.InputRequiredResult(input_requests={key: types.ElicitRequest(params=asking)})
-    is_accepted = isinstance(answer, types.ElicitResult) and answer.action == "accept"
-    return (
-        is_accepted
-        and isinstance(answer, types.ElicitResult)
-        and (answer.content or {}).get("confirm") is True
-    )
+    if not (isinstance(answer, types.ElicitResult) and answer.action == "accept"):
+        return False
+    return (answer.content or {}).get("confirm") is True

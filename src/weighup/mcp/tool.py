@@ -1,11 +1,11 @@
 """What a tool is, and how its schemas follow from a job's own request and result."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar, get_origin
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from weighup.jobs.context import Context
 from weighup.mcp.folders import Folders
@@ -14,8 +14,12 @@ from weighup.messages import Message
 from weighup.schemas.common import Model
 
 # A field of a result to keep, as pydantic's `include` has it.
-Kept = dict[str, Any]
+Kept = dict[Any, Any]
 _Request = TypeVar("_Request", bound=BaseModel)
+
+
+class _Arguments(Model):
+    model_config = ConfigDict(coerce_numbers_to_str=True)  # a model sends a budget or an id as a number
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +47,32 @@ class Tool:
 
     @cached_property
     def reword(self) -> Callable[[str], str]:
-        fields = self.arguments.model_fields
-        return rewording(fields, [name for name, one in fields.items() if get_origin(one.annotation) is list])
+        return rewording(self.arguments.model_fields, self.lists)
+
+    @cached_property
+    def lists(self) -> list[str]:
+        return [
+            name for name, one in self.arguments.model_fields.items() if get_origin(one.annotation) is list
+        ]
+
+    def checked(self, given: Mapping[str, Any]) -> BaseModel:
+        """Models send null for what they mean to leave out, and one entry for a list of one."""
+        own = {
+            name: [value] if name in self.lists and not isinstance(value, list) else value
+            for name, value in given.items()
+            if value is not None
+        }
+        return self.arguments.model_validate(own)
+
+    def fields_at(self, steps: Sequence[int | str]) -> list[str]:
+        """Of the innermost record on the way to an argument's part."""
+        schema = self.input_schema()
+        names: list[str] = []
+        for step in steps:
+            schema = schema.get("items" if isinstance(step, int) else "properties", {})
+            schema = schema if isinstance(step, int) else schema.get(step, {})
+            names = [*schema.get("properties", names)]
+        return names
 
     def input_schema(self) -> dict[str, Any]:
         return _plain(self.arguments.model_json_schema())  # type: ignore[no-any-return]
@@ -81,7 +109,7 @@ def arguments(kind: type[BaseModel], names: str, /, **own: Any) -> type[Model]:
         said = own.pop(name, None) or info.description
         taken[name] = (info.rebuild_annotation(), Field(info.default, description=said))
     full = (bool, Field(False, description="The whole result, however large, as the command's JSON."))
-    return create_model("Arguments", __base__=Model, **own, **taken, full=full)
+    return create_model("Arguments", __base__=_Arguments, **own, **taken, full=full)
 
 
 def request(kind: type[_Request], asked: BaseModel, **others: Any) -> _Request:

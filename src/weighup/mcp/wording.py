@@ -1,4 +1,4 @@
-"""A message names the command line's flags. To an agent it must name the tool's arguments."""
+"""A message speaks of flags, commands and files. To an agent it must speak of the tool's arguments."""
 
 import re
 from collections.abc import Callable, Collection
@@ -14,7 +14,6 @@ _ARGUMENTS = {
     "direction": ("directions",),
     "from": ("products", "path"),
     "member": ("memberships",),
-    "offers": ("offers",),
     "order": ("attributes",),
     "promo": ("promotions",),
     "quantity": ("quantities", "quantity"),
@@ -25,15 +24,41 @@ _ARGUMENTS = {
     "tested": ("tested_promotions",),
     "yes": ("summaries_confirmed",),
 }
-_PHRASES = {"no-car": "car=false", "choose": "record_choice", "explain": "get_details"}
-_LISTS = ("promotions", "tested_promotions")
+_OTHER_FLAGS = {"no-car": "car=false", "choose": "record_choice", "explain": "get_details"}
+# Each pattern, and what an agent is told in its place. They apply in this order, before the flags.
+PHRASES = {
+    r"run `weighup stay [^`]*`": "call rank_stays",
+    r"Save or paste (Booking.*) give that to `weighup stay`": r"Take the text of \1 give that to rank_stays",
+    r"to `weighup offers`": "to rank_offers",
+    r"weighup offers 'BRAND MODEL' --shop ADDRESS": "give query",
+    r"with weighup search": "with search_product",
+    r"(with|it to) weighup decide": r"\1 draft_decision",
+    r"give that file to weighup decide": "give that file as path",
+    r"Put scores in the workbook or the file, run this at a terminal.*": "Give each prototype its scores.",
+    r"Give it like --add '(.*)=20'": r'Give it in changes, as criteria [{"name": "\1", "weight": 20}]',
+    r"with --only '[^']*'": "by listing their names in only",
+    r"Leave out --offline, or unset WEIGHUP_OFFLINE": "Hand in what you read, with no query or address",
+    r"Name a product, or give addresses, saved pages, or a file with": "Give query, paths, or offers with",
+    r"Give a file with an item": "Give offers with an item",
+    r"Give a file of quotes": "Give quotes",
+    r"save the page under a new name, and give both files": "and give both reads",
+    r"with:? (weighup (?:import|feeds)\b)": r"by having the owner run \1",
+    r"Give a sheet with --from FILE \(- for stdin\)": "Give products or a path",
+    r" Give them in a file, or run weighup decide at a terminal\.": "",
+    r" Fixed bounds \(--bounds\) prevent this.*": "",
+    r"^`offers` is": "rank_offers is",
+}
+_PHRASES = [(re.compile(pattern), said) for pattern, said in PHRASES.items()]
+_ANY_PHRASE = re.compile("|".join(PHRASES))
+_CLAUSE = re.compile(r"(?=, or |; | \(--)")
+_NEXT_ENTRY = re.compile(r'(")\} (?:rates|map) \{')
 
 
-def rewording(arguments: Collection[str], lists: Collection[str] = _LISTS) -> Callable[[str], str]:
+def rewording(arguments: Collection[str], lists: Collection[str] = ()) -> Callable[[str], str]:
     """`lists` take a flag's NAME=VALUE as it is, where the others take an object.
 
-    >>> rewording(["rates", "ship_to"])("Add --ship-to, or --rate EUR=1.10.")
-    'Add ship_to, or rates {"EUR": "1.10"}.'
+    >>> rewording(["rates"])("Add --rate EUR=1.10. It is assumed; --decimal settles it.")
+    'Add rates {"EUR": "1.10"}. It is assumed.'
     """
 
     def argument(found: re.Match[str]) -> str:
@@ -42,7 +67,7 @@ def rewording(arguments: Collection[str], lists: Collection[str] = _LISTS) -> Ca
             (one for one in (*_ARGUMENTS.get(flag, ()), flag.replace("-", "_")) if one in arguments), None
         )
         if name is None:
-            return _PHRASES.get(flag, found[0])
+            return _OTHER_FLAGS.get(flag, found[0])
         key, sign, rest = value.rpartition("=")
         if name == "attributes" and sign:
             return f'attributes {{"{key}": {{"order": ["BEST", "NEXT"]}}}}'
@@ -50,4 +75,25 @@ def rewording(arguments: Collection[str], lists: Collection[str] = _LISTS) -> Ca
             return name
         return f'{name} ["{value}"]' if name in lists or not sign else f'{name} {{"{key}": "{rest}"}}'
 
-    return lambda text: _FLAG.sub(argument, text) if "--" in text else text
+    def reworded(text: str) -> str:
+        if _ANY_PHRASE.search(text):
+            for pattern, said in _PHRASES:
+                text = pattern.sub(said, text)
+        if "--" not in text:
+            return text
+        text = _NEXT_ENTRY.sub(r"\1, ", _FLAG.sub(argument, text))
+        return _without_flags(text) if _FLAG.search(text) else text
+
+    return reworded
+
+
+def _without_flags(text: str) -> str:
+    """Advice to use a flag that no argument stands for is dropped, unless it is for the owner."""
+    sentences = []
+    for sentence in re.split(r"(?<=[.?]) (?=[A-Z-])", text):
+        first, *clauses = _CLAUSE.split(sentence.removesuffix("."))
+        if "owner" in sentence or not _FLAG.search(sentence):
+            sentences.append(sentence)
+        elif not (_FLAG.search(first) and sentences):
+            sentences.append("".join([first, *(one for one in clauses if not _FLAG.search(one))]) + ".")
+    return " ".join(sentences)

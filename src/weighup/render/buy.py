@@ -39,21 +39,14 @@ def buy_document(result: BuyResult, *, brief: bool = False) -> Document:
 def _answer(result: BuyResult, brief: bool) -> Iterator[Line]:
     yield Line(result.message, "strong")
     if verdict := result.verdict:
+        if verdict.listed_as not in (None, verdict.name) and verdict.price_standing != "doubtful":
+            yield Line(say("buy.listed_as", title=verdict.listed_as), "quiet")
         if verdict.source_url:
             yield Line(verdict.source_url, "quiet", is_whole=True, link=verdict.source_url)
         yield from (Line(one, "good", "+") for one in verdict.highlights[: _FEW if brief else None])
         yield from (Line(one, "bad", "-") for one in verdict.considerations)
-        price = (
-            "confirmed"
-            if verdict.price_confirmed
-            else "unconfirmed"
-            if verdict.landed_cost
-            else "unknown"
-            if verdict.retailer
-            else "listed"
-        )
         yield Line(say("buy.sure.product", text=verdict.how_sure))
-        yield Line(say("buy.sure.price", text=say(f"buy.price.{price}")))
+        yield Line(say("buy.sure.price", text=say(f"buy.price.{verdict.price_standing}")))
     if result.question:
         yield Line(result.question.message, mark="→")
     yield from (Line(one.message, mark="→") for one in result.next_steps)
@@ -62,6 +55,8 @@ def _answer(result: BuyResult, brief: bool) -> Iterator[Line]:
         say("meaning.most", amount=one.value) if one.kind == "budget" and one.value else one.meaning
         for one in result.understood
     ]
+    meanings += [say(f"word.{one}") for one in result.conditions if result.conditions != ["new"]]
+    meanings += [say("buy.need_by", day=result.need_by)] if result.need_by else []
     if meanings:
         yield Line(say("buy.understood", parts=meanings), "quiet")
 
@@ -96,6 +91,7 @@ def _data(result: BuyResult) -> list[list[Value]]:
         "retailer",
         "score",
         "list_price",
+        "list_currency",
         "landed_cost",
         "at_least",
         "currency",
@@ -105,7 +101,12 @@ def _data(result: BuyResult) -> list[list[Value]]:
     rows: list[list[Value]] = [
         [
             *(one.rank, one.product_id, one.name, one.offer.retailer if one.offer else None, one.score),
-            *map(as_number, (one.list_price, one.landed_cost, one.at_least)),
+            *(
+                as_number(one.list_price),
+                one.list_currency,
+                as_number(one.landed_cost),
+                as_number(one.at_least),
+            ),
             *(
                 result.currency,
                 one.offer.source_url if one.offer else None,

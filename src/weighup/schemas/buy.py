@@ -1,6 +1,6 @@
 """The request and result of `buy`. docs/buy.md describes the result as JSON."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -10,6 +10,8 @@ from weighup.schemas.compare import Level
 from weighup.schemas.offers import BuyerTerms, RankedOffer
 from weighup.schemas.recommend import Question, Understood
 from weighup.schemas.report import Step
+
+PriceStanding = Literal["confirmed", "unconfirmed", "floor", "doubtful", "listed", "unknown"]
 
 
 class BuyRequest(BuyerTerms):
@@ -26,6 +28,7 @@ class BuyRequest(BuyerTerms):
         default=[], max_length=20, description="Further conditions, such as 'weight < 3 lb'."
     )
     budget: str | None = Field(default=None, max_length=100, description="The most to pay, delivered.")
+    currency: str | None = Field(default=None, description="Of the sheet's prices that name none.")
     weights: dict[str, Annotated[float, Field(le=1e12)]] = {}
     preset: str | None = None
     attributes: dict[str, AttributeChanges] = {}
@@ -41,6 +44,11 @@ class BuyRequest(BuyerTerms):
     depth: DepthName = "quick"
     cart_test: bool = False
     shipping: dict[str, str] = Field(default={}, description="By shop.")
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it brings its own products to choose among."""
+        return bool(self.source or self.pages)
 
 
 class Finalist(Model):
@@ -60,10 +68,11 @@ class Verdict(Model):
     product_id: str
     name: str
     retailer: str | None
+    listed_as: str | None = Field(description="The shop's own title.")
     source_url: str | None
     landed_cost: str | None = Field(description="Null if no offer is known, or a line of it is not.")
     at_least: str | None
-    price_confirmed: bool
+    price_standing: PriceStanding
     level: Level | None = Field(description="How sure the choice of product is; null if it had no rival.")
     how_sure: str
     highlights: list[str]
@@ -79,6 +88,8 @@ class BuyResult(Model):
     ship_to: str
     region: str
     budget: str | None
+    conditions: list[str]
+    need_by: str | None
     understood: list[Understood]
     matches: int = Field(description="The products that meet the need.")
     finalists: list[Finalist]

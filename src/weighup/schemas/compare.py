@@ -30,6 +30,7 @@ class CompareRequest(Model):
     prices: dict[str, str] = Field(
         default={}, description="By id, in place of the catalog's; empty for none."
     )
+    names: dict[str, str] = Field(default={}, description="The same for names.")
     budget: str | None = None
     currency: str | None = None
     region: str | None = None
@@ -202,6 +203,7 @@ class PageSource(Model):
     product_id: str
     file: str
     url: str | None
+    gtin: str | None
     read_at: str
     status: str
     confidence: str | None

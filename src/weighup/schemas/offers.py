@@ -40,6 +40,24 @@ class BuyerTerms(Model):
     rates_file: RatesFile | None = None
 
 
+class Build(Model):
+    """One configuration of a product, in words."""
+
+    capacities: str = Field(default="", description="Its memory and storage.")
+    specs: str = ""
+
+
+class Sought(Model):
+    """What tells the offers for a product from those for its parts, and for others of its name."""
+
+    kind: str = Field(default="", description="Words that a title may add to the name, such as laptop.")
+    build: Build = Build()
+    namesakes: list[Build] = []
+    list_price: Decimal | None = None
+    list_currency: str | None = None
+    own: list[str] = Field(default=[], description="The files and addresses that are known to be of it.")
+
+
 class OffersRequest(BuyerTerms):
     files: list[TableFile] = []
     pages: list[PageFile] = Field(default=[], max_length=1000)
@@ -55,10 +73,7 @@ class OffersRequest(BuyerTerms):
     coupons: list[str] = Field(default=[], max_length=50, description="CODE or SHOP=CODE, for the cart test.")
 
     product: str | None = None
-    among_others: bool = Field(default=False, description="The files and pages also offer other products.")
-    traits: str = Field(
-        default="", description="With `among_others`: what no title may contradict, such as 16 GB."
-    )
+    sought: Sought | None = Field(default=None, description="Where the files also offer other products.")
     variant: str | None = None
     quantity: int = Field(default=1, ge=1, le=1_000_000)
     budget: str | None = None

@@ -1,34 +1,28 @@
 """The offers for one finalist."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from weighup.formats.offer_files import offers_in_sheet
+from weighup.jobs.buy.candidates import Candidate, build_of, label_of, namesakes, specs_of
 from weighup.jobs.buy.shortlist import Shortlist
-from weighup.jobs.catalog.show import show
 from weighup.jobs.context import Context
 from weighup.jobs.offers import offers
-from weighup.schemas.catalog import ShowRequest
 from weighup.schemas.common import TableFile
-from weighup.schemas.offers import BuyerTerms, OffersRequest, OffersResult, RankedOffer
-from weighup.schemas.recommend import Item
-
-# What most often parts two prices under one name.
-_TRAITS = ("ram", "storage")
+from weighup.schemas.offers import BuyerTerms, OffersRequest, OffersResult, RankedOffer, SetAsideOffer, Sought
 
 
 @dataclass(frozen=True, slots=True)
 class Priced:
-    code: str
-    item: Item
-    name: str
+    candidate: Candidate
+    label: str
     found: OffersResult | None  # None where there was nowhere to look
 
     @property
     def offer(self) -> RankedOffer | None:
-        return self.found.leader if self.found else None
+        """The cheapest, unless that is over the budget and one of unknown total may be within it."""
+        rows = self.found.ranking if self.found else []
+        return next((one for one in rows if "over_budget" not in one.flags), rows[0] if rows else None)
 
     @property
     def landed(self) -> str | None:
@@ -39,63 +33,56 @@ class Priced:
         return f"{sum(Decimal(one.amount or 0) for one in self.offer.lines):f}" if self.offer else None
 
     @property
+    def is_confirmed(self) -> bool:
+        return bool(self.found and self.found.winner and self.found.winner == self.offer)
+
+    @property
     def is_over_budget(self) -> bool:
-        return self.offer is not None and "over_budget" in self.offer.flags
+        """With no offer, the list price is all there is to go by."""
+        return "over_budget" in self.offer.flags if self.offer else self.candidate.is_over
+
+    @property
+    def refused(self) -> SetAsideOffer | None:
+        """With no offer left, one that was for this product and was set aside."""
+        rows = self.found.set_aside if self.found and not self.offer else ()
+        return next((one for one in rows if one.reason not in ("other_variant", "lead_only")), None)
+
+    @property
+    def is_out(self) -> bool:
+        # An offer that lacks only a rate of exchange may yet be the best.
+        refused = self.refused
+        return refused.reason != "conversion_unverified" if refused else self.is_over_budget
 
 
-def name_of(item: Item) -> str:
-    """As a shop would list it."""
-    words = (item.brand, item.name, *item.options.values())
-    return " ".join(
-        one for one in words if one and (one is item.name or one.casefold() not in item.name.casefold())
-    )
-
-
-def own_offers(shortlist: Shortlist) -> list[TableFile]:
-    """A catalog's feed is a shop, and a sheet's rows are offers where they name one."""
-    request = shortlist.request
-    if request.source:
-        name, rows = request.source.name, offers_in_sheet(request.source)
-    else:
-        name, rows = (
-            "catalog",
-            [_as_offer(one) for one in shortlist.found.items if one.price and not request.pages],
-        )
-    return [TableFile(name=name, content=json.dumps(rows))] if rows else []
-
-
-def _as_offer(item: Item) -> dict[str, str]:
-    return {
-        "retailer": item.feed,
-        "title": name_of(item),
-        "sticker": f"{item.price} {item.currency or item.currency_sign or ''}".strip(),
-        "stock_state": "" if item.stock_state == "unknown" else item.stock_state,
-        "snapshot_ts": item.stock_at or "",
-        "source_url": item.url or "",
-    }
-
-
-def priced(code: str, shortlist: Shortlist, files: Sequence[TableFile], context: Context) -> Priced:
-    request, item = shortlist.request, shortlist.items[code]
-    name, is_live = name_of(item), request.search and not context.offline
-    pages = [*request.pages, *request.offer_pages]
+def priced(one: Candidate, shortlist: Shortlist, context: Context, may_search: bool) -> Priced:
+    request, others = shortlist.request, namesakes(one, shortlist.shop)
+    label, is_live = label_of(one, others), may_search and request.search and not context.offline
+    own = [TableFile(name=f"{one.product.feed} (listed)", content=json.dumps(one.rows))] if one.rows else []
+    files, pages = [*own, *request.offer_files], [*one.pages, *request.offer_pages]
     if not (is_live or files or pages):
-        return Priced(code, item, name, None)
-    product = show(ShowRequest(id=code), shortlist.context)
-    specs = (
-        *product.specs,
-        *(spec for one in product.variants if one.id == product.variant_id for spec in one.specs),
+        return Priced(one, label, None)
+    sought = Sought(
+        kind=" ".join([shortlist.kind, *one.product.categories]),
+        build=build_of(specs_of(one.product, one.variant)),
+        namesakes=[*map(build_of, others)],
+        list_price=one.price.amount if one.price else None,
+        list_currency=one.price.currency if one.price else None,
+        own=[
+            *(file.name for file in own),
+            *(name for page in one.pages for name in (page.name, page.url) if name),
+        ],
     )
     asked = OffersRequest(
         **request.model_dump(include={*BuyerTerms.model_fields, "shipping"}),
         **(request.model_dump(include={"shops", "sources", "depth", "cart_test"}) if is_live else {}),
-        files=[*files],
-        pages=[one for one in pages if one.content is not None],
-        addresses=[one.url for one in pages if one.content is None and one.url],
-        query=name[:300] if is_live else None,
-        product=name,
-        among_others=True,
-        traits=" ".join(one.raw for one in specs if one.attribute in _TRAITS),
+        files=files,
+        pages=[page for page in pages if page.content is not None],
+        addresses=[page.url for page in pages if page.content is None and page.url],
+        query=one.name[:300] if is_live else None,
+        product=one.name,
+        sought=sought,
         budget=shortlist.budget,
+        save=False,  # under a bare name, the prices of several builds would make one history
+        top=0,
     )
-    return Priced(code, item, name, offers(asked, context))
+    return Priced(one, label, offers(asked, context))

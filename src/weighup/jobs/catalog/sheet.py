@@ -42,6 +42,8 @@ def catalog_sheet(
     if len(details) < 2:
         raise BadInput("too_few_products.catalog")
     rows = [_row(one, vocabulary, context.seconds) for one in details]
+    for row in rows:
+        row["name"] = request.names.get(row["id"], row["name"])
     for row in (one for one in rows if one["id"] in request.prices):
         # Whoever quoted that price has it, whatever the catalog's own stock.
         row["price"] = Exact(request.prices[row["id"]])

@@ -1,5 +1,7 @@
 """Records the prototype that the person chose."""
 
+from typing import NamedTuple
+
 from weighup.errors import BadInput, NeedsConfirmation
 from weighup.formats.decision.workbook_file import with_texts
 from weighup.formats.decision.workbook_in import brief_of_workbook, facts_of, sheets_of
@@ -7,8 +9,9 @@ from weighup.jobs.context import Context
 from weighup.jobs.decide import reply
 from weighup.jobs.decide.inputs import background, failing_in
 from weighup.jobs.decide.saving import is_approved_in_state, recorded
-from weighup.jobs.decide.table import decision_of, project_of, propose
+from weighup.jobs.decide.table import Proposal, decision_of, project_of, propose
 from weighup.messages import message, say
+from weighup.products.decision.briefs import Brief
 from weighup.products.decision.figures import rounded
 from weighup.rules.decide.field import find_prototype
 from weighup.rules.decide.verdict import stand
@@ -17,8 +20,17 @@ from weighup.schemas.decide import ChoiceRequest, DecideRequest, DecideResult
 from weighup.store.project import LOG, STATE, ProjectFolder
 
 
-def choose(request: ChoiceRequest, context: Context) -> DecideResult:
-    """From the workbook as it now stands, edits and all. Only its status and decision cells change."""
+class Choice(NamedTuple):
+    name: str
+    earlier: str
+    content: bytes
+    brief: Brief
+    proposal: Proposal
+    language: str
+
+
+def choice_of(request: ChoiceRequest, context: Context) -> Choice:
+    """Checked against the workbook as it now stands, edits and all. It writes nothing."""
     known, folder = background(context), ProjectFolder(context.project)
     shown = str(context.project / request.workbook)
     with failing_in(request.language or ("ru" if language_of([request.name]) == "ru" else known.language)):
@@ -37,6 +49,15 @@ def choose(request: ChoiceRequest, context: Context) -> DecideResult:
         earlier = named if is_approved else ""
         if earlier not in ("", name) and not request.overwrite:
             raise NeedsConfirmation("already_decided", earlier=earlier, name=name)
+    return Choice(name, earlier, content, brief, proposal, language)
+
+
+def choose(request: ChoiceRequest, context: Context) -> DecideResult:
+    """Of the workbook, only the status and decision cells change."""
+    name, earlier, content, brief, proposal, language = choice_of(request, context)
+    known, folder = background(context), ProjectFolder(context.project)
+    shown = str(context.project / request.workbook)
+    with failing_in(language):
         proposed = reply.proposed(
             proposal.prototypes,
             proposal.steps,

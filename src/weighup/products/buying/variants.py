@@ -32,8 +32,8 @@ def names_another(product: str | None, text: str | None) -> bool:
 
     >>> [names_another("Hush XM5", title) for title in ("Hush WH-1000XM4", "Hush WH-1000XM5", "Hush")]
     [True, False, False]
-    >>> [names_another("Air 13", title) for title in ("Air 15", "Air M3 8 GB", "Air 16 GB")]
-    [True, False, False]
+    >>> [names_another("Air 13", one) for one in ("Air 15", "Air M3 8 GB", "Air 16 GB", "air|075536301006")]
+    [True, False, False, False]
     """
     if not product or not text:
         return False
@@ -43,7 +43,8 @@ def names_another(product: str | None, text: str | None) -> bool:
             continue  # 512GB or 65W is a spec, and a title may list several
         shape = re.sub(r"\d+", r"\\d+", model)
         # A bare number is a model's only after the same word: the 8 of "Air, 8 GB" is no rival to "Air 13".
-        pattern = rf"\b{before}[ |]{shape}\b(?! ?[gt]b)" if model.isdecimal() else rf"(?<![a-z]){shape}"
+        # Nor is a barcode.
+        pattern = rf"\b{before}[ |]\d{{1,7}}\b(?! ?[gt]b)" if model.isdecimal() else rf"(?<![a-z]){shape}"
         if (before or not model.isdecimal()) and model not in _squeezed(words) and re.search(pattern, words):
             return True
     return False

@@ -56,6 +56,21 @@ def read_ask(words: str) -> Ask:
     return Ask(product, frozenset(said), values.get("budget"), values.get("need_by"), quantity)
 
 
+def without_terms(need: str) -> Ask:
+    """The deadline and the conditions in a need, and the rest of its words.
+
+    >>> ask = without_terms("refurbished light laptop by friday")
+    >>> ask.product, ask.conditions, ask.need_by
+    ('light laptop', ['refurb'], 'friday')
+    """
+    deadline, said = pattern("words", "need_by").search(need), set()
+    need = need.replace(deadline[0], " ") if deadline else need
+    for key in ("either", "refurb", "used"):
+        need, count = pattern("beside", key).subn(" ", need)
+        said |= {key} if count else set()
+    return Ask(need.strip(), frozenset(said), need_by=deadline and next(filter(None, deadline.groups())))
+
+
 def _opens_a_sentence(clause: str, whole: str) -> bool:
     return any(f"{mark}{clause}" in whole for mark in ".?!") and clause.startswith(" ")
 

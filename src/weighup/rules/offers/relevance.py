@@ -20,7 +20,7 @@ _CONFLICTS = ("other_model", "other_edition", "other_brand", "accessory")
 _SETS_THE_PRICE = ("other_capacity", "other_size", "other_pack", "other_option")
 _VARIANTS = (*_SETS_THE_PRICE, "other_color", "other_gtin")
 # Shares of the usual price: under the first it is some other thing, and under the second it may be.
-_NOT_IT, _SUSPECT = Decimal("0.25"), Decimal("0.45")
+_NOT_IT, SUSPECT = Decimal("0.25"), Decimal("0.45")
 
 
 def _in_full(title: str | None, identity: Identity | None) -> str:
@@ -112,19 +112,6 @@ def sifted(words: str, offers: Sequence[Offer]) -> Iterator[Offer]:
             yield replace(offer, match_confidence="low")
 
 
-def picked_out(words: str, traits: str, offers: Sequence[Offer]) -> Iterator[Offer]:
-    """Among offers for several products, one that does not plainly name this one is another's."""
-    wanted = described(f"{words} {traits}")
-    for offer in offers:
-        title = offer.title or (offer.variant_key or "").replace("|", " ")
-        listing = described(title, offer.identity)
-        if not (wanted and listing) or fit_of(words, title, offer.identity) != "yes":
-            offer = replace(offer, mismatch=offer.mismatch or message("unsure_match", product=words))
-        elif why := difference(compare(wanted, listing)):
-            offer = replace(offer, mismatch=why.said)
-        yield offer
-
-
 def _by_its_price(offer: Offer, others: Sequence[Offer], words: str) -> Offer:
     """A low price is a sign of another thing beside words of its own, or against most shops.
 
@@ -132,7 +119,7 @@ def _by_its_price(offer: Offer, others: Sequence[Offer], words: str) -> Offer:
     """
     kind, price = (offer.sticker.currency, offer.condition or "new"), offer.sticker.amount
     alike = [one for one in others if (one.sticker.currency, one.condition or "new") == kind]
-    far = [one for one in alike if price < _SUSPECT * one.sticker.amount]
+    far = [one for one in alike if price < SUSPECT * one.sticker.amount]
     dearer = [one for one in far if not differ(offer, one)]
     if not (dearer and price):
         return offer
@@ -144,9 +131,9 @@ def _by_its_price(offer: Offer, others: Sequence[Offer], words: str) -> Offer:
     is_named_apart = bool(
         {*name_words(offer.title or "")}.difference(name_words(words), *map(_words, dearer))
     )
-    if price < _SUSPECT * usual and is_named_apart and (len(by_shop) > 1 or price < _NOT_IT * usual):
+    if price < SUSPECT * usual and is_named_apart and (len(by_shop) > 1 or price < _NOT_IT * usual):
         return replace(offer, mismatch=message("price_gap", times=float(usual / price)))
-    is_outvoted = price < _SUSPECT * usual and len(by_shop) > 1
+    is_outvoted = price < SUSPECT * usual and len(by_shop) > 1
     return replace(offer, match_confidence="low") if is_named_apart or is_outvoted else offer
 
 
