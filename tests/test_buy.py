@@ -142,6 +142,67 @@ def test_what_the_need_leans_to_counts_and_a_superlative_decides(buy):
     assert told(buy("cheap laptop", "laptops.csv"))[0] != "Boreal Pro 14"
 
 
+@pytest.mark.parametrize(
+    ("title", "counts"),
+    [
+        ('Slim 5 14" AMD Ryzen 7 7730U 16GB', True),
+        ("Acme Slim 5 Ryzen 5 7530U 16GB", False),
+        ("Acme Slim 5 Core i5-1230U 16GB", False),
+        ('Acme Slim 5 16" 16GB', False),
+        ("Acme Slim True Wireless 5", False),
+    ],
+)
+def test_a_title_is_held_against_the_products_specs(buy, title, counts):
+    Path("s.csv").write_text("brand,name,price,cpu,screen,ram\nAcme,Slim 5,$800,Ryzen 7 7730U,14 in,16 GB\n")
+    quoted = title.replace('"', '""')
+    reply = buy("s.csv", offers=f'Acme Slim 5,A,790,0,\n"{quoted}",B,700,0,\n', to="US-OR")
+    assert told(reply)[1] == ("B" if counts else "A")
+
+
+def test_a_preference_gives_way_to_the_budget(buy):
+    reply = buy("laptop under $1,000, ideally OLED", "laptops.csv", "--offers", "laptop-offers.csv")
+    assert (bool(reply["verdict"]), "preference_unmet" in [one["code"] for one in reply["warnings"]]) == (
+        True,
+        True,
+    )
+
+
+def test_an_offer_may_be_for_another_variant_that_meets_the_need(buy):
+    rows = "".join(
+        f"{color}{size},peg,Acme Trail 41,{color},{size},$140\n"
+        for color in ("Black", "White")
+        for size in (9, 10)
+    )
+    Path("s.csv").write_text(f"sku,item_group_id,name,color,size,price\n{rows}")
+    reply = buy("size 10 under $120", "s.csv", offers="Acme Trail 41 White Size 10,A,105,0,\n", to="US-OR")
+    assert told(reply) == ["Acme Trail 41 White 10", "A", "105.00"]
+
+
+def test_a_doubtful_offer_does_not_beat_a_plain_one_for_another_product(buy):
+    reply = buy(NEED, "laptops.csv", offers="Aster Air 13,X,$89,0,\nDune Flex 14,B,$879,0,\n")
+    assert (told(reply)[0], reasons(reply)["Aster Air 13"]) == ("Dune Flex 14", "offer_doubtful")
+
+
+def test_a_sheet_need_not_name_its_kind_on_every_row(buy):
+    Path("s.csv").write_text(
+        "name,price\nAster WH-100X5,$399\nBolt Calm Headphones,$429\nCorvo Pods 2,$449\n"
+    )
+    reply = buy(
+        "headphones under $300", "s.csv", offers="Aster WH100X5 Wireless Headphones,A,279,0,\n", to="US-OR"
+    )
+    assert told(reply) == ["Aster WH-100X5", "A", "279.00"]
+
+
+def test_what_is_sold_out_is_counted(buy):
+    Path("s.csv").write_text("name,price,stock\nAcme Z1,$5,in stock\nBolt Q2,$4,sold out\n")
+    assert "Left out: 1 sold out." in [one["message"] for one in buy("s.csv")["not_checked"]]
+
+
+def test_a_product_with_no_price_does_not_beat_one_within_the_budget(buy):
+    Path("s.csv").write_text("name,price,weight,ram\nAcme Z1,,1 kg,32 GB\nBolt Q2,$80,2 kg,8 GB\n")
+    assert told(buy("light, under $100", "s.csv"))[0] == "Bolt Q2"
+
+
 def test_every_match_is_scored(buy):
     Path("s.csv").write_text(
         "name,price,ram\n" + "".join(f"Box {at},${100 + at},{at} GB\n" for at in range(1, 121))

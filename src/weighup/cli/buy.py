@@ -38,6 +38,9 @@ _AS_TYPED = ("where", "budget", "currency", "preset", "finalists", "depth", "car
 @click.option("--weights", multiple=True, metavar="NAME=N", help="As for compare: price=2,weight=1.")
 @click.option("--preset", metavar="NAME", help="Ready weights: balanced, budget, travel or performance.")
 @click.option("--order", multiple=True, metavar="NAME=A>B", help="Rank words, best first: 'cpu=i7>i5>i3'.")
+@click.option(
+    "--bounds", multiple=True, metavar="NAME=LOW..HIGH", help="Fix a criterion's scale, as for compare."
+)
 @click.option("--finalists", type=click.IntRange(1, 10), metavar="N", help="How many to price; 3 by default.")
 @buyer.buyer_options
 @click.option("--no-search", is_flag=True, help="Use only the offers handed in.")
@@ -114,6 +117,7 @@ def _request(
         "offer_files": [one for path, one in offered.items() if path not in shown],
         "weights": options.weights(given["weights"]),
         "attributes": options.orders(given["order"]),
+        "bounds": options.bounds(given["bounds"]),
         "search": not given["no_search"],
         "shops": options.names(given["shop"]),
         "sources": options.names(given["source_names"]),

@@ -1,6 +1,5 @@
 """`weighup compare`."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -139,14 +138,14 @@ def _check_sheet(path: str, pages: tuple[str, ...]) -> None:
 
 def _request(products: Iterable[str], given: dict[str, Any]) -> dict[str, Any]:
     directions = options.pairs("--direction", given["direction"], "screen_size=lower")
-    bounds = options.pairs("--bounds", given["bounds"], "price=400..1200")
+
     return {
         "product_ids": list(products),
         "criteria": options.names(given["criteria"]),
         "weights": options.weights(given["weights"]),
         "rates": options.rates(given["rate"]),
         "directions": {name: _direction(name, way) for name, way in directions.items()},
-        "bounds": {name: _ends(name, text) for name, text in bounds.items()},
+        "bounds": options.bounds(given["bounds"]),
         "attributes": options.orders(given["order"]),
         "corrections": dict(map(_correction, given["corrections"])),
         "where": list(given["where"]),
@@ -167,10 +166,3 @@ def _direction(name: str, typed: str) -> str:
     raise BadInput(
         "bad_option", flag="--direction", text=f"{name}={typed}", example=f"{name}=higher or {name}=lower"
     )
-
-
-def _ends(name: str, text: str) -> list[str]:
-    ends = [end.strip() for end in re.split(r"\.{2,3}|:|(?<=\w)-(?=\W?\d)", text)]
-    if len(ends) != 2 or not all(ends):
-        raise BadInput("bad_option", flag="--bounds", text=f"{name}={text}", example="price=400..1200")
-    return ends

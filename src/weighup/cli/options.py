@@ -213,3 +213,14 @@ def _order(text: str) -> tuple[str, dict[str, list[str]]]:
     if len(signs) > 1 or len(words) < 2:
         raise BadInput("bad_option", flag="--order", text=text, example="'cpu=i7>i5>i3'")
     return name.strip(), {"order": words[::-1] if signs == ["<"] else words}
+
+
+def bounds(given: tuple[str, ...]) -> dict[str, list[str]]:
+    return {name: _ends(name, text) for name, text in pairs("--bounds", given, "price=400..1200").items()}
+
+
+def _ends(name: str, text: str) -> list[str]:
+    ends = [end.strip() for end in re.split(r"\.{2,3}|:|(?<=\w)-(?=\W?\d)", text)]
+    if len(ends) != 2 or not all(ends):
+        raise BadInput("bad_option", flag="--bounds", text=f"{name}={text}", example="price=400..1200")
+    return ends

@@ -95,7 +95,11 @@ def _rank(
         picked = picked_out(request.product, request.sought, current)
         current = [replace(one, variant_key=None) if one.mismatch else one for one in picked]
     sought = () if request.query is None else request.conditions or ["new"]
-    reads = replace(reads, offers=grouped(current, request.variant, request.product, sought))
+    keyed = grouped(current, request.variant, request.product, sought)
+    if request.sought:  # its doubts rest on the product's specs, and not on how alike two titles are
+        pairs = zip(keyed, current, strict=True)
+        keyed = [replace(one, match_confidence=picked.match_confidence) for one, picked in pairs]
+    reads = replace(reads, offers=keyed)
     intent, notes = read_intent(request, context, place, reads.offers)
     listings = gather(reads.offers, context.now)
     for unknown in _unknown_shops(request, listings):

@@ -32,6 +32,7 @@ class BuyRequest(BuyerTerms):
     weights: dict[str, Annotated[float, Field(le=1e12)]] = {}
     preset: str | None = None
     attributes: dict[str, AttributeChanges] = {}
+    bounds: dict[str, tuple[str, str]] = {}
     finalists: int = Field(default=3, ge=1, le=10, description="How many products to price.")
 
     offer_files: list[TableFile] = Field(

@@ -43,7 +43,8 @@ class BuyerTerms(Model):
 class Build(Model):
     """One configuration of a product, in words."""
 
-    capacities: str = Field(default="", description="Its memory and storage.")
+    capacities: str = Field(default="", description="Its memory, storage and screen size.")
+    processor: str = ""
     specs: str = ""
 
 
@@ -51,6 +52,7 @@ class Sought(Model):
     """What tells the offers for a product from those for its parts, and for others of its name."""
 
     kind: str = Field(default="", description="Words that a title may add to the name, such as laptop.")
+    bare_name: str = Field(default="", description="Without the brand.")
     build: Build = Build()
     namesakes: list[Build] = []
     list_price: Decimal | None = None

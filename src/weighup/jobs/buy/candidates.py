@@ -19,6 +19,7 @@ from weighup.schemas.common import PageFile
 from weighup.schemas.offers import Build
 from weighup.values.money import Money
 from weighup.values.text import fold, name_key, shorten
+from weighup.values.units import UNITS
 
 _CAPACITIES = ("ram", "storage_capacity")
 _OF_THE_SHOP = ("rating", "reviews_count")
@@ -58,12 +59,12 @@ def candidate_of(
 
 
 def _as_offer(one: Candidate, shop: Shop, is_own: bool) -> Iterator[dict[str, str]]:
-    """Only a shop names itself or states its stock. Any other price is a list price."""
+    """Only a row that names its shop, or a feed's that states its stock. Any other price is a list price."""
     variant, price = one.variant, one.price
     specs = chain(one.product.specs, variant.specs)
     row = {spec.column.name: spec.raw for spec in specs if field_of_a_sale(spec.column.name)}
     named = [header for header in row if field_of_a_sale(header) in ("retailer", "seller_name")]
-    stocked = variant.stock.state and (host_in(variant.url or "") or (not is_own and one.product.feed))
+    stocked = not is_own and variant.stock.state and (host_in(variant.url or "") or one.product.feed)
     if price and (retailer := row[min(named, key=field_of_a_sale)] if named else stocked):  # type: ignore[arg-type]
         state, at = shop.stock.state(variant.stock), variant.stock.at
         yield {name: text for name, text in row.items() if field_of_a_sale(name) != "retailer"} | {
@@ -87,8 +88,14 @@ def specs_of(product: CatalogProduct, variant: Variant) -> dict[str, StoredSpec]
 
 def build_of(specs: Mapping[str, StoredSpec]) -> Build:
     sizes = (specs[name] for name in _CAPACITIES if name in specs)
+    words = [one.column.show(one.raw, one.value) for one in sizes if one.value]
+    # A phone's inches come with its model, and shops round them as they like.
+    if (screen := specs.get("screen_size")) and screen.value and screen.column.unit in UNITS:
+        inches = screen.value * UNITS[screen.column.unit].size / UNITS["in"].size
+        words += [f"{inches:.3g} inch"] if inches >= 10 else []
     return Build(
-        capacities=" ".join(one.column.show(one.raw, one.value) for one in sizes if one.value),
+        capacities=" ".join(words),
+        processor=specs["processor"].raw if "processor" in specs else "",
         specs=" ".join(shorten(one.raw, 100) for one in specs.values()),
     )
 

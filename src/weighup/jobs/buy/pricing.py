@@ -20,9 +20,15 @@ class Priced:
 
     @property
     def offer(self) -> RankedOffer | None:
-        """The cheapest, unless that is over the budget and one of unknown total may be within it."""
+        """The cheapest that is plainly of it and may be within the budget, if any is."""
         rows = self.found.ranking if self.found else []
-        return next((one for one in rows if "over_budget" not in one.flags), rows[0] if rows else None)
+        return min(
+            rows, key=lambda one: ("match_doubtful" in one.flags, "over_budget" in one.flags), default=None
+        )
+
+    @property
+    def is_doubtful(self) -> bool:
+        return bool(self.offer and "match_doubtful" in self.offer.flags)
 
     @property
     def landed(self) -> str | None:
@@ -63,10 +69,11 @@ def priced(one: Candidate, shortlist: Shortlist, context: Context, may_search: b
         return Priced(one, label, None)
     sought = Sought(
         kind=" ".join([shortlist.kind, *one.product.categories]),
+        bare_name=one.name[one.name.find(one.product.name) :],
         build=build_of(specs_of(one.product, one.variant)),
         namesakes=[*map(build_of, others)],
         list_price=one.price.amount if one.price else None,
-        list_currency=one.price.currency if one.price else None,
+        list_currency=(one.price and one.price.currency) or shortlist.place.currency,
         own=[
             *(file.name for file in own),
             *(name for page in one.pages for name in (page.name, page.url) if name),

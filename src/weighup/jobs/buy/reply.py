@@ -34,6 +34,8 @@ class Reply:
         shortlist, best = self.shortlist, self.best
         found, place, request = shortlist.found, shortlist.place, shortlist.request
         notes = [*shortlist.notes, *found.warnings, *(self.compared.warnings if self.compared else ())]
+        if best and best.candidate.code not in shortlist.levels[0]:
+            notes.append(note(message("preference_unmet"), "en"))
         notes += best.found.warnings if best and best.found else []
         rows = sorted(
             map(self._finalist, self.finalists), key=lambda one: one.rank or len(self.finalists) + 1
@@ -133,7 +135,9 @@ class Reply:
             )
             why = message(key, total=self._money(one), budget=self.shortlist.budget)
         elif row is None and one is not self.best:
-            why = message("total_unknown" if one.offer else "no_offer")
+            why = message(
+                "offer_doubtful" if one.is_doubtful else "total_unknown" if one.offer else "no_offer"
+            )
         return Finalist(
             product_id=one.candidate.variant.id,
             name=one.label,
@@ -178,7 +182,7 @@ class Reply:
             if count and not (reason == "over_budget" and shortlist.offered)
         ]:
             said.append(message("not_met", counts=reasons))
-        yield from (note(one, "en") for one in said)
+        yield from (note(one, "en") for one in (*said, *shortlist.left_out))
         is_priced = bool(best and best.offer)
         unchecked = self.compared.not_checked if self.compared else ()
         yield from (one for one in unchecked if not (is_priced and one.code == "not_verified"))
@@ -190,6 +194,8 @@ class Reply:
         request, results = self.shortlist.request, [one.found for one in self.finalists if one.found]
         if not (request.offer_files or request.offer_pages):
             return
+        if not self.finalists:
+            yield message("offer_unused.all")
 
         def key(row: OfferRow) -> tuple[object, ...]:
             return row.retailer, row.title, row.sticker
@@ -222,9 +228,9 @@ class Reply:
 
 
 def _standing(one: Priced) -> PriceStanding:
-    if not (offer := one.offer):
+    if not one.offer:
         return "listed" if one.candidate.price else "unknown"
-    if "match_doubtful" in offer.flags:
+    if one.is_doubtful:
         return "doubtful"
     return "confirmed" if one.is_confirmed else "unconfirmed" if one.landed else "floor"
 

@@ -20,8 +20,10 @@ from weighup.jobs.page_sheet import page_sheet
 from weighup.jobs.recommend.answer import answer
 from weighup.jobs.recommend.briefs import asking_of
 from weighup.jobs.recommend.shop import Shop, open_shop
-from weighup.jobs.recommend.shortlist import Brief, shortlist
-from weighup.messages import message
+from weighup.jobs.recommend.shortlist import Brief, Pick, allowed, passing, shortlist
+from weighup.messages import Message, message
+from weighup.products.goods import goods_named
+from weighup.products.query import Every, Node
 from weighup.rules.offers.picking import tokens
 from weighup.schemas.buy import BuyRequest
 from weighup.schemas.common import Note, note
@@ -30,6 +32,9 @@ from weighup.schemas.importing import ImportRequest
 from weighup.schemas.recommend import RecommendRequest, RecommendResult
 from weighup.values.dates import Calendar
 from weighup.values.places import Place
+from weighup.values.text import name_key
+
+_Titles = Sequence[tuple[set[str], str]]  # of the offers handed in: the words of each, and its letters
 
 MOST = 2000
 # Another shop may ask less than the list price. The budget itself is held against the landed cost.
@@ -46,8 +51,10 @@ class Shortlist:
     place: Place
     found: RecommendResult
     candidates: Mapping[str, Candidate]
+    levels: Sequence[Sequence[str]]  # their codes, from those that meet the most preferences down
     offered: frozenset[str]  # those that an offer which was handed in seems to name
     kind: str
+    left_out: Sequence[Message]  # those that `found` does not count
     notes: Sequence[Note]
 
     @property
@@ -68,7 +75,7 @@ class Shortlist:
             "currency": self.place.currency,
             "region": self.place.country,
             **shown,
-            **request.model_dump(include={"preset", "attributes", "rates"}, exclude_unset=True),
+            **request.model_dump(include={"preset", "attributes", "bounds", "rates"}, exclude_unset=True),
         }
         return compare(CompareRequest.model_validate(fields), self.shop.context)
 
@@ -124,45 +131,81 @@ def _meeting(request: BuyRequest, place: Place, shop: Shop, notes: list[Note]) -
         rates=request.rates,
     )
     brief = asking_of(asked, shop).briefs[0]
-    if (unsold := brief.need.unsold) and request.is_own:  # a sheet of kettles need not say "kettle"
-        asked = asked.model_copy(update={"text": re.sub(re.escape(unsold), "", asked.text, flags=re.I)})
-        notes.append(note(message("kind_assumed", name=unsold), "en"))
+    thing, everything = brief.need.thing, shop.shelf.scope.matches
+    kind = thing.constraint.said if thing else brief.need.unsold or ""
+    left_out = []
+    if request.is_own and kind:
+        named, total = (
+            (_count(one, shop) for one in (Every([everything, thing.node]), everything)) if thing else (0, 1)
+        )
+        # A sheet of kettles need not say "kettle", or say it of each.
+        if not thing or (goods_named(kind) and 2 * named < total and not _has_categories(shop)):
+            asked = asked.model_copy(update={"text": re.sub(re.escape(kind), "", asked.text, flags=re.I)})
+            notes.append(note(message("kind_assumed.some" if thing else "kind_assumed", name=kind), "en"))
+        elif named < total:
+            left_out.append(message("not_met.kind", count=total - named, name=kind))
     if brief.budget:
         asked = asked.model_copy(update={"stretch": _STRETCH})
     brief, found = asking_of(asked, shop).briefs[0], answer(asked, shop)
     if request.weights and (leaning := brief.need.leaning):
         notes.append(note(message("leaning_unused", said=leaning.said), "en"))
+    if (
+        request.is_own
+        and not brief.is_clear
+        and (count := _count(Every([everything, shop.stock.sold_out()]), shop))
+    ):
+        left_out.append(message("not_met.sold_out", count=count))
+    titles = [(tokens(one), name_key(one)) for one in {*_titles(request, place, shop.context)}]
     # Of a sheet or pages, nothing need be asked but a choice among them.
-    is_answered = brief.is_clear or request.is_own
-    candidates, offered = _candidates(request, brief, shop, place) if is_answered else ([], frozenset[str]())
-    kind = brief.need.thing.constraint.said if brief.need.thing else unsold or ""
-    return Shortlist(request, shop, place, found, {one.code: one for one in candidates}, offered, kind, notes)
+    levels = _levels(request, brief, shop, titles) if brief.is_clear or request.is_own else []
+    candidates = {one.code: one for level in levels for one in level}
+    offered = frozenset(code for code, one in candidates.items() if _is_offered(one.product.name, titles))
+    codes = [[one.code for one in level] for level in levels]
+    return Shortlist(request, shop, place, found, candidates, codes, offered, kind, left_out, notes)
 
 
-def _candidates(
-    request: BuyRequest, brief: Brief, shop: Shop, place: Place
-) -> tuple[list[Candidate], frozenset[str]]:
+def _count(node: Node, shop: Shop) -> int:
+    return shop.index.count(node).products
+
+
+def _has_categories(shop: Shop) -> bool:
+    places = shop.index.best(shop.shelf.scope.matches, 20, is_scored=False)
+    return any(
+        one.categories for one in shop.catalog.products.load([number for number, _ in places]).values()
+    )
+
+
+def _is_offered(name: str, titles: _Titles) -> bool:
+    words, key = tokens(name), name_key(name)
+    return any(words <= own or key in squeezed for own, squeezed in titles)
+
+
+def _levels(request: BuyRequest, brief: Brief, shop: Shop, titles: _Titles) -> list[list[Candidate]]:
     pages = dict(zip(ids_of([one.name for one in request.pages]), request.pages, strict=True))
-    titles = [*map(tokens, {*_titles(request, place, shop.context)})]
 
-    def listed(own: Brief) -> dict[str, tuple[object, Candidate]]:
-        # A rank opens with how nearly it is the thing, and how many preferences it meets.
-        found = (
-            (pick.rank[:2], candidate_of(pick, brief, shop, pages, request.is_own))
-            for pick in shortlist(own, shop, MOST)
-        )
-        return {one.code: (aptness, one) for aptness, one in found}
+    def listed(own: Brief) -> Iterator[tuple[Pick, Candidate]]:
+        node = allowed(own, shop)
+        for pick in shortlist(own, shop, MOST):
+            # Of its other variants, those that an offer names.
+            is_asked = pick.product.variants[1:] and _is_offered(pick.product.name, titles)
+            others = passing(pick.number, pick.product, node, own, shop) if is_asked else ()
+            for one in (pick, *others):
+                name = " ".join([one.product.name, *one.variant.options.values()])
+                if one is pick or _is_offered(name, titles):
+                    yield one, candidate_of(one, brief, shop, pages, request.is_own)
 
-    def is_offered(one: Candidate) -> bool:
-        return any(map(tokens(one.product.name).issubset, titles))
-
-    found = listed(brief)
-    if brief.budget:  # an offer may yet price what has no list price, or too high a one
-        others = listed(replace(brief, budget=None, unstretched=None)).items()
-        found = {code: one for code, one in others if not one[1].price or is_offered(one[1])} | found
-    best = min((aptness for aptness, _ in found.values()), default=None)  # type: ignore[type-var]
-    apt = merged([one for aptness, one in found.values() if aptness == best])
-    return apt, frozenset(one.code for one in apt if is_offered(one))
+    found = {one.code: (pick.rank, one) for pick, one in listed(brief)}
+    # An offer may yet price what has no list price, or too high a one.
+    for pick, one in listed(replace(brief, budget=None, unstretched=None)) if brief.budget else ():
+        if not one.price or _is_offered(one.product.name, titles):
+            found.setdefault(one.code, (pick.rank, one))
+    # A rank opens with how nearly it is the thing, and then with the preferences that it meets.
+    nearest = min((rank[0] for rank, _ in found.values()), default=0)
+    levels: dict[float, list[Candidate]] = {}
+    for rank, one in found.values():
+        if rank[0] == nearest:
+            levels.setdefault(rank[1], []).append(one)
+    return [merged(levels[level]) for level in sorted(levels)]
 
 
 def _titles(request: BuyRequest, place: Place, context: Context) -> Iterator[str]:

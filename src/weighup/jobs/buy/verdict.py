@@ -12,30 +12,38 @@ from weighup.schemas.buy import BuyRequest, BuyResult
 from weighup.schemas.compare import CompareResult
 
 _MOST_OFFERED = 20
+_MOST_LEVELS = 3
 
 
 def buy(request: BuyRequest, context: Context) -> BuyResult:
     place, ask = destination(request.ship_to, context), without_terms(request.need)
     terms = {"conditions": request.conditions or ask.conditions, "need_by": request.need_by or ask.need_by}
     with shortlisted(request.model_copy(update={"need": ask.product, **terms}), place, context) as shortlist:
-        finalists = _finalists(shortlist, context)
+        finalists: list[Priced] = []
+        for codes in shortlist.levels[:_MOST_LEVELS]:
+            if all(one.is_out for one in finalists):
+                finalists += _finalists(codes, shortlist, context)
         within = [one for one in finalists if not one.is_out]
-        # Unknown is not cheap: a known total is compared only with others that are known.
-        rivals = [one for one in within if one.landed] or [one for one in within if one.offer] or within
+        rivals = _best_known(within)
+        within = [one for one in within if one in rivals or one.offer or one.candidate.price]
         compared = _compared(shortlist, rivals)
         best = _first(rivals, compared)
         hopeful = _first(within, _compared(shortlist, within)) if len(within) > len(rivals) else None
     return Reply(shortlist, finalists, compared, best, None if hopeful in rivals else hopeful).result(context)
 
 
-def _finalists(shortlist: Shortlist, context: Context) -> list[Priced]:
+def _finalists(codes: Sequence[str], shortlist: Shortlist, context: Context) -> list[Priced]:
     """The best at their list prices, and those that offers were handed in for.
 
     One that proves too dear makes room for the next, within reason.
     """
-    codes, wanted = [*shortlist.candidates], shortlist.request.finalists
+    wanted = shortlist.request.finalists
     if len(codes) > wanted:
         codes = [one.product_id for one in shortlist.compared(codes).comparison_matrix.products]
+    # What has no price may be far over the budget.
+    codes = sorted(
+        codes, key=lambda code: not (shortlist.candidates[code].price or code in shortlist.offered)
+    )
     found: dict[str, Priced] = {}
     for code in codes[: 2 * wanted]:
         if sum(not one.is_out for one in found.values()) < wanted:
@@ -43,6 +51,16 @@ def _finalists(shortlist: Shortlist, context: Context) -> list[Priced]:
     others = [code for code in codes if code in shortlist.offered and code not in found][:_MOST_OFFERED]
     further = (priced(shortlist.candidates[code], shortlist, context, may_search=False) for code in others)
     return [*found.values(), *(one for one in further if one.offer or one.refused)]
+
+
+def _best_known(finalists: Sequence[Priced]) -> list[Priced]:
+    """Unknown is not cheap: a price is compared only with others that are known as well."""
+
+    def doubt(one: Priced) -> tuple[bool, ...]:
+        return not one.offer, one.is_doubtful, not one.landed, not (one.offer or one.candidate.price)
+
+    least = min(map(doubt, finalists), default=None)
+    return [one for one in finalists if doubt(one) == least]
 
 
 def _compared(shortlist: Shortlist, rivals: Sequence[Priced]) -> CompareResult | None:

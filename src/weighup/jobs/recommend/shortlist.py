@@ -114,7 +114,7 @@ def shortlist(brief: Brief, shop: Shop, limit: int) -> list[Pick]:
         numbers = [*dict.fromkeys(number for number, _ in places if number not in picks)]
         picks.update(dict.fromkeys(numbers))
         for number, product in shop.catalog.products.load(numbers).items():
-            picks[number] = min(_passing(number, product, node, brief, shop), key=_rank, default=None)
+            picks[number] = min(passing(number, product, node, brief, shop), key=_rank, default=None)
         return sorted(filter(None, picks.values()), key=_rank)
 
     best = read([*brief.together])
@@ -166,7 +166,7 @@ def _aptness(need: Need, document: Mapping[str, Any]) -> Iterator[float]:
         yield _LAST if figure is None else -figure if need.leaning.descending else figure
 
 
-def _passing(number: int, product: CatalogProduct, node: Node, brief: Brief, shop: Shop) -> Iterator[Pick]:
+def passing(number: int, product: CatalogProduct, node: Node, brief: Brief, shop: Shop) -> Iterator[Pick]:
     need, now = brief.need, shop.context.seconds
     for document in documents(product, now):
         document["product"], variant = number, product.variants[document["place"]]

@@ -59,7 +59,8 @@ def _objections(offer: Offer, intent: Intent, market: Market) -> Iterator[Messag
     if offer.variant_key and intent.variant and offer.variant_key != intent.variant:
         yield message("other_variant", key=offer.variant_key)
     if offer.mismatch:
-        yield message("other_variant.matched", why=offer.mismatch)
+        is_unsure = offer.mismatch.code == "unsure_match"
+        yield message("other_variant.unsure" if is_unsure else "other_variant.matched", why=offer.mismatch)
     if not (offer.variant_key and intent.variant) and names_another(
         intent.product, named := offer.variant_key or offer.title
     ):

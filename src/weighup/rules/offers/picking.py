@@ -6,15 +6,21 @@ from dataclasses import replace
 from decimal import Decimal
 
 from weighup.messages import Message, message
+from weighup.products.goods import goods_named
 from weighup.products.matching import compare
 from weighup.products.offers import Offer
 from weighup.rules.offers.relevance import SUSPECT, described, difference, fit_of
 from weighup.schemas.offers import Build, Sought
-from weighup.values.text import fold
+from weighup.values.text import fold, name_key
 
 _TOKEN = re.compile(r"[a-z]+\d[a-z\d]*|\d+(?:\.\d+)?|[^\W\d_]+")
 _CAPACITIES = re.compile(r"\b(\d\d?)/(64|128|256|512|1024)\b(?! ?[gг])", re.IGNORECASE)
-_NOT_THE_SAME = re.compile(r"20\d\d|gen|generation|parts")
+_NOT_THE_SAME = re.compile(r"20\d\d|gen|generation")
+_BROKEN = re.compile(r"for parts|not working|spares or repair|\bbroken\b|\bfaulty\b")
+_CHIP = re.compile(
+    r"\b(?:(?:ryzen|ultra|core) [3579]\b|i[3579]\b|m[1-9]\b(?! ?(?:ssd|nvme|pcie))"
+    r"|snapdragon|celeron|pentium|athlon|xeon)"
+)
 _NEAR = Decimal("0.8")  # of the list price, which no part of the thing costs
 _FILLERS = frozenset(("new", "brand", "sealed", "the", "with", "and", "by", "inch", "in", "official"))
 
@@ -39,9 +45,11 @@ def _judged(offer: Offer, name: str, sought: Sought) -> tuple[Offer, bool]:
     if offer.mismatch or offer.evidence.file in sought.own or offer.evidence.url in sought.own:
         return offer, False
     title = _CAPACITIES.sub(r"\1/\2 GB", offer.title or (offer.variant_key or "").replace("|", " "))
-    if fit_of(name, title, offer.identity) != "yes":
+    bare = sought.bare_name
+    is_bare = bare and name_key(title).startswith(name_key(bare))  # a shop may leave the brand out
+    if fit_of(bare if is_bare else name, title, offer.identity) != "yes" or _BROKEN.search(fold(title)):
         return replace(offer, mismatch=message("unsure_match", product=name)), False
-    if why := _conflict(name, sought.build, title, offer):
+    if why := _conflict(bare if is_bare else name, sought.build, title, offer):
         return replace(offer, mismatch=why), False
     further = tokens(title) - tokens(f"{name} {sought.kind}") - _FILLERS
     stated = further & tokens(sought.build.specs)
@@ -53,7 +61,7 @@ def _judged(offer: Offer, name: str, sought: Sought) -> tuple[Offer, bool]:
     if share is not None and share < SUSPECT:
         gap = message("price_gap.listed", times=float(1 / share))
         return (replace(offer, mismatch=gap), False) if further else (offer, True)
-    if any(map(_NOT_THE_SAME.fullmatch, further - stated)):
+    if any(map(_NOT_THE_SAME.fullmatch, further - stated)) or _is_interrupted(name, title):
         return offer, True
     is_priced_alike = offer.evidence.has_own_title if share is None else share >= _NEAR
     return offer, not (is_priced_alike or _is_the_thing(title, further, stated, sought.kind))
@@ -63,13 +71,22 @@ def _conflict(name: str, build: Build, title: str, offer: Offer) -> Message | No
     wanted, listing = described(f"{name} {build.capacities}"), described(title, offer.identity)
     if wanted and listing and (why := difference(compare(wanted, listing))):
         return why.said
-    # An i3 is no i7.
+    theirs, ours = (_CHIP.findall(fold(one)) for one in (title, build.processor))
+    if ours and (others := [one for one in theirs if one not in fold(name)]) and {*ours}.isdisjoint(theirs):
+        return message("unsure_match.code", theirs=others[0], ours=ours[0])
+    # Nor is a C5 a C3.
     own = tokens(f"{name} {build.specs}")
     shapes = {re.sub(r"\d+", "0", one): one for one in sorted(own) if one[0].isalpha() and one[-1].isdigit()}
     for code in sorted(tokens(title) - own):
         if rival := shapes.get(re.sub(r"\d+", "0", code)):
             return message("unsure_match.code", theirs=code, ours=rival)
     return None
+
+
+def _is_interrupted(name: str, title: str) -> bool:
+    """A Momentum True Wireless 4 is no Momentum 4."""
+    pairs = re.findall(r"\b([^\W\d_]+) (\d)\b", fold(name))
+    return any(re.search(rf"{word}(?: [^\W\d_]+){{1,3}} {figure}\b", fold(title)) for word, figure in pairs)
 
 
 def _is_the_thing(title: str, further: set[str], stated: set[str], kind: str) -> bool:
@@ -82,4 +99,7 @@ def _is_the_thing(title: str, further: set[str], stated: set[str], kind: str) ->
         return True
     heads = {one.removesuffix("s") for one in tokens(kind)}
     pairs = re.findall(r"([^\W\d_]+)(?=(?: ([^\W\d_]+))?)", fold(title))
-    return any(word.removesuffix("s") in heads and after not in telling for word, after in pairs)
+    last = [word for word, after in pairs if after not in telling]
+    return any(
+        word.removesuffix("s") in heads if heads else word in further and goods_named(word) for word in last
+    )
