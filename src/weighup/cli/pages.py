@@ -3,26 +3,18 @@
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
-from urllib.parse import unquote
 
 from weighup.cli import files
 from weighup.errors import BadInput, suggest
-from weighup.values.links import is_address, site_of
-from weighup.values.text import printable, valid
+from weighup.values.links import is_address, page_name
+from weighup.values.text import valid
 
 if TYPE_CHECKING:
     from weighup.jobs.context import Context
 
 
 def content_or_address(path: str) -> Mapping[str, Any]:
-    """An address is known by its shop and the end of its path."""
-    if not is_address(path):
-        return files.content_of(path)
-    end = unquote(path.partition("?")[0].rstrip("/").rpartition("/")[2])
-    return {
-        "name": printable(valid(f"{site_of(path)} {end}" if path.count("/") > 2 else end)),
-        "url": valid(path),
-    }
+    return {"name": page_name(path), "url": valid(path)} if is_address(path) else files.content_of(path)
 
 
 def page_file(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from weighup import data
@@ -91,13 +92,15 @@ def origin_of(file: TableFile, fields: Collection[str], is_json: bool) -> Origin
     return "reported" if is_claimed or (is_json and "reader" in fields) else "typed"
 
 
+@cache
+def _names_of_a_read() -> frozenset[str]:
+    fields = data.load("offers")["fields"]
+    return frozenset(name_key(name) for field in _OF_A_READ for name in (field, *data.items(fields[field])))
+
+
 def claims_a_read(row: Mapping[str, Any]) -> bool:
     """Whether it says how, when or by whom its price was read."""
-    names = {
-        name_key(name)
-        for field in _OF_A_READ
-        for name in (field, *data.items(data.load("offers")["fields"][field]))
-    }
+    names = _names_of_a_read()
     return any(
         key in _OF_A_UNIT or (name_key(key) in names and value is not None) for key, value in row.items()
     )

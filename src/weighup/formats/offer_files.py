@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from weighup import data
@@ -101,6 +101,7 @@ def _read_rows(file: TableFile, how: Reading, reads: Reads, is_json: bool) -> No
         reads.add(read_offer(record, line, how))
 
 
+@lru_cache(maxsize=4096)
 def field_of_a_sale(header: str) -> str | None:
     """For a column of a spec sheet. There a rating, a size or a platform is the product's."""
     words, name = data.load("offers")["sheet"], _names().of(header)[0]

@@ -23,6 +23,7 @@ from weighup.values.text import fold, shorten
 
 Record = Mapping[str, str]
 
+NO_PRICE = ("failed", "empty", "blocked")  # the statuses of a read that gave none
 _LONGEST_TEXT = 200
 _TEXTS = (
     "title",
@@ -112,7 +113,7 @@ def read_offer(
         raise BadInput("bad_cell.cut_price", where=where, text=cut)
     sticker, amounts, currency_assumed = _sticker(record, read("currency", read_currency), ships_from, how)
     status = fold(record.get("status", "ok"))
-    if sticker is None or status in ("failed", "empty", "blocked"):
+    if sticker is None or status in NO_PRICE:
         detail = record.get("notes") or record.get("sticker")
         return FailedRead(
             retailer,

@@ -13,6 +13,7 @@ from weighup.formats.booking_summary import is_summary, page_text, read_summary
 from weighup.formats.evidence_units import origin_of, unit_records, units_in
 from weighup.formats.fields import FieldNames, check_mapped, names_in, read_fields, table_with
 from weighup.formats.offer_cells import Amounts
+from weighup.formats.offer_files import is_stock_answer
 from weighup.formats.offer_rows import Reading, Record, cell_reader
 from weighup.formats.pages.saved import has_markup, is_page, open_saved
 from weighup.formats.stay_cells import FIGURE, basis_in, says
@@ -194,7 +195,7 @@ def _is_answer(name: str, text: str) -> bool:
     is_doubt = name in charge_fields() and fold(text) not in data.items(
         data.load("stay")["words"]["no_charge"]
     )
-    return is_doubt or (name == "stock_state" and len(text) > 12)
+    return is_doubt or is_stock_answer(name, text)
 
 
 def _read_fees(record: Record, line: int | None, how: Reading, known: Known, found: Quotes) -> None:

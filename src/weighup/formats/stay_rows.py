@@ -13,6 +13,7 @@ from weighup.formats import offer_cells, offer_terms, stay_days
 from weighup.formats import stay_cells as cells
 from weighup.formats.offer_cells import Amounts, flag
 from weighup.formats.offer_rows import (
+    NO_PRICE,
     Reading,
     Record,
     cell_reader,
@@ -86,7 +87,7 @@ def read_quote(record: Record, line: int | None, how: Reading, known: Known) -> 
         offer_cells.is_sold_out(f"{written} {status}")
         or offer_cells.stock(record.get("stock_state", "")) == "out_of_stock"
     )
-    if price is None or status in ("failed", "empty", "blocked"):
+    if price is None or status in NO_PRICE:
         kind = "failed" if status in ("failed", "blocked") else "empty"
         detail = shorten(written or record.get("notes", ""), 80) or None
         return FailedRead(channel, kind, evidence, detail, is_sold_out, record.get("room"), title=hotel)

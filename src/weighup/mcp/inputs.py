@@ -8,10 +8,11 @@ from pydantic import Field
 
 from weighup.errors import BadInput
 from weighup.formats.evidence_units import claims_a_read
+from weighup.formats.offer_rows import NO_PRICE
 from weighup.formats.pages.saved import is_page
 from weighup.mcp.folders import Folders, Opened
 from weighup.schemas.common import PageFile, TableFile
-from weighup.values.links import is_address, site_of
+from weighup.values.links import is_address, page_name
 
 Rows = list[dict[str, Any]]
 MAP: Any = (
@@ -42,7 +43,7 @@ def tables_of_reads(name: str, arguments: Any) -> list[TableFile]:
     """The rows under `name`: the agent's reads, its failures, and the bare prices that it passes on."""
     parts: dict[str, Rows] = {}
     for row in getattr(arguments, name):
-        if str(row.get("status")).lower() in ("failed", "empty", "blocked"):
+        if str(row.get("status")).lower() in NO_PRICE:
             parts.setdefault("failures", []).append({"prices": []} | row)
         else:
             parts.setdefault("reads" if claims_a_read(row) else "prices", []).append(row)
@@ -71,8 +72,7 @@ def page_of_file(file: Opened, url: str | None = None) -> PageFile:
 def page_at(place: str, folders: Folders) -> PageFile:
     if not is_address(place):
         return page_of_file(folders.open(place))
-    end = place.partition("?")[0].rstrip("/").rpartition("/")[2]
-    return PageFile(name=f"{site_of(place)} {end}"[:200] if place.count("/") > 2 else end, url=place)
+    return PageFile(name=page_name(place)[:200], url=place)
 
 
 def pages_at(places: Sequence[str], folders: Folders) -> list[PageFile]:

@@ -5,6 +5,7 @@ from functools import cache
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit
 
 from weighup import data
+from weighup.values.text import printable, valid
 
 
 @cache
@@ -40,6 +41,12 @@ def site_of(url: str) -> str:
     """
     parts = parts_of(url)
     return parts.netloc.rpartition("@")[2].lower().removeprefix("www.") if parts else ""
+
+
+def page_name(url: str) -> str:
+    """An address is known by its shop and the end of its path."""
+    end = unquote(url.partition("?")[0].rstrip("/").rpartition("/")[2])
+    return printable(valid(f"{site_of(url)} {end}" if url.count("/") > 2 else end))
 
 
 def root_of(url: str) -> str:

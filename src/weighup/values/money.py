@@ -34,6 +34,10 @@ class Money:
         """As JSON gives it: "1349.00"."""
         return f"{self.rounded():f}"
 
+    def as_cell(self) -> str:
+        """For a table that is to be read again: "1349.00 USD"."""
+        return f"{self.plain()} {self.currency or self.sign or ''}".strip()
+
     def in_full(self) -> str:
         """With its cents even if there are none, for a column of figures."""
         return self._signed(f"{self.rounded():,f}")

@@ -44,7 +44,7 @@ def row_of(page: Page, key: str, vocabulary: Vocabulary) -> Row:
         "id": key,
         "name": offer.title or key,
         "brand": offer.brand or "",
-        "price": Exact(f"{price.plain()} {price.currency or price.sign or ''}".strip()) if price else "",
+        "price": Exact(price.as_cell()) if price else "",
         "availability": _AVAILABILITY.get(offer.stock_state or "", ""),
         "rating": Exact(f"{offer.rating:g}/5") if offer.rating else "",
         "reviews_count": str(offer.reviews_count or ""),

@@ -1,1 +1,1 @@
-"""From a need to a shop. It calls the other jobs, and has no rules of its own."""
+"""From a need to a shop. It calls the other jobs in turn."""

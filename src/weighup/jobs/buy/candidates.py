@@ -70,7 +70,7 @@ def _as_offer(one: Candidate, shop: Shop, is_own: bool) -> Iterator[dict[str, st
         yield {name: text for name, text in row.items() if field_of_a_sale(name) != "retailer"} | {
             "retailer": retailer,
             "title": one.name,
-            "sticker": f"{price.plain()} {price.currency or price.sign or ''}".strip(),
+            "sticker": price.as_cell(),
             "stock_state": "" if state == "unknown" else state,
             "source_url": variant.url or "",
             **({} if is_own or at is None else {"snapshot_ts": stamp_of(at)}),

@@ -143,7 +143,7 @@ def _row(details: Details, vocabulary: Vocabulary, now: int) -> dict[str, str]:
         "name": f"{product.name} ({options})" if options else variant.name or product.name,
         "brand": product.brand or "",
         "category": product.categories[0].rpartition(" > ")[2] if product.categories else "",
-        "price": Exact(f"{price.plain()} {price.currency or price.sign or ''}".strip()) if price else "",
+        "price": Exact(price.as_cell()) if price else "",
         "availability": "" if state is None else "in stock" if state in IN_STOCK else "out of stock",
     }
     for spec in (*variant.specs, *product.specs):

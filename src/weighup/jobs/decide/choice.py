@@ -7,7 +7,7 @@ from weighup.formats.decision.workbook_file import with_texts
 from weighup.formats.decision.workbook_in import brief_of_workbook, facts_of, sheets_of
 from weighup.jobs.context import Context
 from weighup.jobs.decide import reply
-from weighup.jobs.decide.inputs import background, failing_in
+from weighup.jobs.decide.inputs import Background, background, failing_in
 from weighup.jobs.decide.saving import is_approved_in_state, recorded
 from weighup.jobs.decide.table import Proposal, decision_of, project_of, propose
 from weighup.messages import message, say
@@ -27,6 +27,7 @@ class Choice(NamedTuple):
     brief: Brief
     proposal: Proposal
     language: str
+    known: Background
 
 
 def choice_of(request: ChoiceRequest, context: Context) -> Choice:
@@ -49,14 +50,13 @@ def choice_of(request: ChoiceRequest, context: Context) -> Choice:
         earlier = named if is_approved else ""
         if earlier not in ("", name) and not request.overwrite:
             raise NeedsConfirmation("already_decided", earlier=earlier, name=name)
-    return Choice(name, earlier, content, brief, proposal, language)
+    return Choice(name, earlier, content, brief, proposal, language, known)
 
 
 def choose(request: ChoiceRequest, context: Context) -> DecideResult:
     """Of the workbook, only the status and decision cells change."""
-    name, earlier, content, brief, proposal, language = choice_of(request, context)
-    known, folder = background(context), ProjectFolder(context.project)
-    shown = str(context.project / request.workbook)
+    name, earlier, content, brief, proposal, language, known = choice_of(request, context)
+    folder, shown = ProjectFolder(context.project), str(context.project / request.workbook)
     with failing_in(language):
         proposed = reply.proposed(
             proposal.prototypes,

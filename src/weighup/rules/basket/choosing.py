@@ -34,10 +34,6 @@ class Choice:
     with_fillers: Bill | None
     gap: tuple[Bill, Gap] | None
 
-    @property
-    def one_shop(self) -> Bill | None:
-        return min(self.alone.values(), key=lambda one: (not one.is_known, one.total), default=None)
-
 
 def choose(problem: Problem, seconds: float) -> Choice:
     wanted = [at for at, one in enumerate(problem.options) if one.item is not None]

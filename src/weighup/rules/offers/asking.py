@@ -1,6 +1,7 @@
 """A request for offers as people word it: the product's name, and what is said beside it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from weighup import data
@@ -39,10 +40,7 @@ def read_ask(words: str) -> Ask:
         if found := pattern("words", key).search(text):
             values[key] = next(filter(None, found.groups())).rstrip(".,")
             text = f"{text[: found.start()]}{_CUT}{text[found.end() :]}"
-    said = set()
-    for key in data.load("asks")["beside"]:
-        text, count = pattern("beside", key).subn(_CUT, text)
-        said |= {key} if count else set()
+    text, said = _without(text, data.load("asks")["beside"], _CUT)
     is_sentence = bool(said or values or pattern("words", "sentence").search(whole))
     clauses = re.split(r"[\n?!;，。]|[,.](?= |$)", text) if is_sentence or not text.isascii() else [text]
     names = [
@@ -53,7 +51,7 @@ def read_ask(words: str) -> Ask:
     if not any(map(str.isalnum, product)):
         raise BadInput("product_needed", text=words)
     quantity = int(values.get("quantity", 0)) or None
-    return Ask(product, frozenset(said), values.get("budget"), values.get("need_by"), quantity)
+    return Ask(product, said, values.get("budget"), values.get("need_by"), quantity)
 
 
 def without_terms(need: str) -> Ask:
@@ -63,12 +61,20 @@ def without_terms(need: str) -> Ask:
     >>> ask.product, ask.conditions, ask.need_by
     ('light laptop', ['refurb'], 'friday')
     """
-    deadline, said = pattern("words", "need_by").search(need), set()
-    need = need.replace(deadline[0], " ") if deadline else need
-    for key in ("either", "refurb", "used"):
-        need, count = pattern("beside", key).subn(" ", need)
-        said |= {key} if count else set()
-    return Ask(need.strip(), frozenset(said), need_by=deadline and next(filter(None, deadline.groups())))
+    deadline = pattern("words", "need_by").search(need)
+    need, said = _without(
+        need.replace(deadline[0], " ") if deadline else need, ("either", "refurb", "used"), " "
+    )
+    return Ask(need.strip(), said, need_by=deadline and next(filter(None, deadline.groups())))
+
+
+def _without(text: str, kinds: Iterable[str], gap: str) -> tuple[str, frozenset[str]]:
+    """The text without its words of these kinds, and the kinds that it had."""
+    said = set()
+    for kind in kinds:
+        text, count = pattern("beside", kind).subn(gap, text)
+        said |= {kind} if count else set()
+    return text, frozenset(said)
 
 
 def _opens_a_sentence(clause: str, whole: str) -> bool:

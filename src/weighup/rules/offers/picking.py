@@ -46,10 +46,11 @@ def _judged(offer: Offer, name: str, sought: Sought) -> tuple[Offer, bool]:
         return offer, False
     title = _CAPACITIES.sub(r"\1/\2 GB", offer.title or (offer.variant_key or "").replace("|", " "))
     bare = sought.bare_name
-    is_bare = bare and name_key(title).startswith(name_key(bare))  # a shop may leave the brand out
-    if fit_of(bare if is_bare else name, title, offer.identity) != "yes" or _BROKEN.search(fold(title)):
+    # A shop may leave the brand out.
+    called = bare if bare and name_key(title).startswith(name_key(bare)) else name
+    if fit_of(called, title, offer.identity) != "yes" or _BROKEN.search(fold(title)):
         return replace(offer, mismatch=message("unsure_match", product=name)), False
-    if why := _conflict(bare if is_bare else name, sought.build, title, offer):
+    if why := _conflict(called, sought.build, title, offer):
         return replace(offer, mismatch=why), False
     further = tokens(title) - tokens(f"{name} {sought.kind}") - _FILLERS
     stated = further & tokens(sought.build.specs)
