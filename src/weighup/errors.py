@@ -1,6 +1,7 @@
 """Failures that reach the user as one plain message."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from weighup.messages import Message, message, say
 
@@ -14,6 +15,10 @@ class WeighupError(Exception):
         self.message = Message(key, params)
         super().__init__(say(self.message))
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """So that it can come back from another process."""
+        return partial(type(self), self.message.key, **self.message.params), ()
+
     @property
     def code(self) -> str:
         return self.message.code
@@ -25,6 +30,10 @@ class BadInput(WeighupError, ValueError):
 
 class NeedsConfirmation(WeighupError):
     """The request could do harm if it means something else. The message says how to settle it."""
+
+
+class Forbidden(WeighupError):
+    """The caller's role lacks a permission."""
 
 
 def suggest(

@@ -29,6 +29,8 @@ _COMMANDS = (
     "recommend",
     "review",
     "policy",
+    "serve",
+    "tokens",
     "mcp",
     "setup",
 )
@@ -71,4 +73,5 @@ def app() -> None:
     weighup import products.csv
     weighup search headphones
     weighup recommend 'wide trail shoes under $120'
+    weighup serve
     """

@@ -8,6 +8,7 @@ from weighup.cli import buyer, files, options
 from weighup.cli.asking import can_ask
 from weighup.cli.output import choose_format, write_result
 from weighup.errors import BadInput
+from weighup.formats import option_text
 
 
 @click.command()
@@ -68,7 +69,7 @@ def basket(
         "files": [options.table_file(path, given) for path in paths],
         "promotions": given["promo"],
         "tested_promotions": given["tested"],
-        "quantities": options.pairs("--quantity", given["quantity"], "coffee=2"),
+        "quantities": option_text.pairs("--quantity", given["quantity"], "coffee=2"),
         **buyer.terms(given),
     } | {
         key: given[key]

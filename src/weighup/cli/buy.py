@@ -10,6 +10,7 @@ from weighup.cli.output import choose_format, write_result
 from weighup.cli.pages import content_or_address, page_files
 from weighup.cli.progress import watched_context
 from weighup.errors import BadInput
+from weighup.formats import option_text
 from weighup.formats.pages.saved import PAGE_SUFFIX, is_page
 from weighup.values.links import is_address
 from weighup.values.text import valid
@@ -115,12 +116,12 @@ def _request(
         "pages": [read[path] for path in pages],
         "offer_pages": [read[path] for path in shown if path not in pages],
         "offer_files": [one for path, one in offered.items() if path not in shown],
-        "weights": options.weights(given["weights"]),
-        "attributes": options.orders(given["order"]),
-        "bounds": options.bounds(given["bounds"]),
+        "weights": option_text.weights(given["weights"]),
+        "attributes": option_text.orders(given["order"]),
+        "bounds": option_text.bounds(given["bounds"]),
         "search": not given["no_search"],
-        "shops": options.names(given["shop"]),
-        "sources": options.names(given["source_names"]),
-        "shipping": options.pairs("--shipping", given["shipping"], "Acme=4.99"),
+        "shops": option_text.names(given["shop"]),
+        "sources": option_text.names(given["source_names"]),
+        "shipping": option_text.pairs("--shipping", given["shipping"], "Acme=4.99"),
         **buyer.terms(given),
     } | {key: given[key] for key in _AS_TYPED if given[key] is not None}

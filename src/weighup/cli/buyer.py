@@ -8,6 +8,7 @@ import click
 from weighup.cli import files, options
 from weighup.cli.asking import ask, tell
 from weighup.errors import BadInput
+from weighup.formats import option_text
 
 if TYPE_CHECKING:
     from weighup.jobs.context import Context
@@ -90,22 +91,26 @@ def search_options(command: _Command) -> _Command:
 def terms(given: Mapping[str, Any]) -> dict[str, Any]:
     """What `buyer_options` took, as a request has it."""
     percents = {
-        key: options.number(f"--{key.replace('_', '-')}", key, given[key].rstrip("% "))
+        key: option_text.number(f"--{key.replace('_', '-')}", key, given[key].rstrip("% "))
         for key in ("min_rating", "tax_rate", "duty_rate")
         if given[key]
     }
     return {
         "rates_file": given["rates_path"] and files.content_of(given["rates_path"]),
         "conditions": conditions(given["condition"]),
-        "allow": [name.upper() if len(name) == 2 else name.lower() for name in options.names(given["allow"])],
-        "memberships": options.names(given["member"]),
-        "rates": options.rates(given["rate"]),
+        "allow": [
+            name.upper() if len(name) == 2 else name.lower() for name in option_text.names(given["allow"])
+        ],
+        "memberships": option_text.names(given["member"]),
+        "rates": option_text.rates(given["rate"]),
         **percents,
     } | {key: given[key] for key in _AS_TYPED if given[key] is not None}
 
 
 def conditions(typed: tuple[str, ...]) -> list[str]:
-    names = [one for name in options.names(typed) for one in _CONDITIONS.get(name.lower(), [name.lower()])]
+    names = [
+        one for name in option_text.names(typed) for one in _CONDITIONS.get(name.lower(), [name.lower()])
+    ]
     if not {*names} <= {*_CONDITIONS["any"]}:
         raise BadInput("bad_option", flag="--condition", text=",".join(typed), example="new,refurb,used")
     return names

@@ -8,6 +8,7 @@ import click
 from weighup.cli import files, options
 from weighup.cli.output import choose_format, write_result
 from weighup.errors import BadInput
+from weighup.formats import option_text
 from weighup.formats.pages.saved import PAGE_SUFFIX
 from weighup.values.links import is_address
 from weighup.values.text import valid
@@ -65,7 +66,7 @@ _TABLE_FILES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
     "--set",
     "corrections",
     multiple=True,
-    metavar="PAGE:NAME=VALUE",
+    metavar="PRODUCT:NAME=VALUE",
     help="Correct a cell: '2:weight=1.2 kg'.",
 )
 @click.option(
@@ -128,7 +129,7 @@ def compare(
 
 def _check_sheet(path: str, pages: tuple[str, ...]) -> None:
     if not pages:
-        raise BadInput("pages_alone.corrections")
+        raise BadInput("pages_alone.sheet")
     if not path.lower().endswith(".csv"):
         raise BadInput("bad_option", flag="--save-sheet", text=path, example="sheet.csv")
     choose_format("csv", path, *pages)
@@ -137,16 +138,16 @@ def _check_sheet(path: str, pages: tuple[str, ...]) -> None:
 
 
 def _request(products: Iterable[str], given: dict[str, Any]) -> dict[str, Any]:
-    directions = options.pairs("--direction", given["direction"], "screen_size=lower")
+    directions = option_text.pairs("--direction", given["direction"], "screen_size=lower")
 
     return {
         "product_ids": list(products),
-        "criteria": options.names(given["criteria"]),
-        "weights": options.weights(given["weights"]),
-        "rates": options.rates(given["rate"]),
+        "criteria": option_text.names(given["criteria"]),
+        "weights": option_text.weights(given["weights"]),
+        "rates": option_text.rates(given["rate"]),
         "directions": {name: _direction(name, way) for name, way in directions.items()},
-        "bounds": options.bounds(given["bounds"]),
-        "attributes": options.orders(given["order"]),
+        "bounds": option_text.bounds(given["bounds"]),
+        "attributes": option_text.orders(given["order"]),
         "corrections": dict(map(_correction, given["corrections"])),
         "where": list(given["where"]),
     } | {key: given[key] for key in ("search", "limit", "preset", "top", "budget", "currency", "region")}

@@ -10,6 +10,7 @@ from typing import Any
 
 from weighup.cli import files, options
 from weighup.errors import BadInput
+from weighup.formats import option_text
 from weighup.rules.decide.wording import bare_weights
 from weighup.schemas.decide import WORKBOOK
 from weighup.values.text import valid
@@ -67,7 +68,7 @@ def request_fields(path: str | None, request: str, place: Place, given: Given) -
     return {
         "source": options.table_file(path, given) if path else None if request else _piped(given),
         "request": request,
-        "only": options.names(given["only"]),
+        "only": option_text.names(given["only"]),
         "changes": _changes(given),
         "confirmed": given["yes"],
         "draft": True if given["draft"] is None and given["model_url"] else given["draft"],
@@ -93,10 +94,10 @@ def _changes(given: Given) -> list[dict[str, Any]]:
     named = [] if in_order else [one for text in given["weights"] for one in _weighed("--weights", text)]
     added = [one for text in given["add"] for one in _weighed("--add", text)]
     changes: list[dict[str, Any]] = [
-        {"action": "remove", "criteria": [{"name": name} for name in options.names(given["remove"])]},
+        {"action": "remove", "criteria": [{"name": name} for name in option_text.names(given["remove"])]},
         {"action": "set", "criteria": named, "weights": in_order},
         {"action": "add", "criteria": added, "spread": given["spread"]},
-        {"action": "prefer", "criteria": [{"name": name} for name in options.names(given["prefer"])]},
+        {"action": "prefer", "criteria": [{"name": name} for name in option_text.names(given["prefer"])]},
     ]
     return [change for change in changes if change["criteria"] or change.get("weights")]
 
@@ -104,7 +105,8 @@ def _changes(given: Given) -> list[dict[str, Any]]:
 def _weighed(flag: str, text: str) -> list[dict[str, str]]:
     if flag == "--add" and not re.search("[=:]", text):
         return [{"name": text}]  # its weight is asked for
-    pairs = options.pairs(flag, [text], "Security=30" if flag == "--add" else "'UX=30,Cost=15'")
+    pairs = option_text.pairs(flag, [text], "Security=30" if flag == "--add" else "'UX=30,Cost=15'")
     return [
-        {"name": name, "weight": options.number(flag, name, one.rstrip("% "))} for name, one in pairs.items()
+        {"name": name, "weight": option_text.number(flag, name, one.rstrip("% "))}
+        for name, one in pairs.items()
     ]

@@ -9,10 +9,10 @@ from typing import Any, cast
 
 import click
 
-from weighup.cli import options
 from weighup.cli.asking import ask, pasted_rest, tell
 from weighup.cli.decide_request import Place
 from weighup.errors import BadInput, NeedsConfirmation
+from weighup.formats import option_text
 from weighup.formats.decision.reading import brief_of_words
 from weighup.jobs.context import Context
 from weighup.jobs.decide.inputs import as_file, background
@@ -115,7 +115,7 @@ def _prototypes(state: _Walk) -> DecideResult:
                     else error.message,
                     state.language,
                 )
-                state.fields["only"] = options.names([state.ask("finalists")])
+                state.fields["only"] = option_text.names([state.ask("finalists")])
             elif error.code == "too_little_description":
                 tell(message("decide.describe"), state.language)
                 for name in names:
@@ -212,7 +212,7 @@ def _weights(state: _Walk, result: DecideResult) -> DecideResult:
         return {"criteria": [one.model_dump() for one in result.criteria], "changes": changes}
 
     def added(name: str, weight: str) -> Fields:
-        percent = options.number("--add", name, weight.rstrip("% "))
+        percent = option_text.number("--add", name, weight.rstrip("% "))
         return from_here([{"action": "add", "criteria": [{"name": name, "weight": percent}]}])
 
     for name in result.unweighted:

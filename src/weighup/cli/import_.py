@@ -11,6 +11,7 @@ from weighup.cli import files, options
 from weighup.cli.output import choose_format, write_result
 from weighup.cli.progress import watched_context
 from weighup.errors import BadInput
+from weighup.formats import option_text
 from weighup.values.links import is_address
 from weighup.values.text import printable
 
@@ -52,7 +53,7 @@ def import_(
     from weighup.schemas.importing import ImportResult, ImportsResult
 
     given = options.valid_values(given)
-    given["map"] = options.pairs("--map", given.pop("mapping"), "COLUMN=NAME")
+    given["map"] = option_text.pairs("--map", given.pop("mapping"), "COLUMN=NAME")
     stated = {name: value for name, value in given.items() if value}
     _check(sources, refresh, stated)
     output_format = choose_format(output_format, output, *sources)

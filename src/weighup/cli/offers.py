@@ -10,8 +10,9 @@ from weighup.cli.output import choose_format, write_result
 from weighup.cli.pages import page_files
 from weighup.cli.progress import watched_context
 from weighup.errors import BadInput
+from weighup.formats import option_text
 from weighup.formats.pages.saved import is_page
-from weighup.values.links import is_address
+from weighup.values.links import is_address, is_shop_front
 from weighup.values.text import valid
 
 if TYPE_CHECKING:
@@ -114,8 +115,8 @@ def _sorted(typed: tuple[str, ...], given: dict[str, Any]) -> tuple[tuple[str, .
     addresses = [valid(one) for one in urls if is_address(one)]
     paths = tuple(dict.fromkeys(one for one in urls if not is_address(one) and files.is_file(one)))
     words = " ".join(valid(one) for one in urls if not is_address(one) and one not in paths).strip()
-    fronts = [one for one in addresses if one.rstrip("/").count("/") == 2 and "?" not in one]
-    shops = [*fronts, *options.names(given["shop"])]
+    fronts = [*filter(is_shop_front, addresses)]
+    shops = [*fronts, *option_text.names(given["shop"])]
     is_search = shops or given["source_names"] or not (paths or addresses or files.is_piped())
     query = words or (given["product"] if is_search else None)
     if (shops or given["source_names"]) and not query:
@@ -152,10 +153,10 @@ def _request(paths: tuple[str, ...], given: dict[str, Any], context: "Context") 
         "files": [one for path, one in contents.items() if path not in pages],
         "pages": page_files(pages, given, context),
         "history": given["history"] and files.content_of(given["history"]),
-        "accounts": options.names(given["account"]),
-        "shipping": options.pairs("--shipping", given["shipping"], "Acme=4.99"),
-        "sources": options.names(given["source_names"]),
-        "coupons": options.names(given["coupon"]),
+        "accounts": option_text.names(given["account"]),
+        "shipping": option_text.pairs("--shipping", given["shipping"], "Acme=4.99"),
+        "sources": option_text.names(given["source_names"]),
+        "coupons": option_text.names(given["coupon"]),
         "save": not given["no_save"],
         **buyer.terms(given),
     } | {key: given[key] for key in _AS_TYPED if given[key] is not None}

@@ -63,12 +63,18 @@ def choose_format(given: str | None, output: str | None, *sources: str) -> str:
 
 
 def write_result(
-    result: "BaseModel", document: Callable[[], "Document"], output_format: str, output: str | None
+    result: "BaseModel",
+    document: Callable[[], "Document"],
+    output_format: str,
+    output: str | None,
+    is_private: bool = False,
 ) -> None:
     if output_format == "json":
-        write_bytes([json_line(result.model_dump_json(indent=2))], output)
+        write_bytes([json_line(result.model_dump_json(indent=2))], output, is_private)
     else:
-        write_bytes([_render(document(), output_format, to_file=output not in (None, STDIN))], output)
+        write_bytes(
+            [_render(document(), output_format, to_file=output not in (None, STDIN))], output, is_private
+        )
 
 
 def write_bytes(parts: Iterable[bytes], output: str | None, is_private: bool = False) -> None:
@@ -96,29 +102,10 @@ def json_line(text: str) -> bytes:
 
 
 def _render(document: "Document", output_format: str, to_file: bool) -> bytes:
-    """Each writer is imported only when it is used."""
-    match output_format:
-        case "markdown":
-            from weighup.render.markdown import to_markdown
+    if output_format != "table":
+        from weighup.render.files import as_file
 
-            return to_markdown(document).encode()
-        case "cart":
-            from weighup.render.markdown import to_piped_text
-
-            return to_piped_text(document).encode()
-        case "html":
-            from weighup.render.html import to_html
-
-            return to_html(document).encode()
-        case "csv" | "xlsx":
-            from weighup.render.spreadsheets import to_csv, to_xlsx
-
-            # Excel takes a file without a byte order mark for the local code page.
-            return (
-                to_xlsx(document)
-                if output_format == "xlsx"
-                else to_csv(document).encode("utf-8-sig" if to_file else "utf-8")
-            )
+        return as_file(document, output_format, to_file)
     from weighup.render.terminal import to_terminal
 
     if to_file:

@@ -7,6 +7,7 @@ import click
 from weighup.cli import options
 from weighup.cli.output import choose_format, write_result
 from weighup.cli.progress import watched_context
+from weighup.formats import option_text
 from weighup.values.text import printable, valid
 
 
@@ -44,7 +45,7 @@ def recommend(
     from weighup.schemas.recommend import RecommendRequest
 
     output_format, given = choose_format(output_format, output), options.valid_values(given)
-    fields = {"text": valid(" ".join(words)), "rates": options.rates(given.pop("rate"))}
+    fields = {"text": valid(" ".join(words)), "rates": option_text.rates(given.pop("rate"))}
     request = validate(RecommendRequest, given | fields, "recommend")
     with watched_context() as context:
         result = job(request, context)

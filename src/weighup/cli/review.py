@@ -8,6 +8,7 @@ import click
 
 from weighup.cli import options
 from weighup.cli.output import choose_format, write_result
+from weighup.formats import option_text
 from weighup.schemas.recommend import EscalationReason
 
 
@@ -35,7 +36,7 @@ def review(output_format: str | None, output: str | None, **given: Any) -> None:
     from weighup.schemas.review import ReviewRequest
 
     output_format, given = choose_format(output_format, output), options.valid_values(given)
-    named = options.names(given["resolve"])
+    named = option_text.names(given["resolve"])
     given |= {"resolve": [one for one in named if one != "all"], "resolve_all": "all" in named}
     with suppress(KeyError, OSError):  # a container's user may have no name
         given["by"] = getpass.getuser() if given["by"] is None else given["by"]

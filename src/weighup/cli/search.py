@@ -7,6 +7,7 @@ import click
 from weighup.cli import options
 from weighup.cli.output import choose_format, write_result
 from weighup.cli.progress import watched_context
+from weighup.formats import option_text
 from weighup.messages import say
 from weighup.values.text import printable, valid
 
@@ -61,8 +62,8 @@ def search(
     output_format, given = choose_format(output_format, output), options.valid_values(given)
     fields = {
         "term": valid(" ".join(words)),
-        "facets": options.names(given["facets"]),
-        "rates": options.rates(given.pop("rate")),
+        "facets": option_text.names(given["facets"]),
+        "rates": option_text.rates(given.pop("rate")),
     }
     request = validate(SearchRequest, given | fields, "search")
     with watched_context() as context:

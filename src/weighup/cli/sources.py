@@ -7,6 +7,7 @@ import click
 
 from weighup.cli import options
 from weighup.cli.output import choose_format, write_bytes, write_result
+from weighup.formats import option_text
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -62,9 +63,9 @@ def _show(names: tuple[str, ...], is_check: bool, given: dict[str, Any]) -> None
     given = options.valid_values(given | {"names": names})
     request = SourcesRequest(
         ship_to=given["ship_to"],
-        accounts=options.names(given["account"]),
+        accounts=option_text.names(given["account"]),
         check=is_check,
-        names=options.names(given["names"]),
+        names=option_text.names(given["names"]),
     )
     result = job(request, context)
     write_result(result, lambda: sources_document(result, context.language), output_format, given["output"])

@@ -11,6 +11,7 @@ from weighup.cli.asking import ask, can_ask
 from weighup.cli.output import choose_format, write_result
 from weighup.cli.pages import page_files
 from weighup.errors import BadInput
+from weighup.formats import option_text
 from weighup.values.links import is_address
 from weighup.values.text import valid
 
@@ -152,9 +153,9 @@ def _request(paths: tuple[str, ...], given: dict[str, Any], context: "Context") 
         "summaries": page_files(pages, given, context),
         "summaries_confirmed": given["yes"],
         "corrections": dict(one.partition("=")[::2] for one in given["corrections"]),
-        "parking": options.pairs("--parking", given["parking"], "'Park Inn=20'"),
-        "allow": [name.upper() for name in options.names(given["allow"])],
-        "rates": options.rates(given["rate"]),
+        "parking": option_text.pairs("--parking", given["parking"], "'Park Inn=20'"),
+        "allow": [name.upper() for name in option_text.names(given["allow"])],
+        "rates": option_text.rates(given["rate"]),
     } | {key: given[key] for key in _AS_TYPED if given[key] is not None}
 
 

@@ -26,6 +26,7 @@ class SpecSheet:
     matrix: AttributeMatrix
     fields: Mapping[str, str]  # the header that each field came from
     notes: Sequence[Message]
+    headers: Sequence[Header]
 
 
 def is_known_name(cell: str, vocabulary: Vocabulary) -> bool:
@@ -56,7 +57,7 @@ def read_sheet(table: Table, vocabulary: Vocabulary, mapping: Mapping[str, str],
 
     hints = with_likely_decimal(hints, sources, headers, vocabulary)
     columns = read_columns(sources, [product.name for product in products], vocabulary, hints)
-    return SpecSheet(AttributeMatrix(products, columns, vocabulary), fields, notes)
+    return SpecSheet(AttributeMatrix(products, columns, vocabulary), fields, notes, headers)
 
 
 def _headers(

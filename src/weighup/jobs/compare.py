@@ -1,17 +1,20 @@
 """Which product is best for me?"""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from weighup import data
 from weighup.errors import BadInput, suggest
+from weighup.formats import limits
 from weighup.formats.spec_sheet import SpecSheet, is_known_name, read_sheet
-from weighup.formats.tables import Table, table_of
+from weighup.formats.tables import Table, table_of, text_of
 from weighup.jobs import compare_reply as reply
 from weighup.jobs.column_report import report_columns
 from weighup.jobs.context import Context, Settings
 from weighup.messages import Message, message, say
+from weighup.products.attributes import Vocabulary
 from weighup.products.columns import Hints
 from weighup.products.currency import Rates, RatesNeeded
 from weighup.products.matrix import AttributeMatrix
@@ -24,12 +27,14 @@ from weighup.rules.compare.ranking import Ranking, fixed_bounds, rank_candidates
 from weighup.rules.compare.tiers import price_tiers
 from weighup.rules.compare.weights import Weights, Wishes, weigh
 from weighup.schemas import compare as schema
-from weighup.schemas.common import Note, note
+from weighup.schemas.common import Note, TableFile, note
 from weighup.schemas.compare import CompareRequest, CompareResult
 from weighup.values.money import currency_code, region_currencies
 
 # Unless told otherwise, a short sheet comes back whole and a long one as its best few.
 _SHORT_SHEET, _BEST_FEW = 20, 10
+# Without such lines a file is no list of specs, and the reader of those need not be loaded.
+_SPEC_LINE = re.compile(r"(?m)^[^\n\t,;\"{]{1,60}?(?:[:：=\t]| [-–—] )[^\t\n]+$")
 
 
 class Loaded(NamedTuple):
@@ -120,8 +125,6 @@ def _load(request: CompareRequest, context: Context, currencies: tuple[str, ...]
         raise BadInput("search_or_ids")
     if request.pages and (source or request.product_ids or request.search is not None):
         raise BadInput("pages_alone")
-    if request.corrections and not request.pages:
-        raise BadInput("pages_alone.corrections")
     if request.pages:
         from weighup.jobs.page_sheet import page_sheet
 
@@ -133,9 +136,16 @@ def _load(request: CompareRequest, context: Context, currencies: tuple[str, ...]
 
         loaded = Loaded(*catalog_sheet(request, vocabulary, Hints(currencies=currencies), context))
     else:
-        table = table_of(source, partial(is_known_name, vocabulary=vocabulary))
+        table = _table(source, vocabulary)
         loaded = Loaded(
             table, read_sheet(table, vocabulary, source.map, Hints(source.decimal, None, currencies))
+        )
+    if request.corrections and not request.pages:
+        from weighup.formats.corrections import corrected_sheet
+
+        hints = Hints(source.decimal if source else None, None, currencies)
+        loaded = loaded._replace(
+            sheet=corrected_sheet(loaded.sheet, request.corrections, hints, loaded.table.file)
         )
     table, sheet = loaded.table, loaded.sheet
     columns = sheet.matrix.columns
@@ -150,6 +160,17 @@ def _load(request: CompareRequest, context: Context, currencies: tuple[str, ...]
                 "order_unused", name=name, hint="" if sheet.matrix.find(name) else suggest(name, names)
             )
     return loaded
+
+
+def _table(source: TableFile, vocabulary: Vocabulary) -> Table:
+    is_short = len(source.content) <= limits.BRIEF_CHARACTERS
+    text = text_of(source.content, source.name, source.encoding) if is_short and not source.layout else None
+    if text and len(_SPEC_LINE.findall(text)) > 1:
+        from weighup.formats.spec_lists import table_of_lists
+
+        if table := table_of_lists(text, source.name, vocabulary):
+            return table
+    return table_of(source, partial(is_known_name, vocabulary=vocabulary))
 
 
 def _shortlist(

@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -11,14 +11,17 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
-from weighup.errors import BadInput, WeighupError
+from weighup.errors import BadInput, Forbidden, WeighupError
 from weighup.formats.decoding import decode
+from weighup.messages import message
+from weighup.products.access import Caller, Permission
 from weighup.products.attributes import Vocabulary, built_in, extend
 from weighup.schemas.common import AttributeChanges, Model, validate
 from weighup.schemas.source_settings import Address, McpMapping, Shop
 from weighup.store.files import replace_files
 
 if TYPE_CHECKING:
+    from weighup.products.sources import Attempt
     from weighup.store.catalog import Catalog, Progress
     from weighup.store.state import State
 
@@ -61,10 +64,33 @@ class Context:
     offline: bool = False
     language: str = "en"
     progress: "Progress" = lambda stage, done, total: None
+    attempted: "Callable[[Attempt], None]" = lambda attempt: None  # as a source is asked, and as it answers
     project: Path = Path()  # the folder that `decide` reads and writes
     policy_file: Path | None = None  # instead of policy.toml in the data folder
     is_local: bool = False  # the request was typed by the owner, who may name a private host
     kept_open: "Catalog | None" = None  # by a caller that runs many jobs
+    caller: Caller = Caller()  # noqa: RUF009 (it is frozen)
+
+    def may(self, permission: Permission) -> bool:
+        return permission in self.caller.permissions
+
+    def require(self, permission: Permission) -> None:
+        if not self.may(permission):
+            raise Forbidden("forbidden", role=self.caller.role, what=message(f"permission.{permission}"))
+
+    def discreet(self, error: WeighupError) -> WeighupError:
+        """A fault in the data folder is not the caller's, and only the owner is told what it is."""
+        places = (error.message.params.get(name) for name in ("file", "folder", "origin"))
+        if not any(
+            isinstance(one, str) and (Path(one).is_relative_to(self.home) or Path(one) == self.policy_file)
+            for one in places
+        ):
+            return error
+        return (
+            WeighupError("unavailable.owner", why=error.message)
+            if self.may("files")
+            else WeighupError("unavailable")
+        )
 
     @property
     def seconds(self) -> int:
@@ -92,7 +118,12 @@ class Context:
 
 
 def load_context(
-    *, as_of: str | None = None, offline: bool = False, language: str | None = None, home: Path | None = None
+    *,
+    as_of: str | None = None,
+    offline: bool = False,
+    language: str | None = None,
+    home: Path | None = None,
+    policy_file: Path | None = None,
 ) -> Context:
     home = home or data_folder()
     settings = validate(Settings, read_toml(home / "settings.toml"), str(home / "settings.toml"))
@@ -102,7 +133,7 @@ def load_context(
     offline = offline or os.environ.get("WEIGHUP_OFFLINE", "").lower() not in ("", "0", "false", "no")
     # Only `decide` speaks Russian, and it chooses its language itself.
     spoken = language or ("en" if settings.language == "ru" else settings.language)
-    return Context(settings, _clock(as_of), home, offline, spoken)
+    return Context(settings, _clock(as_of), home, offline, spoken, policy_file=policy_file)
 
 
 def remember(context: Context, name: str, value: str) -> None:

@@ -215,7 +215,7 @@ def _market(
 
 def _remember(ranking: Ranking, context: Context, save: bool) -> tuple[list[PastPrice], list[Message]]:
     """The user's earlier reads, which this run's join. A store that fails costs only the history."""
-    if (variant := history.variant_of(ranking)) is None:
+    if (variant := history.variant_of(ranking)) is None or not context.may("history"):
         return [], []
     past: list[PastPrice] = []
     try:

@@ -1,5 +1,6 @@
 """Saved pages as the sheet that `compare` scores."""
 
+import json
 from collections.abc import Iterator, Sequence
 
 from weighup.errors import BadInput, WeighupError
@@ -11,6 +12,7 @@ from weighup.jobs.live.pages import load_pages
 from weighup.messages import Message, message
 from weighup.products.attributes import Vocabulary
 from weighup.products.pages import Page
+from weighup.schemas.common import Note, PageFile, note, validate
 from weighup.schemas.compare import CompareRequest, PageSource
 from weighup.values.dates import stamp
 
@@ -47,6 +49,13 @@ def page_sheet(
         for at, (key, name, page) in enumerate(products)
     ]
     return table, sources, [*_notes([one for one in read if one[0] not in repriced])]
+
+
+def sheet_of_pages(pages: Sequence[PageFile], context: Context) -> tuple[str, list[PageSource], list[Note]]:
+    """The sheet as JSON, for a caller that will compare the same pages many times."""
+    request = validate(CompareRequest, {"pages": pages}, "compare")
+    _, sources, notes = page_sheet(request, context.vocabulary(), context)
+    return json.dumps([one.cells for one in sources]), sources, [note(one, "en") for one in notes]
 
 
 def _notes(read: Sequence[tuple[str, str, Page]]) -> Iterator[Message]:

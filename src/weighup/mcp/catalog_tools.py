@@ -73,6 +73,7 @@ TOOLS = [
         ),
         ProductList,
         _search_product,
+        permission="product_search",
     ),
     Tool(
         "get_product",

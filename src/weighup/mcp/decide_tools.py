@@ -1,7 +1,6 @@
 """`decide` in three steps, so that the weights and the choice are each the person's own act."""
 
 from dataclasses import replace
-from hashlib import blake2s
 from typing import Any, Literal
 
 from pydantic import Field
@@ -9,7 +8,7 @@ from pydantic import Field
 from weighup.errors import NeedsConfirmation
 from weighup.jobs.context import Context
 from weighup.jobs.decide.choice import choice_of, choose
-from weighup.jobs.decide.table import decide
+from weighup.jobs.decide.table import decide, weights_token
 from weighup.mcp import inputs
 from weighup.mcp.tool import Call, Tool, arguments, kept, request, rows
 from weighup.messages import Message, message
@@ -29,7 +28,7 @@ class _Prototype(GivenPrototype):
     )  # type: ignore[assignment]
 
 
-class _Proposal(DecideResult):
+class Proposal(DecideResult):
     weights_token: str = Field(description="For draft_decision, once the person has agreed to these weights.")
 
 
@@ -43,14 +42,12 @@ def _decide(asked: Any, call: Call, is_confirmed: bool) -> DecideResult:
     return decide(own, _context(own.workbook, call))
 
 
-def _propose(asked: Any, call: Call) -> _Proposal:
+def _propose(asked: Any, call: Call) -> Proposal:
     result = _decide(asked, call, is_confirmed=False)
-    weights = sorted((one.name, round(one.weight, 6), one.direction) for one in result.criteria)
-    agreed = weights, sorted(one.name for one in result.prototypes), asked.workbook
-    return _Proposal(**dict(result), weights_token=blake2s(ascii(agreed).encode(), digest_size=6).hexdigest())
+    return Proposal(**dict(result), weights_token=weights_token(result, asked.workbook))
 
 
-def _agreed(asked: Any, call: Call) -> _Proposal:
+def _agreed(asked: Any, call: Call) -> Proposal:
     if (proposal := _propose(asked, call)).weights_token != asked.weights_token:
         raise NeedsConfirmation("weights_unconfirmed")
     return proposal
@@ -118,12 +115,13 @@ TOOLS = [
         "Step 1 of choosing among prototypes. Returns the criteria and weights to show to the person, and "
         "scores and writes nothing. Wait for their yes.",
         _arguments(),
-        _Proposal,
+        Proposal,
         _propose,
         kept(
             "status language project criteria unweighted question warnings weights_token",
             prototypes=rows("name unscored"),
         ),
+        permission="decide",
     ),
     Tool(
         "draft_decision",
@@ -140,6 +138,7 @@ TOOLS = [
         _draft,
         _TABLE,
         _ask_weights,
+        permission="decide",
         is_read_only=False,
         is_idempotent=False,
         is_destructive=True,
@@ -158,6 +157,7 @@ TOOLS = [
         _record,
         _TABLE,
         _ask_choice,
+        permission="decide",
         is_read_only=False,
         is_destructive=True,
     ),

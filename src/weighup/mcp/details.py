@@ -5,13 +5,14 @@ import textwrap
 from collections import OrderedDict
 from collections.abc import Sequence
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
 from weighup.errors import BadInput, suggest
 from weighup.mcp.briefs import DETAIL_LENGTH, MOST_BYTES, size
 from weighup.mcp.tool import Call, Tool, arguments
+from weighup.products.access import Token
 from weighup.schemas.common import Model
 from weighup.values.text import shorten
 
@@ -41,27 +42,36 @@ def _entries(value: Any, steps: Sequence[str]) -> list[Any]:
     return _entries(parts[step], rest)
 
 
+class Kept(NamedTuple):
+    tool: Tool
+    result: BaseModel
+
+
 class Results:
+    """Each token has its own."""
+
     def __init__(self) -> None:
-        self._kept: OrderedDict[str, tuple[Tool, BaseModel]] = OrderedDict()
+        self._kept: dict[Token | None, OrderedDict[str, Kept]] = {}
         self._lock = Lock()
 
-    def keep(self, tool: Tool, result: BaseModel) -> str:
+    def keep(self, tool: Tool, result: BaseModel, call: Call) -> str:
         """Under a name that no other caller could guess."""
         name = secrets.token_urlsafe(9)
         with self._lock:
-            self._kept[name] = tool, result
-            if len(self._kept) > _KEPT:
-                self._kept.popitem(last=False)
+            own = self._kept.setdefault(call.context.caller.token, OrderedDict())
+            own[name] = Kept(tool, result)
+            if len(own) > _KEPT:
+                own.popitem(last=False)
         return name
 
-    def find(self, name: str) -> tuple[Tool, BaseModel]:
-        if (found := self._kept.get(name)) is None:
+    def find(self, name: str, call: Call) -> Kept:
+        own = self._kept.get(call.context.caller.token, OrderedDict())
+        if (found := own.get(name)) is None:
             raise BadInput("unknown_result", name=shorten(name, 40), count=_KEPT)
         return found
 
-    def _details(self, asked: Any, _: Call) -> Details:
-        whole = self.find(asked.result_id)[1].model_dump(mode="json")
+    def _details(self, asked: Any, call: Call) -> Details:
+        whole = self.find(asked.result_id, call).result.model_dump(mode="json")
         entries = _entries(whole, [*filter(None, asked.section.removesuffix(".*").split("."))])
         items: list[Any] = []
         room = MOST_BYTES - 600

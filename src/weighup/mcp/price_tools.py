@@ -151,6 +151,7 @@ TOOLS = [
             "product domains channel_classes depth depth_reason max_sources max_rounds max_verifiers",
             sources=rows("name role channel search_url"),
         ),
+        permission="live_shops",
     ),
     Tool(
         "rank_offers",
@@ -235,6 +236,7 @@ TOOLS = [
         HistoryResult,
         lambda asked, call: history(HistoryRequest(variant=asked.variant), call.context),
         kept("variants", reads=rows("variant retailer condition price currency read_at")),
+        permission="history",
     ),
     Tool(
         "rank_stays",

@@ -9,7 +9,7 @@ from anyio import to_thread
 from mcp import types
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context as Request
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from weighup.errors import BadInput, NeedsConfirmation, WeighupError, suggest
 from weighup.jobs.context import Context
@@ -17,8 +17,8 @@ from weighup.mcp import catalog_tools, decide_tools, price_tools
 from weighup.mcp.briefs import as_text, fitted
 from weighup.mcp.details import Details, Results
 from weighup.mcp.folders import Folders
-from weighup.mcp.tool import Call, Tool
-from weighup.messages import Message, say
+from weighup.mcp.tool import Call, Tool, call_in
+from weighup.messages import say
 from weighup.values.text import printable, shorten, valid
 
 TOOLS = (*catalog_tools.TOOLS, *price_tools.TOOLS, *decide_tools.TOOLS)
@@ -39,51 +39,64 @@ _YES_OR_NO = {
 
 
 class Server(MCPServer[Any]):
-    def __init__(self, load_context: Callable[[], Context], folders: Folders) -> None:
-        """The context is loaded for each call, so that the clock moves and changed settings count."""
+    def __init__(self, context_for: Callable[[Any], Context], folders: Folders) -> None:
+        """`context_for` takes the HTTP request, if any. Each call asks it anew, so the clock moves."""
         super().__init__(
             "weighup", instructions=_INSTRUCTIONS, version=version("weighup"), log_level="WARNING"
         )
-        self._load_context, self._folders, self._results = load_context, folders, Results()
+        self._context_for, self._folders, self._results = context_for, folders, Results()
         self._tools = {one.name: one for one in (*TOOLS, self._results.tool())}
 
     async def list_tools(self) -> list[types.Tool]:
         return [*map(_listed, self._tools.values())]
 
+    async def _handle_list_tools(self, ctx: Any, params: Any) -> types.ListToolsResult:
+        """The SDK tells `list_tools` nothing of who asks."""
+        listed = await super()._handle_list_tools(ctx, params)
+        if ctx.request is None:
+            return listed
+        context = self._context_for(ctx.request)
+        return types.ListToolsResult(
+            tools=[one for one in listed.tools if context.may(self._tools[one.name].permission)]
+        )
+
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Request[Any, Any] | None = None
     ) -> types.CallToolResult | types.InputRequiredResult:
-        tool = self._tools.get(name)
+        if (tool := self._tools.get(name)) is None:
+            unknown = BadInput("unknown_tool", name=shorten(name, 60), hint=suggest(name, self._tools))
+            return _failure(None, unknown)
+        own = None
         try:
-            if tool is None:
-                raise BadInput("unknown_tool", name=shorten(name, 60), hint=suggest(name, self._tools))
+            own = self._context_for(context.request_context.request if context else None)
+            own.require(tool.permission)
             asked, is_attended = tool.checked(arguments), False
             if tool.question and context and _can_ask(context):
-                question = await to_thread.run_sync(self._question, tool.question, asked)
-                if isinstance(answer := await _ask(question, context), types.InputRequiredResult):
+                question = await to_thread.run_sync(tool.question, asked, call_in(own, self._folders))
+                answer = await _ask(printable(say(question)), context)
+                if isinstance(answer, types.InputRequiredResult):
                     return answer
                 if not (is_attended := answer):
                     raise NeedsConfirmation("declined")
-            reply = await to_thread.run_sync(self._reply, tool, asked, is_attended)
+            reply = await to_thread.run_sync(
+                self._reply, tool, asked, call_in(own, self._folders, is_attended)
+            )
         except ValidationError as error:
-            return _failure(tool, _invalid(tool, error))
+            return _failure(tool, tool.fault(error))
         except WeighupError as error:
-            return _failure(tool, error)
+            return _failure(tool, own.discreet(error) if own else error)
         return types.CallToolResult(
             content=[types.TextContent(text=as_text(reply))], structured_content=reply
         )
 
-    def _question(self, question: Callable[[Any, Call], Message], asked: BaseModel) -> str:
-        return printable(say(question(asked, Call(self._load_context(), self._folders))))
-
-    def _reply(self, tool: Tool, asked: Any, is_attended: bool) -> dict[str, Any]:
-        result = tool.run(asked, Call(self._load_context(), self._folders, is_attended))
+    def _reply(self, tool: Tool, asked: Any, call: Call) -> dict[str, Any]:
+        result = tool.run(asked, call)
         if asked.full:
             return result.model_dump(mode="json")
         brief = result.model_dump(mode="json", include=tool.brief)
         if isinstance(result, Details):
-            return fitted(brief, self._results.find(asked.result_id)[0].reword, is_detail=True)
-        return fitted(brief | {"result_id": self._results.keep(tool, result)}, tool.reword)
+            return fitted(brief, self._results.find(asked.result_id, call).tool.reword, is_detail=True)
+        return fitted(brief | {"result_id": self._results.keep(tool, result, call)}, tool.reword)
 
 
 def _listed(tool: Tool) -> types.Tool:
@@ -101,22 +114,6 @@ def _listed(tool: Tool) -> types.Tool:
         output_schema=tool.output_schema(),
         annotations=hints,
     )
-
-
-def _invalid(tool: Tool | None, error: ValidationError) -> BadInput:
-    first, origin = error.errors()[0], tool.name if tool else ""
-    field = shorten(".".join(map(str, first["loc"])), 80)
-    if first["type"] == "extra_forbidden" and tool and len(first["loc"]) == 1:
-        return BadInput(
-            "bad_field.argument", origin=origin, field=field, hint=suggest(field, tool.arguments.model_fields)
-        )
-    if (
-        tool
-        and first["type"] in ("extra_forbidden", "model_type")
-        and (names := tool.fields_at(first["loc"]))
-    ):
-        return BadInput("bad_field.record", origin=origin, field=field, names=names)
-    return BadInput("bad_field", origin=origin, field=field, reason=first["msg"])
 
 
 def _failure(tool: Tool | None, error: WeighupError) -> types.CallToolResult:

@@ -3,15 +3,19 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeVar, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
+from weighup.errors import BadInput, suggest
 from weighup.jobs.context import Context
 from weighup.mcp.folders import Folders
 from weighup.mcp.wording import rewording
 from weighup.messages import Message
+from weighup.products.access import Permission
 from weighup.schemas.common import Model
+from weighup.values.text import shorten
 
 # A field of a result to keep, as pydantic's `include` has it.
 Kept = dict[Any, Any]
@@ -27,6 +31,11 @@ class Call:
     context: Context
     folders: Folders
     is_attended: bool = False  # the person has just been asked, and has agreed
+    upload: Path | None = None  # the body of an HTTP request, where that is a file
+
+
+def call_in(context: Context, folders: Folders, is_attended: bool = False) -> Call:
+    return Call(context, folders if context.may("files") else Folders(None), is_attended)
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,7 @@ class Tool:
     brief: Kept | None = None  # all of it, by default
     # What to put to the person first, where the client can ask them.
     question: Callable[[Any, Call], Message] | None = None
+    permission: Permission = "advice"
     is_read_only: bool = True
     is_idempotent: bool = True
     is_destructive: bool = False
@@ -64,7 +74,18 @@ class Tool:
         }
         return self.arguments.model_validate(own)
 
-    def fields_at(self, steps: Sequence[int | str]) -> list[str]:
+    def fault(self, error: ValidationError) -> BadInput:
+        first = error.errors()[0]
+        said = {"origin": self.name, "field": shorten(".".join(map(str, first["loc"])), 80)}
+        if first["type"] == "extra_forbidden" and len(first["loc"]) == 1:
+            return BadInput(
+                "bad_field.argument", hint=suggest(said["field"], self.arguments.model_fields), **said
+            )
+        if first["type"] in ("extra_forbidden", "model_type") and (names := self._fields_at(first["loc"])):
+            return BadInput("bad_field.record", names=names, **said)
+        return BadInput("bad_field", reason=first["msg"], **said)
+
+    def _fields_at(self, steps: Sequence[int | str]) -> list[str]:
         """Of the innermost record on the way to an argument's part."""
         schema = self.input_schema()
         names: list[str] = []

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Collection
 
+from weighup.render.flags import without_flags
+
 _FLAG = re.compile(r"(?<![\w-])--([a-z][a-z-]*)(?: ('[^']*=[^']*'|[^\s']+=[^\s,;]*[^\s,;.]|free\b))?")
 # Where the argument is not simply the flag with underscores, the first of these that the tool has.
 _ARGUMENTS = {
@@ -50,7 +52,6 @@ PHRASES = {
 }
 _PHRASES = [(re.compile(pattern), said) for pattern, said in PHRASES.items()]
 _ANY_PHRASE = re.compile("|".join(PHRASES))
-_CLAUSE = re.compile(r"(?=, or |; | \(--)")
 _NEXT_ENTRY = re.compile(r'(")\} (?:rates|map) \{')
 
 
@@ -82,18 +83,6 @@ def rewording(arguments: Collection[str], lists: Collection[str] = ()) -> Callab
         if "--" not in text:
             return text
         text = _NEXT_ENTRY.sub(r"\1, ", _FLAG.sub(argument, text))
-        return _without_flags(text) if _FLAG.search(text) else text
+        return without_flags(text)
 
     return reworded
-
-
-def _without_flags(text: str) -> str:
-    """Advice to use a flag that no argument stands for is dropped, unless it is for the owner."""
-    sentences = []
-    for sentence in re.split(r"(?<=[.?]) (?=[A-Z-])", text):
-        first, *clauses = _CLAUSE.split(sentence.removesuffix("."))
-        if "owner" in sentence or not _FLAG.search(sentence):
-            sentences.append(sentence)
-        elif not (_FLAG.search(first) and sentences):
-            sentences.append("".join([first, *(one for one in clauses if not _FLAG.search(one))]) + ".")
-    return " ".join(sentences)

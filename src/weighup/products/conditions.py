@@ -23,6 +23,7 @@ _OPERATOR = (
 _RANGE = re.compile(r"\d ?[a-zA-Z]{0,4} ?(?:-|\.\.|–| to ) ?\D?\d+(?![\d/])| and ")
 _BETWEEN = re.compile(r"([^<>=]+)<(=?)([^<>=]+)<(=?)([^<>=]+)")
 _CONDITION = re.compile(rf"(.+?)({_OPERATOR})(.+)", re.DOTALL)
+_QUOTED = re.compile(r'(\w[\w ]*)(!?[=~]) *"([^"]*[^"\s][^"]*)"')
 _LONGEST = 2000
 
 
@@ -44,6 +45,8 @@ def parse_where(text: str, is_name: Callable[[str], bool] = lambda _: False) -> 
     """
     if len(text) > _LONGEST:
         raise BadInput("bad_condition", text=text[:40] + "…")
+    if quoted := _QUOTED.fullmatch(text.strip()):  # its value may hold anything
+        return [(Condition(quoted[1].strip(), quoted[2], quoted[3]),)]
     clauses = []
     for part in _split(text, r";|,(?!\d)", is_name):
         either, both = _split(part, r"\sor\s|\|\|", is_name), _split(part, r"\sand\s|&&", is_name)

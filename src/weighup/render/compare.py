@@ -49,7 +49,7 @@ def compare_document(result: CompareResult, language: str = "en", *, explain: bo
         blocks += _side_by_side(result, speak, explain)
     if result.winner and result.winner.score is not None:
         blocks.append(_chart(matrix, speak))
-    blocks += _other_picks(result, speak, explain)
+    blocks += other_picks(result, speak, explain)
     blocks.append(
         Lines([Line(one.message, "caution", "!") for one in result.warnings if not _is_in_verdict(one.code)])
     )
@@ -166,7 +166,7 @@ def _cell(cell: MatrixCell, criterion: CriterionColumn) -> Line:
     return Line(text, _TONES.get(cell.indicator, "plain"), SYMBOLS.get(cell.indicator or "", ""))
 
 
-def _other_picks(result: CompareResult, speak: Speak, explain: bool) -> Iterator[Block]:
+def other_picks(result: CompareResult, speak: Speak, explain: bool) -> Iterator[Block]:
     """One entry a product, however many things it is best for, and then the best of each price tier."""
     matrix = result.comparison_matrix
     labels = {one.name: one.label for one in matrix.criteria}

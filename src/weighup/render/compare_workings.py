@@ -14,7 +14,7 @@ def workings(result: CompareResult, speak: Callable[..., str]) -> Iterator[Block
     matrix = result.comparison_matrix
     if result.confidence:
         yield Heading(speak("sure_heading"))
-        yield _list(list(_findings(result.confidence, speak)))
+        yield _list(list(findings(result.confidence, speak)))
         if flags := [f"--bounds {quote(one)}" for one in result.confidence.fixed_bounds]:
             yield Lines([Line(flag + " \\" * (flag is not flags[-1]), mark=" ") for flag in flags])
         labels = {one.name: one.label for one in matrix.criteria}
@@ -23,8 +23,8 @@ def workings(result: CompareResult, speak: Callable[..., str]) -> Iterator[Block
             [
                 [
                     one.label,
-                    _percent(one.nearby_weights),
-                    _percent(one.any_weights),
+                    percent(one.nearby_weights),
+                    percent(one.any_weights),
                     labels.get(one.wins_on or "", ""),
                 ]
                 for one in result.confidence.win_shares
@@ -73,12 +73,12 @@ def _list(sentences: Sequence[str]) -> Lines:
     return Lines([Line(sentence, mark="•") for sentence in sentences])
 
 
-def _percent(share: float) -> str:
+def percent(share: float) -> str:
     """Never rounds to "always" or "never"."""
     return ">99%" if 0.99 < share < 1 else "<1%" if 0 < share < 0.01 else f"{share:.0%}"
 
 
-def _findings(confidence: Confidence, speak: Callable[..., str]) -> Iterator[str]:
+def findings(confidence: Confidence, speak: Callable[..., str]) -> Iterator[str]:
     if confidence.margin is not None:
         yield speak("margin", margin=confidence.margin)
     if confidence.level != "tie" and confidence.runner_up is not None:

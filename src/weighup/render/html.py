@@ -24,8 +24,7 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
 def to_html(document: Document) -> str:
-    style = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
-    body = "\n".join(part for block in document.blocks for part in _parts(block))
+    style, body = style_sheet("blocks") + style_sheet("page"), to_markup(document.blocks)
     return f"""<!doctype html>
 <html lang="{_text(document.language)}">
 <head>
@@ -44,6 +43,15 @@ def to_html(document: Document) -> str:
 </body>
 </html>
 """
+
+
+def to_markup(blocks: Iterable[Block]) -> str:
+    """For within a page that has the style sheet `blocks`."""
+    return "\n".join(part for block in blocks for part in _parts(block))
+
+
+def style_sheet(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.css").read_text(encoding="utf-8")
 
 
 def _text(text: str) -> str:
@@ -84,7 +92,8 @@ def _parts(block: Block) -> Iterator[str]:
 def _cells(tag: str, texts: Iterable[str], numeric: frozenset[int]) -> str:
     number = ' class="number"'
     return "".join(
-        f"<{tag}{number * (index in numeric)}>{_text(text)}</{tag}>" for index, text in enumerate(texts)
+        f"<{tag}{number * (index in numeric)}>{_text(text)}</{tag}>" if text else "<td></td>"
+        for index, text in enumerate(texts)
     )
 
 

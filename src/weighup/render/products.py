@@ -30,7 +30,7 @@ def headers(names: str) -> list[str]:
 
 def search_document(result: SearchResult) -> Document:
     hits, first = result.results, (result.page - 1) * result.limit + 1
-    blocks: list[Block] = [Lines([Line(_found(result, first), "strong")]), *cautions(result.warnings)]
+    blocks: list[Block] = [Lines([Line(found_text(result), "strong")]), *cautions(result.warnings)]
     specs = [*dict.fromkeys(name for hit in hits for name in hit.specs)]
     if hits:
         has_feeds = len({hit.feed for hit in hits}) > 1
@@ -41,7 +41,7 @@ def search_document(result: SearchResult) -> Document:
                 _name(hit),
                 *(shorten(hit.specs.get(name, ""), 30) for name in specs),
                 price_of(hit),
-                _stock(hit),
+                stock_of(hit),
             ]
             for hit in hits
         ]
@@ -66,7 +66,7 @@ def search_document(result: SearchResult) -> Document:
 def cart_document(result: SearchResult) -> Document:
     """The product_search contract. Nothing is put into any cart."""
     if not result.results:
-        text = _found(result, 0) if result.total else say("cart.nothing", term=result.term)
+        text = found_text(result) if result.total else say("cart.nothing", term=result.term)
         return Document("", [Lines([Line(text)])], [])
     rows = [[hit.id, hit.name, hit.description, hit.price or ""] for hit in result.results]
     table = Table(["productID", "productName", "productDescription", "productPrice"], rows, frozenset({3}))
@@ -90,7 +90,9 @@ def product_document(product: ShowResult) -> Document:
 def product_blocks(product: ShowResult, most: int, most_specs: int | None = None) -> Iterator[Block]:
     chosen = next(one for one in product.variants if one.id == product.variant_id)
     stock = (
-        say("listing.as_of", stock=_stock(chosen), time=minute(chosen.stock_at)) if chosen.stock_at else None
+        say("listing.as_of", stock=stock_of(chosen), time=minute(chosen.stock_at))
+        if chosen.stock_at
+        else None
     )
     sale = say("listing.until", time=minute(chosen.sale_until)) if chosen.sale_until else ""
     facts = {
@@ -100,7 +102,7 @@ def product_blocks(product: ShowResult, most: int, most_specs: int | None = None
         "tags": ", ".join(product.tags),
         "variant": " / ".join(chosen.options.values()),
         "price": f"{price_of(chosen)} {sale}".strip() or say("stock.unknown"),
-        "stock": stock or _stock(chosen) or say("stock.unknown"),
+        "stock": stock or stock_of(chosen) or say("stock.unknown"),
         "sku": chosen.sku != product.id and chosen.sku,
         "gtin": chosen.gtin,
         "mpn": chosen.mpn,
@@ -114,7 +116,7 @@ def product_blocks(product: ShowResult, most: int, most_specs: int | None = None
                 " / ".join(one.options.values()) or one.name or "",
                 one.sku or one.id,
                 price_of(one),
-                _stock(one),
+                stock_of(one),
             ]
             for one in product.variants[:most]
         ]
@@ -127,7 +129,8 @@ def product_blocks(product: ShowResult, most: int, most_specs: int | None = None
         yield _specs(specs[:most_specs])
 
 
-def _found(result: SearchResult, first: int) -> str:
+def found_text(result: SearchResult) -> str:
+    first = (result.page - 1) * result.limit + 1
     term = f" '{shorten(result.term, 60)}'" if result.term.strip() else ""
     where = say("listing.where", conditions=result.where) if result.where else ""
     if not result.results:
@@ -173,7 +176,7 @@ def price_of(terms: Priced) -> str:
     return say("listing.was", price=price, was=shown(terms.was_price)) if terms.was_price else price
 
 
-def _stock(terms: Terms) -> str:
+def stock_of(terms: Terms) -> str:
     if terms.status != "active":
         return say(f"stock.{terms.status}")
     if terms.stock_state == "in_stock" and terms.quantity:

@@ -26,9 +26,9 @@ _FIELDS = (
 
 def recommend_document(result: RecommendResult, explain: bool = False) -> Document:
     opening = [Line(result.message, "strong"), *([Line(result.question.message)] if result.question else ())]
-    blocks: list[Block] = [Lines([*opening, *_understanding(result)])]
+    blocks: list[Block] = [Lines([*opening, *understanding(result)])]
     if result.outcome == "table":
-        blocks.append(_matrix(result))
+        blocks.append(matrix_of(result))
     else:
         blocks += [Lines([*_item(at, one)]) for at, one in enumerate(result.items, 1)]
     if bundle := result.bundle:
@@ -42,12 +42,12 @@ def recommend_document(result: RecommendResult, explain: bool = False) -> Docume
     data: list[list[Value]] = [["rank", *_FIELDS, "evidence", *(row.attribute for row in result.table)]]
     for at, one in enumerate(result.items):
         own = one.model_dump() | {"price": one.price and float(one.price)}
-        why = "; ".join(map(_fact, one.evidence))
+        why = "; ".join(map(fact_text, one.evidence))
         data.append([at + 1, *(own[name] for name in _FIELDS), why, *(row.shown[at] for row in result.table)])
     return Document(say("recommended.title"), [*blocks, *cautions(warnings)], data)
 
 
-def _understanding(result: RecommendResult) -> Iterator[Line]:
+def understanding(result: RecommendResult) -> Iterator[Line]:
     for key, is_hard in (("understood", True), ("preferred", False)):
         if meanings := [one.meaning for one in result.understood if one.is_hard is is_hard]:
             yield Line(say(f"recommended.{key}", meanings="; ".join(dict.fromkeys(meanings))), "quiet")
@@ -63,8 +63,8 @@ def _item(rank: int, one: Item) -> Iterator[Line]:
         product=one.product_id,
         variant=one.variant_id,
     )
-    yield Line(" · ".join([_price(one), _stock(one), ids]), mark=" ")
-    if facts := [*dict.fromkeys(_fact(fact) for fact in one.evidence if fact.source != "name")]:
+    yield Line(" · ".join([price_text(one), stock_text(one), ids]), mark=" ")
+    if facts := [*dict.fromkeys(fact_text(fact) for fact in one.evidence if fact.source != "name")]:
         yield Line("; ".join(facts), "quiet", " ")
     if one.unmet:
         yield Line(say("recommended.unmet", said=one.unmet), "quiet", " ")
@@ -76,17 +76,17 @@ def _name(one: Item) -> str:
     return shorten(f"{brand} {one.name}", 110)
 
 
-def _fact(one: Evidence) -> str:
+def fact_text(one: Evidence) -> str:
     if one.source in ("fits", "works_with", "unmentioned", "orders"):
         return say(f"evidence.source.{one.source}", value=one.value)
     return f"{one.source.replace('_', ' ')}: {one.value}"
 
 
-def _price(one: Item) -> str:
+def price_text(one: Item) -> str:
     return (price_of(one) or say("recommended.no_price")) + f" {say('recommended.stretch')}" * one.is_stretch
 
 
-def _stock(one: Item) -> str:
+def stock_text(one: Item) -> str:
     if one.stock_state == "unknown":
         return (
             say("recommended.stale", time=minute(one.stock_at))
@@ -97,13 +97,13 @@ def _stock(one: Item) -> str:
     return say("stock.count", count=one.quantity) if is_counted else say(f"stock.{one.stock_state}")
 
 
-def _matrix(result: RecommendResult) -> Matrix:
+def matrix_of(result: RecommendResult) -> Matrix:
     items = result.items
     rows = [
         (say("header.id"), [one.product_id for one in items]),
         (say("header.variant"), [one.variant_id * (one.variant_id != one.product_id) for one in items]),
-        (say("header.price"), [*map(_price, items)]),
-        (say("header.stock"), [*map(_stock, items)]),
+        (say("header.price"), [*map(price_text, items)]),
+        (say("header.stock"), [*map(stock_text, items)]),
         (say("header.promotion"), ["; ".join(own.text for own in one.promotions) for one in items]),
         *(
             (row.attribute.replace("_", " ").capitalize(), [one or "" for one in row.shown])

@@ -93,13 +93,13 @@ def summary_document(result: StayResult, language: str) -> Document:
     return Document("", [Heading(voice("section.summaries")), *_summaries(result, voice)], [], language)
 
 
-def _name(one: RateRow, voice: Voice) -> str:
+def name_of(one: RateRow, voice: Voice) -> str:
     return say(
         "rate_name" if one.channel else "rate_name.bare", voice.language, hotel=one.hotel, channel=one.channel
     )
 
 
-def _terms(one: RateRow, voice: Voice) -> str:
+def terms_of(one: RateRow, voice: Voice) -> str:
     if one.cancellation == "free" and one.cancel_by:
         return voice("cancel.until", time=one.cancel_by.replace("T", " "))
     return voice(f"cancel.{one.cancellation}") if one.cancellation else ""
@@ -122,14 +122,14 @@ def _answer(result: StayResult, voice: Voice) -> Iterator[Line]:
             else "at_least"
         )
         yield Line(
-            voice(f"stay.{key}", rate=_name(leader, voice), total=money(leader.at_least, leader.currency)),
+            voice(f"stay.{key}", rate=name_of(leader, voice), total=money(leader.at_least, leader.currency)),
             "strong",
         )
         about = [
             leader.room,
             leader.board,
             leader.cancellation
-            and voice("labelled", label=voice("column.cancel"), text=_terms(leader, voice)),
+            and voice("labelled", label=voice("column.cancel"), text=terms_of(leader, voice)),
         ]
         yield from [Line(voice("list", items=[*filter(None, about)]))] * any(about)
         if result.winner:
@@ -237,7 +237,7 @@ def _table(rates: Sequence[RankedRate], has_car: bool, voice: Voice) -> Table:
         name.replace("room", "room_type"): [shorten(getattr(one, name) or "", 40) for one in rates]
         for name in told
     }
-    columns["cancel"] = [_terms(one, voice) for one in rates]
+    columns["cancel"] = [terms_of(one, voice) for one in rates]
     first = len(columns)
     columns |= {
         kind: [_figure(one, kind).replace(say("word.included"), voice.word("included")) for one in rates]
@@ -279,7 +279,7 @@ def _ranking(result: StayResult, voice: Voice) -> Iterator[Block]:
         yield Lines(
             [
                 Line(
-                    f"{one.rank}. {_name(one, voice)} ({voice('list', items=[*filter(None, about)])})",
+                    f"{one.rank}. {name_of(one, voice)} ({voice('list', items=[*filter(None, about)])})",
                     "strong",
                 ),
                 *(Line(url, "quiet", is_whole=True, link=url) for url in filter(None, [one.source_url])),
@@ -326,7 +326,7 @@ def _set_aside(result: StayResult, voice: Voice) -> Iterator[Block]:
     shown = [one for one in result.set_aside if one.reason in listed][: _BRIEFLY if voice.brief else None]
     lines = [
         Line(
-            voice("set_aside", retailer=_name(one, voice), price=_price(one, voice), reason=one.message),
+            voice("set_aside", retailer=name_of(one, voice), price=_price(one, voice), reason=one.message),
             mark="•",
         )
         for one in shown

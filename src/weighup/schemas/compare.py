@@ -15,7 +15,7 @@ Level = Literal["clear", "likely", "close", "uncertain", "tie"]
 class CompareRequest(Model):
     source: TableFile | None = Field(default=None, description="Without it, the products are the catalog's.")
     pages: list[PageFile] = Field(default=[], max_length=100)
-    corrections: dict[str, str] = Field(default={}, description="Of the pages' cells, by 'PAGE:NAME'.")
+    corrections: dict[str, str] = Field(default={}, description="Of cells, by 'PRODUCT:NAME'.")
     search: str | None = Field(default=None, max_length=10_000)
     limit: int = Field(default=20, ge=2, le=1000, description="How many matches of the search to compare.")
     product_ids: list[str] = []

@@ -4,19 +4,21 @@ import io
 from datetime import datetime
 from typing import Literal
 
-from pydantic import Field, InstanceOf
+from pydantic import AwareDatetime, Field, InstanceOf
 
-from weighup.products.catalog import Subscription
+from weighup.products.catalog import StockState, Subscription
 from weighup.schemas.catalog import ShowResult
 from weighup.schemas.common import ColumnReport, Model, Note
 
 ImportKind = Literal["products", "update", "restore", "fits", "baskets"]
 
+_FEED = r"^[^:\x00-\x1f]{1,100}$"
+
 
 class ImportOptions(Model):
     """All that an address is remembered with."""
 
-    feed: str | None = Field(default=None, pattern=r"^[^:\x00-\x1f]{1,100}$")
+    feed: str | None = Field(default=None, pattern=_FEED)
     kind: Literal["products", "fits", "baskets"] = "products"
     replace: bool = False
     currency: str | None = None
@@ -90,6 +92,30 @@ class ImportResult(Model):
     sample: list[ShowResult] = Field(description="The first three products of a dry run.")
     relations: RelationCounts | None = None
     warnings: list[Note]
+
+
+class StockItem(Model):
+    """It needs a quantity or a state. No field here sets a price."""
+
+    id: str = Field(pattern=r"\S", max_length=1000, description="A variant's id, SKU or GTIN; or feed:id.")
+    quantity: int | None = Field(default=None, ge=-(10**9), le=10**9)
+    stock_state: StockState | None = None
+    stock_at: AwareDatetime | None = Field(
+        default=None,
+        description="When it was counted; now by default. An older count than the stored one is ignored.",
+    )
+
+
+class StockRequest(Model):
+    items: list[StockItem] = Field(min_length=1, max_length=10_000)
+    feed: str | None = Field(default=None, pattern=_FEED, description="Where feeds share ids.")
+
+
+class StockResult(Model):
+    variants: int = Field(description="Those that the items named.")
+    changed: int = Field(description="Of products.")
+    unchanged: int
+    warnings: list[Note] = Field(description="Of each item that was passed over. Its `line` counts from 1.")
 
 
 class Failure(Model):

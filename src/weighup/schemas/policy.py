@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from weighup.products.access import Grantable, Role
 from weighup.schemas.common import Model, Note
 from weighup.schemas.recommend import Outcome
 
@@ -101,6 +102,7 @@ class Policy(Model):
     attributes: dict[str, dict[str, Mapped]] = {}
     promotions: list[Promotion] = []
     cases: list[Case] = []
+    access: dict[Grantable, Annotated[list[Role], BeforeValidator(_as_names)]] = {}
 
     def uses(self, signal: Signal) -> bool:
         return self.signals.get(signal, Owned()).use

@@ -14,6 +14,7 @@ class ReviewRequest(Model):
     reason: EscalationReason | None = None
     everything: bool = Field(default=False, description="List the resolved ones too.")
     limit: int = Field(default=50, ge=1, le=100_000)
+    page: int = Field(default=1, ge=1)
 
 
 class ReviewItem(Model):
@@ -32,6 +33,7 @@ class ReviewItem(Model):
 
 class ReviewResult(Model):
     open: int
+    total: int = Field(description="Of the items on all pages.")
     items: list[ReviewItem]
     resolved: list[ReviewItem] = Field(description="By this request.")
     warnings: list[Note]

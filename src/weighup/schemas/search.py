@@ -44,6 +44,7 @@ class Hit(Terms):
 class FacetValue(Model):
     value: str
     count: int
+    where: str = Field(description="The condition that keeps just these.")
 
 
 class Facet(Model):

@@ -68,17 +68,23 @@ def search_all(plan: Plan, buyer: Buyer, access: Access) -> list[Haul]:
 
 def search_one(source: Source, buyer: Buyer, access: Access, rounds: int) -> Haul:
     return _contained(
-        source, source.search_link(buyer.product or ""), lambda: _search(source, buyer, access, rounds)
+        source,
+        source.search_link(buyer.product or ""),
+        access,
+        lambda: _search(source, buyer, access, rounds),
     )
 
 
-def _contained(source: Source, link: str | None, work: Callable[[], Haul]) -> Haul:
+def _contained(source: Source, link: str | None, access: Access, work: Callable[[], Haul]) -> Haul:
     """What one shop sends may trip a reader in a way that nobody foresaw. The other shops still count."""
+    access.attempted(Attempt(source, "not_attempted"))
     try:
-        return work()
+        haul = work()
     except (ValueError, LookupError, ArithmeticError, TypeError, AttributeError, RecursionError) as error:
         why = message("source_failed.fault", source=source.name, what=type(error).__name__)
-        return Haul(Attempt(source, "failed", why, link))
+        haul = Haul(Attempt(source, "failed", why, link))
+    access.attempted(haul.attempt)
+    return haul
 
 
 def _search(source: Source, buyer: Buyer, access: Access, rounds: int) -> Haul:
@@ -112,7 +118,7 @@ def _search(source: Source, buyer: Buyer, access: Access, rounds: int) -> Haul:
 
 def read_address(source: Source, buyer: Buyer, access: Access) -> Haul:
     """What a person pointed to is kept whatever it is, and the ranking says if it is another product."""
-    return _contained(source, source.address, lambda: _read(source, buyer, access))
+    return _contained(source, source.address, access, lambda: _read(source, buyer, access))
 
 
 def _read(source: Source, buyer: Buyer, access: Access) -> Haul:

@@ -54,6 +54,39 @@ STATE = (
     ) STRICT;
     CREATE UNIQUE INDEX open_escalations ON escalations (reason, subject) WHERE resolved_at IS NULL;
     """,
+    """
+    CREATE TABLE tokens (
+        number     INTEGER PRIMARY KEY AUTOINCREMENT,
+        name       TEXT    NOT NULL,
+        role       TEXT    NOT NULL,
+        made_at    INTEGER NOT NULL,
+        revoked_at INTEGER,
+        hash       BLOB    NOT NULL UNIQUE
+    ) STRICT;
+    CREATE UNIQUE INDEX tokens_in_force ON tokens (name) WHERE revoked_at IS NULL;
+
+    CREATE TABLE sign_ins (
+        cookie     BLOB    NOT NULL PRIMARY KEY,  -- its hash
+        token      INTEGER NOT NULL,
+        expires_at INTEGER NOT NULL
+    ) STRICT;
+
+    CREATE TABLE papers (
+        key        TEXT    NOT NULL PRIMARY KEY,
+        visitor    BLOB    NOT NULL,  -- the hash of a cookie
+        token      INTEGER NOT NULL,  -- 0 for none
+        kind       TEXT    NOT NULL,
+        name       TEXT    NOT NULL,
+        url        TEXT,
+        saved_at   INTEGER,
+        expires_at INTEGER NOT NULL,
+        size       INTEGER NOT NULL,
+        content    BLOB    NOT NULL
+    ) STRICT;
+    CREATE INDEX papers_by_visitor ON papers (visitor, kind);
+    CREATE INDEX papers_by_token ON papers (token, size);
+    CREATE INDEX papers_by_expiry ON papers (expires_at);
+    """,
 )
 
 CATALOG = (

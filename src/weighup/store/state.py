@@ -1,4 +1,4 @@
-"""`state.db`: the user's own reads of prices, the review queue, and cached rates and product details."""
+"""`state.db`: reads of prices, the review queue, tokens, visitors' papers, and cached rates and details."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -14,8 +14,10 @@ import apsw
 from weighup.errors import WeighupError
 from weighup.products.catalog import CachedSpecs
 from weighup.products.history import KeptRead
+from weighup.store.desk import Desk
 from weighup.store.migrations import STATE, migrate
 from weighup.store.review import Queue
+from weighup.store.tokens import Tokens, digest
 from weighup.values.money import Money, minor_digits
 from weighup.values.rates import RateSheet
 
@@ -29,6 +31,13 @@ class State:
     @property
     def queue(self) -> Queue:
         return Queue(self._db)
+
+    @property
+    def tokens(self) -> Tokens:
+        return Tokens(self._db)
+
+    def desk(self, cookie: str, token: int) -> Desk:
+        return Desk(self._db, digest(cookie), token)
 
     def keep_reads(self, reads: Iterable[KeptRead]) -> None:
         """A row with no time of its own is kept once, or running one file daily would make up a history."""
@@ -99,8 +108,9 @@ def open_state(path: Path) -> Iterator[State]:
             db.pragma("journal_mode", "wal")
             db.pragma("secure_delete", True)
             # By the real clock, so that --as-of can lose nothing.
-            if db.execute("SELECT 1 FROM reads WHERE expires_at <= unixepoch() LIMIT 1").fetchall():
-                db.execute("DELETE FROM reads WHERE expires_at <= unixepoch()")
+            for table in ("reads", "papers"):
+                if db.execute(f"SELECT 1 FROM {table} WHERE expires_at <= unixepoch() LIMIT 1").fetchall():
+                    db.execute(f"DELETE FROM {table} WHERE expires_at <= unixepoch()")
             yield State(db)
     except (apsw.Error, OSError) as error:
         raise WeighupError(

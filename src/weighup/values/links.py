@@ -79,3 +79,8 @@ def clean_link(url: str) -> str:
             return parts._replace(netloc=host, path=path, query=kept).geturl()
         url = target
     return url
+
+
+def is_shop_front(url: str) -> bool:
+    """A shop to search, where any other address is a page to read."""
+    return url.rstrip("/").count("/") == 2 and "?" not in url

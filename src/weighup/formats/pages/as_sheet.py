@@ -111,7 +111,7 @@ def _row_called(text: str, rows: Sequence[Row]) -> Row:
     return found[0]
 
 
-def table_of_rows(rows: Sequence[Row], file: str) -> Table:
+def table_of_rows(rows: Sequence[Row], file: str, format_name: str = "pages") -> Table:
     """Names that differ only in case, punctuation or the order of their words are one."""
 
     def likeness(name: str) -> frozenset[str]:
@@ -129,4 +129,4 @@ def table_of_rows(rows: Sequence[Row], file: str) -> Table:
         headers.setdefault(key(name), name)
     keyed = [{key(name): text for name, text in reversed(row.items())} for row in rows]
     columns = [[row.get(one, "") for row in keyed] for one in headers]
-    return Table(file, [*headers.values()], columns, [None] * len(rows), "pages")
+    return Table(file, [*headers.values()], columns, [None] * len(rows), format_name)

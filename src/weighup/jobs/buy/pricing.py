@@ -62,7 +62,10 @@ class Priced:
 
 def priced(one: Candidate, shortlist: Shortlist, context: Context, may_search: bool) -> Priced:
     request, others = shortlist.request, namesakes(one, shortlist.shop)
-    label, is_live = label_of(one, others), may_search and request.search and not context.offline
+    label, is_live = (
+        label_of(one, others),
+        may_search and request.search and not context.offline and context.may("live_shops"),
+    )
     own = [TableFile(name=f"{one.product.feed} (listed)", content=json.dumps(one.rows))] if one.rows else []
     files, pages = [*own, *request.offer_files], [*one.pages, *request.offer_pages]
     if not (is_live or files or pages):

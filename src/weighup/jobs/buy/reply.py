@@ -163,8 +163,12 @@ class Reply:
     def _not_checked(self, context: Context) -> Iterator[Note]:
         shortlist, best, said = self.shortlist, self.best, []
         request, count = shortlist.request, len(shortlist.candidates)
-        if self.finalists and (context.offline or not request.search):
-            said.append(message("not_searched_for.offline" if request.search else "not_searched_for"))
+        if self.finalists and (context.offline or not (request.search and context.may("live_shops"))):
+            said.append(
+                message(
+                    "not_searched_for.offline" if request.search and context.offline else "not_searched_for"
+                )
+            )
         gaps = best.found.coverage_gaps if best and best.found else ()
         if best and (shops := [*dict.fromkeys(one.retailer for one in gaps if one.retailer)]):
             said.append(message("shops_unread", name=best.label, shops=shops))

@@ -33,12 +33,15 @@ class Details:
 def details_of(codes: Sequence[str], wanted: SearchRequest, context: Context) -> list[Details]:
     """A product stands for the variant that meets the conditions of `wanted`, if any does."""
     with context.catalog() as catalog, catalog.failures_named(), catalog.products.snapshot():
-        store = catalog.products
+        store, everything = catalog.products, context.may("catalog")
         # "a,b" lists two ids, unless it is one.
         codes = [
-            one for code in codes for one in ([code] if find(store, code) else code.split(",")) if one.strip()
+            one
+            for code in codes
+            for one in ([code] if find(store, code, everything) else code.split(","))
+            if one.strip()
         ]
-        found = {code: find(store, code) for code in codes}
+        found = {code: find(store, code, everything) for code in codes}
         imported = {feed.name: feed.imported_at for feed in store.feeds()}
     open_ended = {
         code: one.product

@@ -1,5 +1,6 @@
 """How the products that a search finds divide by brand, category or any spec."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
@@ -23,21 +24,21 @@ def count_facets(names: Sequence[str], scope: Scope, index: Index, query: Node) 
         if subject.name in ("name", "description", "id", "quantity") and not subject.columns:
             raise BadInput("bad_facet", name=name)
         is_price = subject.name == "price" and not subject.columns
-        choices = (
-            [*_bands(scope)]
-            if is_price
-            else sorted(_choices(subject, index, query), key=lambda one: fold(one[0]))
-        )
+        named = [] if is_price else sorted(_choices(subject, index, query), key=lambda one: fold(one[0]))
+        choices = [*_bands(scope)] if is_price else [(text, node, _equal(name, text)) for text, node in named]
         values = []
         for _, alike in groupby(choices, key=lambda one: fold(one[0])):
-            texts, nodes = zip(*alike, strict=True)
-            values.append(
-                FacetValue(value=texts[0], count=index.count(Every([query, Either(nodes)])).products)
-            )
+            texts, nodes, conditions = zip(*alike, strict=True)
+            count = index.count(Every([query, Either(nodes)])).products
+            values.append(FacetValue(value=texts[0], count=count, where=conditions[0]))
         values = [one for one in values if one.count]
         values = values if is_price else sorted(values, key=lambda one: -one.count)[:_VALUES]
         facets.append(Facet(name=name, values=values))
     return facets
+
+
+def _equal(name: str, value: str) -> str:
+    return f'{name} = "{value}"' if re.search("[<>=~;]", value) else f"{name} = {value}"
 
 
 def _choices(subject: Subject, index: Index, query: Node) -> Iterator[tuple[str, Node]]:
@@ -52,13 +53,16 @@ def _choices(subject: Subject, index: Index, query: Node) -> Iterator[tuple[str,
             yield column.figure(value_at(step)), Between(key, step, step)
 
 
-def _bands(scope: Scope) -> Iterator[tuple[str, Node]]:
+def _bands(scope: Scope) -> Iterator[tuple[str, Node, str]]:
     """From 10 to under 20, to under 50, to under 100, and so on, in each currency."""
     edges = [0, *(digit * 10**power for power in range(1, 10) for digit in (1, 2, 5))]
-    for currency in scope.currencies():
+    currencies = scope.currencies()
+    for currency in currencies:
+        own = f" and currency = {currency}" if currency and currencies[1:] else ""
         for low, high in pairwise(edges):
             priced = Between("price", rung(low), rung(high) - 1)
             yield (
                 f"{low:,}–{high:,} {currency}".strip(),
                 Every([Among("labels", [label("currency", currency)]), priced]),
+                f"price >= {currency}{low} and price < {currency}{high}{own}",
             )

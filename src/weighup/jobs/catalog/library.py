@@ -3,12 +3,13 @@
 import os
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from weighup.jobs.catalog.kept import KeptCatalog
 from weighup.jobs.catalog.search import search
 from weighup.jobs.catalog.show import show
 from weighup.jobs.context import Context, load_context
@@ -23,9 +24,8 @@ if TYPE_CHECKING:
 class Catalog:
     """Sees what other processes import while it is open. Threads may share it, and take turns."""
 
-    def __init__(self, context: Context, stack: ExitStack) -> None:
-        self._context, self._stack, self._lock = context, stack, threading.Lock()
-        self._file: int | None = None
+    def __init__(self, context: Context, kept: KeptCatalog) -> None:
+        self._context, self._kept, self._lock = context, kept, threading.Lock()
 
     def search(
         self,
@@ -83,18 +83,11 @@ class Catalog:
             return recommend(validate(RecommendRequest, fields, "recommend"), self._now())
 
     def _now(self) -> Context:
-        """The catalog may not have existed at first, or have been deleted and made anew."""
-        path = self._context.home / "catalog.db"
-        if (file := path.stat().st_ino if path.exists() else None) != self._file:
-            self._stack.close()
-            self._context = closed = replace(self._context, kept_open=None)
-            self._context = replace(closed, kept_open=self._stack.enter_context(closed.catalog()))
-            self._file = file
-        return replace(self._context, now=datetime.now(UTC))
+        return self._kept.within(replace(self._context, now=datetime.now(UTC)))
 
 
 @contextmanager
 def open_catalog(home: str | os.PathLike[str] | None = None) -> Iterator[Catalog]:
     """`home` is the data folder, by default the one that the command line uses."""
-    with ExitStack() as stack:
-        yield Catalog(load_context(home=None if home is None else Path(home).expanduser()), stack)
+    with closing(KeptCatalog()) as kept:
+        yield Catalog(load_context(home=None if home is None else Path(home).expanduser()), kept)

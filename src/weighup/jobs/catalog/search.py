@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 Pick = tuple[CatalogProduct, Variant]
 
-_DEEPEST = 10_000
+DEEPEST = 10_000
 _STATUSES = ("active", "draft", "retired")
 
 
@@ -44,8 +44,11 @@ def search(request: SearchRequest, context: Context) -> SearchResult:
 
 def find_matches(request: SearchRequest, context: Context, best_only: bool) -> Findings:
     """`best_only` keeps, of a partial match, just the products with the most words."""
-    if request.page * request.limit > _DEEPEST:
-        raise BadInput("too_deep", limit=_DEEPEST)
+    context.require("product_search")
+    if request.everything:
+        context.require("catalog")
+    if request.page * request.limit > DEEPEST:
+        raise BadInput("too_deep", limit=DEEPEST)
     with context.catalog() as catalog, catalog.view(context.seconds) as view:
         index = view.index
         standing = _standing(request, catalog)
@@ -74,6 +77,7 @@ def find_matches(request: SearchRequest, context: Context, best_only: bool) -> F
             *_of_filters(request, filters, scope, index, total),
             *(order.notes(scope, query) if order else ()),
         ]
+        notes = [one for one in notes if one.code != "not_for_sale" or context.may("catalog")]
         facets = []
         if request.facets and not is_empty:
             from weighup.jobs.catalog.facets import count_facets

@@ -20,7 +20,7 @@ class Found(NamedTuple):
 
 def show(request: ShowRequest, context: Context) -> ShowResult:
     with context.catalog() as catalog, catalog.failures_named(), catalog.products.snapshot():
-        found = find(catalog.products, request.id)
+        found = find(catalog.products, request.id, context.may("catalog"))
         if found is None:
             raise BadInput(
                 "unknown_product.catalog" if catalog.products.feeds() else "empty_catalog",
@@ -33,12 +33,13 @@ def show(request: ShowRequest, context: Context) -> ShowResult:
     return product_view(found.product, context.seconds, found.variant, notes)
 
 
-def find(products: Products, code: str) -> Found | None:
-    """By a code alone if only one product has it, else as `feed:code`."""
+def find(products: Products, code: str, everything: bool) -> Found | None:
+    """By a code alone if only one product has it, else as `feed:code`. `everything` finds drafts too."""
     code = code.strip()
     feed, _, rest = code.partition(":")
     places = (rest and products.locate(rest, feed)) or products.locate(code)
     loaded = products.load([place.product for place in places[:50]])
+    loaded = {number: one for number, one in loaded.items() if everything or one.status == "active"}
     # A feed that was replaced by another leaves retired twins of everything.
     current = {number: one for number, one in loaded.items() if one.status != "retired"} or loaded
     if len(current) > 1:
@@ -47,5 +48,9 @@ def find(products: Products, code: str) -> Found | None:
     for number, product in current.items():
         own = [place.place for place in places if place.product == number]
         variant = product.variants[own[0]] if len(own) == 1 and own[0] is not None else None
+        if not everything:
+            if variant and variant.status != "active":
+                return None
+            product = product.with_variants([one for one in product.variants if one.status == "active"])
         return Found(product, None if variant and variant.id == product.id else variant)
     return None

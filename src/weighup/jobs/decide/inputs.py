@@ -86,7 +86,7 @@ def gather(request: DecideRequest, fallback: str) -> tuple[Brief, str]:
         parts.append(Brief(request=request.request) if parts else brief_of_words(request.request, "request"))
     brief = merged([*parts, Brief(tuple(map(_described, request.prototypes)))])
     if request.criteria:
-        brief = replace(brief, criteria=tuple(map(_criterion, request.criteria)))
+        brief = replace(brief, criteria=tuple(map(criterion_of, request.criteria)))
     entries = [entry for one in brief.prototypes for entry in one.entries]
     prose = [
         *(one.description for one in brief.prototypes),
@@ -119,7 +119,7 @@ def _described(given: GivenPrototype) -> Described:
     return Described(given.name, given.description, tuple(entries))
 
 
-def _criterion(given: GivenCriterion) -> Criterion:
+def criterion_of(given: GivenCriterion) -> Criterion:
     weight = None if given.weight is None else exact(given.weight)
     return Criterion(printable(given.name), weight, printable(given.direction))
 
@@ -165,5 +165,5 @@ def as_file(request: DecideRequest) -> dict[str, object]:
 
 
 def change_of(given: WeightChange) -> Change:
-    criteria, weights = tuple(map(_criterion, given.criteria)), tuple(map(exact, given.weights))
+    criteria, weights = tuple(map(criterion_of, given.criteria)), tuple(map(exact, given.weights))
     return Change(given.action, criteria, weights, given.spread == "scale")

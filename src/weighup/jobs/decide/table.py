@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from hashlib import blake2s
 
 from weighup.errors import BadInput
 from weighup.jobs.context import Context
@@ -71,6 +72,13 @@ def decide(request: DecideRequest, context: Context) -> DecideResult:
         return reply.with_notes(result, [message("read_back", path=result.path)], notes)
 
 
+def weights_token(proposed: DecideResult, workbook: str) -> str:
+    """By which a door knows that what is confirmed is what was shown."""
+    weights = sorted((one.name, round(one.weight, 6), one.direction) for one in proposed.criteria)
+    agreed = weights, sorted(one.name for one in proposed.prototypes), workbook
+    return blake2s(ascii(agreed).encode(), digest_size=6).hexdigest()
+
+
 def project_of(brief: Brief, known: Project) -> Project:
     """What the file itself says outranks the charter."""
     said = {fact: shorten(printable(text), 400) for fact, text in brief.facts.items()}
@@ -99,7 +107,7 @@ def propose(brief: Brief, request: DecideRequest, language: str) -> Proposal:
     # Criteria that are handed in already hold whatever the request's words asked for.
     asked, unread = changes_in("" if request.criteria else brief.request, start)
     for change in (*asked, *given):
-        criteria, more = _changed(steps[-1][1], change, columns)
+        criteria, more = changed(steps[-1][1], change, columns)
         steps.append((change.action, tuple(translated(one, language) for one in criteria)))
         notes = [one for one in notes if one.code != "weights_assumed" or change.action != "set"] + more
     used = {one.key for one in steps[-1][1]}
@@ -136,9 +144,7 @@ def propose(brief: Brief, request: DecideRequest, language: str) -> Proposal:
     return Proposal(prototypes, steps, unweighted, [*brief.notes, *notes, *more])
 
 
-def _changed(
-    criteria: Criteria, change: Change, columns: Mapping[str, str]
-) -> tuple[Criteria, list[Message]]:
+def changed(criteria: Criteria, change: Change, columns: Mapping[str, str]) -> tuple[Criteria, list[Message]]:
     names = [one.name for one in change.criteria]
     match change.action:
         case "add":
@@ -149,6 +155,6 @@ def _changed(
             return weights.prefer(criteria, names)
     if change.in_order:
         return weights.set_in_order(criteria, change.in_order), []
-    changed = weights.set_weights(criteria, change.criteria, columns)
-    dropped = [one.name for one in criteria if one.key not in {kept.key for kept in changed}]
-    return changed, [message("criteria_dropped", names=dropped)] * bool(dropped)
+    new = weights.set_weights(criteria, change.criteria, columns)
+    dropped = [one.name for one in criteria if one.key not in {kept.key for kept in new}]
+    return new, [message("criteria_dropped", names=dropped)] * bool(dropped)

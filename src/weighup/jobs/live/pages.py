@@ -7,6 +7,7 @@ from weighup.formats.pages.reading import read_page_file
 from weighup.jobs.context import Context
 from weighup.messages import message
 from weighup.products.pages import Page
+from weighup.products.sources import Attempt
 from weighup.schemas.common import PageFile
 from weighup.values.links import site_of
 
@@ -31,10 +32,15 @@ def _fetched(urls: Sequence[str], context: Context) -> list[Page]:
     access = setup.access(context, urls)
 
     def fetch(at: int) -> Page:
-        with visiting(
-            sources[at], Buyer(Place("US")), access
-        ) as visit:  # a page is told nothing of the buyer
-            return fetch_product(visit, sources[at].address).page
+        context.attempted(Attempt(source := sources[at], "not_attempted"))
+        try:
+            with visiting(source, Buyer(Place("US")), access) as visit:  # a page is told nothing of the buyer
+                page = fetch_product(visit, source.address).page
+        except WeighupError as error:
+            context.attempted(Attempt(source, "failed", error.message))
+            raise
+        context.attempted(Attempt(source, "read", offers=len(page.offers)))
+        return page
 
     def unfetched(url: str, error: WeighupError) -> Page:
         why = message("unfetched", why=error.message)

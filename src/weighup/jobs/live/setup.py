@@ -143,6 +143,7 @@ def named(known: Sequence[Source], names: Iterable[str]) -> set[str]:
 def access(context: Context, typed: Iterable[str] = ()) -> Access:
     """A host that the owner typed or set is theirs to reach. One that a remote caller names is not."""
     settings, began = context.settings, time.monotonic()
+    context.require("live_shops")
     if context.offline:
         raise BadInput("offline", source="a shop")
     own = (
@@ -172,6 +173,7 @@ def access(context: Context, typed: Iterable[str] = ()) -> Access:
         servers,
         settings.ucp_profile,
         settings.browser,
+        context.attempted,
     )
 
 

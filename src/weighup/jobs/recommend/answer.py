@@ -44,7 +44,7 @@ def recommend(request: RecommendRequest, context: Context) -> RecommendResult:
             raised = ((one.reason, one.subject, one.message) for one in result.escalations)
             state.queue.escalate(raised, printable("; ".join(filter(None, typed)))[:1000], context.seconds)
     except WeighupError as error:  # the shopper's answer is sound all the same
-        warning = note(message("not_queued", why=error.message), "en")
+        warning = note(message("not_queued", why=error.message if context.may("review") else ""), "en")
         return result.model_copy(update={"warnings": [*result.warnings, warning]})
     return result
 
@@ -75,6 +75,7 @@ def answer(request: RecommendRequest, shop: Shop) -> RecommendResult:
     if unsaid := {fact.value for one in items for fact in one.evidence if fact.source == "unmentioned"}:
         warnings.append(message("not_confirmed", words=sorted(unsaid)))
     price = total_of(picks, shop) if outcome == "bundle" else None
+    cautions = [one for one in shop.cautions() if one.code == "index_behind" or shop.context.may("review")]
     return RecommendResult(
         outcome=outcome,
         message=say(summary),
@@ -90,7 +91,7 @@ def answer(request: RecommendRequest, shop: Shop) -> RecommendResult:
         excluded=[*dict.fromkeys(one for group in losers for one in excluded(group, shop.context.seconds))],
         excluded_counts=counts,
         escalations=[*{(one.reason, one.subject): one for one in raised}.values()],
-        warnings=[*dict.fromkeys(note(one, "en") for one in (*warnings, *asking.notes, *shop.cautions()))],
+        warnings=[*dict.fromkeys(note(one, "en") for one in (*warnings, *asking.notes, *cautions))],
     )
 
 

@@ -19,7 +19,8 @@ def review(request: ReviewRequest, context: Context) -> ReviewResult:
     kept = [one for one in kept if request.reason in (None, one.reason)]
     return ReviewResult(
         open=sum(one.resolved_at is None for one in kept),
-        items=[*map(_item, kept[: request.limit])],
+        total=len(kept),
+        items=[*map(_item, kept[(request.page - 1) * request.limit :][: request.limit])],
         resolved=[*map(_item, resolved)],
         warnings=[],
     )

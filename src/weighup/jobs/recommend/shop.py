@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -83,11 +83,17 @@ def load_policy(context: Context) -> Policy:
     """A policy that cannot be read stops every answer, since it may be what restricts a product."""
     path = policy_path(context)
     try:
-        given = parse_toml(path.read_bytes(), str(path))
+        return _policy_in(path.read_bytes(), path)
     except OSError as error:
         if isinstance(error, FileNotFoundError | NotADirectoryError) and context.policy_file is None:
             return Policy()
         raise BadInput("unreadable_file", file=str(path), reason=error.strerror) from None
+
+
+@lru_cache(maxsize=4)
+def _policy_in(content: bytes, path: Path) -> Policy:
+    """A server asks at every request."""
+    given = parse_toml(content, str(path))
     for key in _own_keys(given):
         if _FORBIDDEN.search(key):
             raise BadInput("bad_policy.forbidden", file=str(path), name=key)

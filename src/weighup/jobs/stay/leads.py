@@ -17,6 +17,8 @@ _DOMAIN = "hotel-travel"
 
 def find_leads(stay: Stay, home: Place, currency: str, context: Context) -> tuple[list[Quote], list[Message]]:
     """And why there are none, if there are none."""
+    if not context.may("live_shops"):
+        return [], []
     source = next(one for one in setup.sources(context) if one.kind == "serpapi")
     if source.key not in setup.keys(context):
         return [], [message("no_leads.key", variable=setup.variable_of(source.key))]

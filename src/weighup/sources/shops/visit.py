@@ -11,7 +11,7 @@ from weighup.formats.offer_cells import listed_condition
 from weighup.messages import Message
 from weighup.products.evidence import Evidence
 from weighup.products.offers import Coupon, Identity, Offer
-from weighup.products.sources import Source
+from weighup.products.sources import Attempt, Source
 from weighup.rules.offers.relevance import fit_of, without_options
 from weighup.schemas.source_settings import McpMapping
 from weighup.sources.net.web import Session, Web
@@ -45,6 +45,7 @@ class Access:
     mappings: Mapping[str, McpMapping] = field(default_factory=dict, repr=False)
     profile: str | None = None  # the address of a UCP profile
     browser: str | None = None  # its program, or "off"
+    attempted: Callable[[Attempt], None] = lambda attempt: None
 
 
 @dataclass(frozen=True, slots=True)
