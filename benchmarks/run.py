@@ -7,7 +7,7 @@ import tempfile
 import warnings
 from importlib import import_module
 
-PARTS = ("compare", "offers", "basket", "agents", "shops", "pages", "matching", "catalog")
+PARTS = ("compare", "offers", "basket", "agents", "shops", "pages", "matching", "catalog", "server")
 
 
 def rows(parts):

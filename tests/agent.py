@@ -4,7 +4,10 @@ import json
 import os
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
@@ -50,14 +53,25 @@ def environment(home, **more):
 
 
 @contextmanager
-def listening(project, env, *options):
-    """Its address."""
-    command = [*COMMAND, "--http", "--port", "0", *options]
-    with subprocess.Popen(command, cwd=project, env=env, stderr=subprocess.PIPE, text=True) as process:
+def running(command, project, env):
+    """A server's address, and the file that its log goes to."""
+    with TemporaryDirectory() as folder, (log := Path(folder) / "log").open("w") as errors:
+        process = subprocess.Popen(command, cwd=project, env=env, stderr=errors)
         try:
-            yield process.stderr.readline().split()[-1]
+            while "\n" not in log.read_text() and process.poll() is None:
+                time.sleep(0.02)
+            assert log.read_text().startswith("Serving"), log.read_text()
+            yield log.read_text().splitlines()[0].split()[-1], log
         finally:
             process.terminate()
+            process.wait()
+
+
+@contextmanager
+def listening(project, env, *options):
+    """Its address."""
+    with running([*COMMAND, "--http", "--port", "0", *options], project, env) as (url, _):
+        yield url
 
 
 @contextmanager

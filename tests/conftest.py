@@ -431,7 +431,7 @@ def market(weighup, home, monkeypatch):
         one.close()
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def installed():
     def installed(program):
         path = shutil.which(program)
@@ -439,6 +439,15 @@ def installed():
         return path or otherwise(f"{program} is not installed")
 
     return installed
+
+
+@pytest.fixture(scope="session")
+def node_modules():
+    if not (folder := ROOT / "tests/typescript/node_modules").is_dir():
+        (pytest.fail if os.environ.get("WEIGHUP_TESTS_NEED_ALL") else pytest.skip)(
+            "run `npm ci` in tests/typescript"
+        )
+    return folder
 
 
 @pytest.fixture

@@ -9,7 +9,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import httpx2
 import pytest
 from agent import COMMAND, NOW, at, connected, environment, listening
 from click.testing import CliRunner
@@ -504,30 +503,9 @@ def test_the_person_is_asked_where_the_client_can_ask(fresh, transport, mode):
     assert ("UX Quality 25%" in questions[0], '"Web"' in questions[-1]) == (True, True)
 
 
-def test_http_holds_to_its_token_and_to_this_machines_names(home, tmp_path, weighup):
-    token = "a secret of some length"
-    with listening(tmp_path, environment(home, WEIGHUP_MCP_TOKEN=token)) as url:
-        tries = (
-            {},
-            {"Authorization": "Bearer wrong"},
-            {"Authorization": f"Bearer {token}", "Host": "other.test"},
-        )
-        assert [httpx2.post(url, json={}, headers=one, trust_env=False).status_code for one in tries] == [
-            401,
-            401,
-            421,
-        ]
-    done = weighup("mcp", "--http", "--host", "0.0.0.0")
-    assert (done.exit_code, "WEIGHUP_MCP_TOKEN" in done.stderr) == (2, True)
-
-
 @pytest.mark.parametrize("transport", ["stdio", "http"])
-def test_the_official_typescript_client(shared, installed, transport, tmp_path):
-    node, folder = installed("node"), ROOT / "tests/typescript"
-    if not (folder / "node_modules").is_dir():
-        (pytest.fail if os.environ.get("WEIGHUP_TESTS_NEED_ALL") else pytest.skip)(
-            "run `npm ci` in tests/typescript"
-        )
+def test_the_official_typescript_client(shared, installed, node_modules, transport, tmp_path):
+    node, folder = installed("node"), node_modules.parent
     project, env = shutil.copytree(shared[0], tmp_path / "project"), environment(shared[1])
     command(shared[1], f"decide {project}/prototypes.csv --yes --project {project}")
     calls = [

@@ -13,10 +13,6 @@ from weighup.formats.pages.saved import PAGE_SUFFIX
 from weighup.values.links import is_address
 from weighup.values.text import valid
 
-_DIRECTIONS = {
-    "higher": ("higher", "high", "more", "max", "larger", "bigger", "longer"),
-    "lower": ("lower", "low", "less", "min", "smaller", "shorter", "fewer"),
-}
 _TABLE_FILES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
 
 
@@ -138,14 +134,12 @@ def _check_sheet(path: str, pages: tuple[str, ...]) -> None:
 
 
 def _request(products: Iterable[str], given: dict[str, Any]) -> dict[str, Any]:
-    directions = option_text.pairs("--direction", given["direction"], "screen_size=lower")
-
     return {
         "product_ids": list(products),
         "criteria": option_text.names(given["criteria"]),
         "weights": option_text.weights(given["weights"]),
         "rates": option_text.rates(given["rate"]),
-        "directions": {name: _direction(name, way) for name, way in directions.items()},
+        "directions": option_text.directions(given["direction"]),
         "bounds": option_text.bounds(given["bounds"]),
         "attributes": option_text.orders(given["order"]),
         "corrections": dict(map(_correction, given["corrections"])),
@@ -158,12 +152,3 @@ def _correction(text: str) -> tuple[str, str]:
     if not sign:
         raise BadInput("bad_correction", text=text)
     return target, value.strip()
-
-
-def _direction(name: str, typed: str) -> str:
-    for way, words in _DIRECTIONS.items():
-        if typed.lower() in words:
-            return way
-    raise BadInput(
-        "bad_option", flag="--direction", text=f"{name}={typed}", example=f"{name}=higher or {name}=lower"
-    )

@@ -32,11 +32,11 @@ def decode(content: bytes, file: str, encoding: str | None = None) -> tuple[str,
     encoding = encoding or _detect(content)
     try:
         text = content.decode(encoding)
-    except LookupError:
-        raise BadInput("unknown_encoding", encoding=encoding) from None
     except UnicodeError as error:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise BadInput("bad_encoding", file=file, line=line, encoding=encoding) from None
+    except (LookupError, ValueError):
+        raise BadInput("unknown_encoding", encoding=encoding) from None
     text = text.rstrip("\x00\x1a")
     refuse_binary(text, file)
     return valid(text.replace("\ufeff", "").replace("\x00", "")), encoding

@@ -6,6 +6,10 @@ from collections.abc import Iterable
 from weighup.errors import BadInput
 from weighup.values.numbers import ungroup
 
+_DIRECTIONS = {
+    "higher": ("higher", "high", "more", "max", "larger", "bigger", "longer"),
+    "lower": ("lower", "low", "less", "min", "smaller", "shorter", "fewer"),
+}
 # A value runs to the first separator that is not within a number. A name may hold anything.
 _PAIR = re.compile(r"\s*([^=\s][^=]*)=\s*((?:[^=,;]|(?<=\d),(?=\d+(?![a-z]*=)))+)(?:[,;]|$)", re.IGNORECASE)
 
@@ -72,3 +76,17 @@ def _ends(name: str, text: str) -> list[str]:
     if len(ends) != 2 or not all(ends):
         raise BadInput("bad_option", flag="--bounds", text=f"{name}={text}", example="price=400..1200")
     return ends
+
+
+def directions(values: Iterable[str]) -> dict[str, str]:
+    typed = pairs("--direction", values, "screen_size=lower")
+    return {name: _direction(name, way) for name, way in typed.items()}
+
+
+def _direction(name: str, typed: str) -> str:
+    for way, words in _DIRECTIONS.items():
+        if typed.lower() in words:
+            return way
+    raise BadInput(
+        "bad_option", flag="--direction", text=f"{name}={typed}", example=f"{name}=higher or {name}=lower"
+    )

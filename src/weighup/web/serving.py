@@ -11,6 +11,7 @@ from anyio import to_thread
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
 from starlette.routing import Mount
+from starlette.types import ASGIApp
 
 from weighup.errors import BadInput, WeighupError
 from weighup.jobs.context import Context
@@ -88,11 +89,11 @@ def _app(site: Site, is_mcp_alone: bool) -> Starlette:
     server = Server(lambda request: request.scope["weighup.context"], site.folders)
     # The gate has made these checks, for the names that this server has.
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
-    mcp = server.streamable_http_app(transport_security=unchecked, max_request_body_size=JSON_BYTES)
+    server.streamable_http_app(transport_security=unchecked, max_request_body_size=JSON_BYTES)
 
-    async def hand_over(visit: Visit) -> Starlette:
+    async def hand_over(visit: Visit) -> ASGIApp:
         visit.request.scope["weighup.context"] = visit.context
-        return mcp
+        return server.session_manager.handle_request
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:

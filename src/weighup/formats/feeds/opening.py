@@ -93,7 +93,7 @@ class Text:
         self.encoding = log.encoding = encoding or detect_in_stream(stream, _declared(head))
         try:
             b"a".decode(self.encoding, "replace")
-        except (LookupError, UnicodeError):
+        except (LookupError, ValueError):
             raise BadInput("unknown_encoding", encoding=self.encoding) from None
         refuse_binary(next(self._decoded(), "").rstrip("\x00"), log.file)
         self.head = next(self.chunks(), "")

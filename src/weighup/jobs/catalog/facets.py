@@ -25,7 +25,11 @@ def count_facets(names: Sequence[str], scope: Scope, index: Index, query: Node) 
             raise BadInput("bad_facet", name=name)
         is_price = subject.name == "price" and not subject.columns
         named = [] if is_price else sorted(_choices(subject, index, query), key=lambda one: fold(one[0]))
-        choices = [*_bands(scope)] if is_price else [(text, node, _equal(name, text)) for text, node in named]
+        choices = (
+            [*_bands(scope)]
+            if is_price
+            else [(text, node, _equal(name, exact)) for text, node, exact in named]
+        )
         values = []
         for _, alike in groupby(choices, key=lambda one: fold(one[0])):
             texts, nodes, conditions = zip(*alike, strict=True)
@@ -41,16 +45,19 @@ def _equal(name: str, value: str) -> str:
     return f'{name} = "{value}"' if re.search("[<>=~;]", value) else f"{name} = {value}"
 
 
-def _choices(subject: Subject, index: Index, query: Node) -> Iterator[tuple[str, Node]]:
+def _choices(subject: Subject, index: Index, query: Node) -> Iterator[tuple[str, Node, str]]:
+    """Each as it is shown, as a query, and as a condition must write it."""
     for name in subject.labels:
         for term, _ in index.starting("labels", label(name), _CANDIDATES, query):
-            yield label_value(term), Among("labels", [term])
+            yield label_value(term), Among("labels", [term]), label_value(term)
     figured = {(one.attribute, one.unit): one for one in subject.columns if not one.is_worded}
     is_uniform = len({one.written for one in subject.columns if not one.is_worded}) == 1
     for column in (one if is_uniform else one._replace(written=None) for one in figured.values()):
         key = figure_key(column.attribute, column.unit)
         for step in index.commonest(query, key, _CANDIDATES):
-            yield column.figure(value_at(step)), Between(key, step, step)
+            shown = column.figure(value := value_at(step))
+            unrounded = f"{value:.11g} {column.unit}" if column.kind == "measure" and column.unit else shown
+            yield shown, Between(key, step, step), unrounded
 
 
 def _bands(scope: Scope) -> Iterator[tuple[str, Node, str]]:

@@ -16,5 +16,10 @@ def update_stock(request: StockRequest, context: Context) -> StockResult:
     content = "\n".join(map(json.dumps, rows)).encode()
     names = {"quantity": "quantity", "stock_state": "stock", "stock_at": "stock as of"}
     mapping = {name: read_as for name, read_as in names.items() if any(name in row for row in rows)}
-    done = import_feed(ImportRequest(name="items", content=content, feed=request.feed, map=mapping), context)
+    try:
+        done = import_feed(
+            ImportRequest(name="items", content=content, feed=request.feed, map=mapping), context
+        )
+    except BadInput as error:
+        raise (BadInput("no_ids_match.stock") if error.code == "no_ids_match" else error) from None
     return StockResult(**done.model_dump(include={*StockResult.model_fields}))

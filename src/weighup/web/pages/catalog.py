@@ -1,5 +1,6 @@
 """The catalog: searching it, one product, a recommendation, and the review queue."""
 
+from dataclasses import replace
 from urllib.parse import urlencode
 
 from weighup.errors import BadInput
@@ -10,6 +11,7 @@ from weighup.jobs.recommend.answer import answer, recommend
 from weighup.jobs.recommend.review import review
 from weighup.jobs.recommend.shop import open_shop
 from weighup.render import recommend as recommended
+from weighup.render.blocks import Lines
 from weighup.render.products import found_text, product_document
 from weighup.schemas.catalog import ShowRequest
 from weighup.schemas.common import validate
@@ -83,7 +85,11 @@ def _search(work: Work) -> None:
 
 def _product(work: Work) -> None:
     product = show(ShowRequest(id=work.form.text("id")), work.context)
-    work.shown |= {"product": product, "parts": product_document(product).blocks}
+    opening, *parts = product_document(product).blocks
+    facts = opening.lines[1:] if isinstance(opening, Lines) else []  # the page's heading is its name
+    url = next(one.url for one in product.variants if one.id == product.variant_id)
+    lines = [replace(one, link=url) if url and one.text.endswith(url) else one for one in facts]
+    work.shown |= {"product": product, "parts": [Lines(lines), *parts]}
 
 
 def _recommend(work: Work) -> None:

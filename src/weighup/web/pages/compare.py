@@ -20,6 +20,7 @@ from weighup.values.text import is_blank, printable
 from weighup.web.pages import fields
 from weighup.web.pages.compare_sources import source_of
 from weighup.web.pages.forms import Field
+from weighup.web.pages.wording import flagged
 from weighup.web.pages.work import RESTORE, Page, Work
 
 _PRESETS = [("", "Balanced"), ("budget", "Budget"), ("travel", "Travel"), ("performance", "Performance")]
@@ -117,6 +118,8 @@ def _request(work: Work, source: dict[str, Any]) -> CompareRequest:
     weights = {name: work.number(f"weight:{name}") or "0" for name in form.under("weight:")}
     with work.at("order"):
         orders = option_text.orders(form.lines("order"))
+    with work.at("direction"):
+        directions = option_text.directions(form.lines("direction"))
     with work.at("bounds"):
         bounds = option_text.bounds(tuple(form.lines("bounds")))
     # Sliders that nobody has moved must not turn a preset into weights of the visitor's own.
@@ -127,9 +130,7 @@ def _request(work: Work, source: dict[str, Any]) -> CompareRequest:
         "corrections": form.under("cell:"),
         "where": form.lines("where"),
         "attributes": orders,
-        "directions": {
-            name: way.lower() for name, way in work.pairs("direction", "screen_size=lower").items()
-        },
+        "directions": directions,
         "bounds": bounds,
         "rates": work.rates(),
         "top": 0 if work.wanted_format else None,
@@ -152,7 +153,7 @@ def _compared(request: CompareRequest, work: Work, is_pasted: bool) -> CompareRe
             elif (
                 request.weights
                 and error.code in ("bad_weight", "unknown_criterion")
-                and "--" not in str(error)[:2]
+                and not flagged(str(error), FIELDS)
             ):
                 work.fail(error, "weights")
                 request = request.model_copy(update={"weights": {}})

@@ -56,7 +56,7 @@ class Bar:
         return [*filter(is_material, self.row.lines)]
 
 
-def typed_rows(work: Work, columns: Mapping[str, str]) -> list[dict[str, Any]]:
+def typed_rows(work: Work, columns: Mapping[str, str], needed: Sequence[str]) -> list[dict[str, Any]]:
     """As one table, if anything is typed. The grid always has an empty row to spare."""
     form = work.form
     grid = [
@@ -66,7 +66,11 @@ def typed_rows(work: Work, columns: Mapping[str, str]) -> list[dict[str, Any]]:
     last = max((at for at, row in enumerate(grid) if any(row.values())), default=-1)
     count = max(len(grid) + (work.action == "add_row"), last + 2, _FEWEST_ROWS)
     work.shown |= {"columns": columns, "row_count": min(count, 1000), "has_rows": last >= 0}
-    used = [name for at, name in enumerate(columns) if at == 0 or any(row[name] for row in grid)]
+    for at, row in enumerate(grid if work.action not in ("add_row", "attach") else ()):
+        for name in (one for one in needed if any(row.values()) and not row[one]):
+            with work.at(f"{name}:{at}"):
+                raise BadInput("nothing_given.cell", name=columns[name].lower())
+    used = [name for name in columns if any(row[name] for row in grid)]
     # A line for each row of the grid, so that a message's line is the row's number.
     lines = (json.dumps({name: row[name] for name in used}) if any(row.values()) else "" for row in grid)
     return [{"name": TYPED, "content": "\n".join(lines)}] if last >= 0 else []

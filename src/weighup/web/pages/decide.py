@@ -24,7 +24,10 @@ FIELDS = {
     "new_criterion": Field("New criterion"),
     "new_weight": Field("Its weight, %"),
     "workbook": Field(
-        "Save the workbook as", "Within the project’s folder.", "workbook", "outside_folders bad_output"
+        "Save the workbook as",
+        f"In the project’s folder; {WORKBOOK} by default.",
+        "workbook",
+        "outside_folders bad_output",
     ),
     "overwrite": Field(
         "Replace what is there",
@@ -39,7 +42,6 @@ FIELDS = {
 def _turn(work: Work) -> None:
     form = work.form
     action, _, place = work.action.partition(":")
-    form.set("workbook", form.text("workbook") or WORKBOOK)
     try:
         _enter_project(work)
         if not form.count("criterion:"):
@@ -59,13 +61,17 @@ def _turn(work: Work) -> None:
         work.shown |= {"size": grid.size_of(form), "most": MOST}
 
 
+def _workbook(work: Work) -> str:
+    return work.form.text("workbook") or WORKBOOK
+
+
 def _enter_project(work: Work) -> None:
     """A server that was started in the home folder has no project, so the data folder stands in."""
     folders = work.folders
     if folders.project is None:
         folders = replace(folders, project=(work.context.home / "decisions").resolve())
-    work.context = replace(work.context, project=folders.for_decision(work.form.text("workbook")))
-    work.shown["has_saved"] = saved_workbook(work.form.text("workbook"), work.context) is not None
+    work.context = replace(work.context, project=folders.for_decision(_workbook(work)))
+    work.shown["has_saved"] = saved_workbook(_workbook(work), work.context) is not None
 
 
 def _load(source: TableFile, work: Work) -> None:
@@ -110,7 +116,7 @@ def _weigh(work: Work, agreed: str | None) -> None:
         "criteria": grid.criteria_of(work),
         "overwrite": "overwrite" in form,
     }
-    request = validate(DecideRequest, given | work.texts("workbook"), "decide")
+    request = validate(DecideRequest, given | {"workbook": _workbook(work)}, "decide")
     proposed = decide(request, work.context)
     work.shown |= {
         "proposed": proposed,
@@ -126,19 +132,17 @@ def _weigh(work: Work, agreed: str | None) -> None:
 
 def _choose(work: Work) -> None:
     form = work.form
+    request = ChoiceRequest(name=form.text("choice"), workbook=_workbook(work), overwrite="overwrite" in form)
     with suppress(WeighupError):  # so that a refusal is shown beside the table
         _open(work, RESTORE)
     with work.at("choice"):
         if not form.text("choice"):
             raise BadInput("nothing_given.choice")
-    request = ChoiceRequest(
-        name=form.text("choice"), workbook=form.text("workbook"), overwrite="overwrite" in form
-    )
     _show(choose(request, work.context), work)
 
 
 def _open(work: Work, action: str) -> None:
-    name = work.form.text("workbook")
+    name = _workbook(work)
     with work.at("workbook"):
         if (saved := saved_workbook(name, work.context)) is None:
             raise BadInput("no_table", path=name)

@@ -13,7 +13,7 @@ from weighup.values.links import is_shop_front
 from weighup.web.pages import costs, fields
 from weighup.web.pages.compare_sources import addresses_in
 from weighup.web.pages.forms import Field
-from weighup.web.pages.work import EXAMPLE, RESTORE, Page, Work
+from weighup.web.pages.work import EXAMPLE, RESTORE, Page, StoppedError, Work
 
 _COLUMNS = {
     "shop": "Shop",
@@ -91,7 +91,12 @@ FIELDS = {
 
 def _turn(work: Work) -> None:
     form = work.form
-    rows = costs.typed_rows(work, _COLUMNS)
+    # What was typed for an offer whose shipping is unknown, and its shop.
+    asked = {
+        f"ship:{key}": form.text(f"shop-of-ship:{key}") for key, text in form.under("ship:").items() if text
+    }
+    work.shown["asked_shipping"] = asked
+    rows = costs.typed_rows(work, _COLUMNS, ("shop", "price"))
     if result := costs.carried(work, OffersResult):
         work.offer("offers", result, lambda: offers_document(result))
         return
@@ -110,7 +115,7 @@ def _turn(work: Work) -> None:
     if request.is_live and work.action == RESTORE:
         return
     try:
-        ranked = offers(request, work.context)
+        ranked = _ranked(request, work)
     except WeighupError as error:
         file = error.message.params.get("file")
         work.fail(
@@ -126,7 +131,28 @@ def _turn(work: Work) -> None:
         work.offer("offers", ranked, lambda: offers_document(ranked))
         return
     work.shown |= costs.shown(ranked, offers_document(ranked), lambda one: one.retailer)
+    unknown = (one for one in ranked.ranking[:20] if "shipping_unknown" in one.flags)
+    work.shown["asked_shipping"] = {name: shop for name, shop in asked.items() if name in form} | {
+        f"ship:{one.id}": one.retailer for one in unknown
+    }
     work.shown["carried"] = request.is_live and ranked.model_dump_json(by_alias=False)
+
+
+def _ranked(request: OffersRequest, work: Work) -> OffersResult:
+    """Shipping that was typed for an offer leaves with that offer."""
+    while True:
+        typed = {key: text for key, text in work.form.under("ship:").items() if text}
+        try:
+            return offers(request.model_copy(update={"shipping": request.shipping | typed}), work.context)
+        except BadInput as error:
+            said = error.message.params
+            if error.code == "unknown_shop" and said["name"] in typed:
+                work.form.set(f"ship:{said['name']}")
+            elif key := next((key for key, text in typed.items() if text == said.get("text")), None):
+                work.fail(error, f"ship:{key}")
+                raise StoppedError from None
+            else:
+                raise
 
 
 def _request(work: Work, rows: list[dict[str, Any]]) -> OffersRequest:

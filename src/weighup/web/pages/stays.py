@@ -64,7 +64,7 @@ FIELDS = {
 
 def _turn(work: Work) -> None:
     form = work.form
-    rows = costs.typed_rows(work, _COLUMNS)
+    rows = costs.typed_rows(work, _COLUMNS, ("hotel", "total"))
     if result := costs.carried(work, StayResult):
         work.offer("stays", result, lambda: stay_document(result))
         return

@@ -18,6 +18,9 @@ PHRASES = {
     r"Add --yes if they are right, or --set FIELD=VALUE to correct one": (
         "If they are right, tick “The figures are right” and rank again. Else correct one under “Corrections”"
     ),
+    r", and add --shipping '[^']*=COST'": ", and type it below",
+    r"add --condition [\w,]+": "change --condition",
+    r"--condition takes refurb, used or any": "Change that under --condition",
     r"Add --overwrite to": "Tick --overwrite to",
     r"[Aa]dd --(cart-test|tax-included)": r"tick --\1",
     r"With a car, add --car": "With a car, say so under --car",
@@ -41,6 +44,7 @@ PHRASES = {
     r" Fixed bounds \(--bounds\) prevent this.*": "",
     r"--explain and --top show them|--top shows more": "the downloads list them",
     r"--format json lists (.*) more": r"There are \1 more",
+    r" Pass the data inline, move the file.*": "",
     r"^--where: ": "",
 }
 _PHRASES = [(re.compile(pattern), said) for pattern, said in PHRASES.items()]

@@ -107,9 +107,20 @@ function arrive({ html, address }, action) {
   } else {
     main.replaceChildren(...fresh.childNodes);
   }
+  linkFields();
   $("#matrix .scroll")?.scrollTo(scrolled ?? 0, 0);
   history.replaceState(null, "", address);
   if (!isPartial) turnTo(document.getElementById(focused), action);
+}
+
+// A sentence that names a field, as in “Ship to”, leads to it.
+function linkFields() {
+  const ids = new Map(all(".field > label").map((label) => [`“${label.textContent}”`, label.htmlFor]));
+  const texts = all(".verdict p, .card section p, .points li, .cautions li, .error").flatMap((one) => [...one.childNodes]);
+  for (const text of texts.filter((one) => one.nodeType === Node.TEXT_NODE && one.data.includes("“"))) {
+    const link = (part) => Object.assign(document.createElement("a"), { href: `#${ids.get(part)}`, textContent: part });
+    text.replaceWith(...text.data.split(/(“[^”]*”)/).map((part) => (ids.has(part) ? link(part) : part)));
+  }
 }
 
 // To what is wrong, else to what was asked for, else back to where the visitor was.
@@ -145,9 +156,15 @@ main.addEventListener("change", ({ target }) => {
 });
 
 main.addEventListener("click", (event) => {
-  if (!("bookmarklet" in event.target.dataset)) return;
-  event.preventDefault();
-  failure.textContent = "Drag it to your bookmarks bar, and click it there on a product’s page.";
+  if (event.target.matches("[data-bookmarklet]")) {
+    event.preventDefault();
+    failure.textContent = "Drag it to your bookmarks bar, and click it there on a product’s page.";
+  } else if (event.target.matches("a[href^='#f-']")) {
+    event.preventDefault();
+    const field = document.getElementById(event.target.hash.slice(1));
+    all("details").forEach((one) => (one.open ||= one.contains(field)));
+    field.focus();
+  }
 });
 
 // A file that misses its field must not take the page's place.
@@ -162,6 +179,8 @@ document.addEventListener("drop", (event) => {
 });
 
 failure.addEventListener("click", () => (failure.textContent = ""));
+
+linkFields();
 
 // What the bookmarklet brought.
 const brought = new URLSearchParams(location.hash.slice(1));
