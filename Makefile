@@ -7,7 +7,7 @@ export UV_CACHE_DIR ?= $(CURDIR)/.tools/cache
 export UV_PYTHON ?= $(CURDIR)/.tools/$(BIN)/python
 unexport VIRTUAL_ENV
 
-.PHONY: demo test lint format bench
+.PHONY: demo test lint format bench engines
 
 demo: $(UV)
 	@$(RUN) --no-dev weighup compare --from examples/laptops.csv
@@ -27,6 +27,12 @@ format: $(UV)
 
 bench: $(UV)
 	$(RUN) --group bench --compile-bytecode python benchmarks/run.py $(PARTS)
+
+# OpenSearch for the cluster's tests, and Meilisearch as the benchmarks' peer. It needs micromamba.
+engines: .tools/engines
+
+.tools/engines:
+	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge opensearch=3.5.0 meilisearch=1.5.1
 
 $(UV):
 	@echo "Setting up in .tools/ and .venv/ (first run only)" >&2

@@ -54,14 +54,14 @@ def environment(home, **more):
 
 @contextmanager
 def running(command, project, env):
-    """A server's address, and the file that its log goes to."""
+    """A server's address, the file that its log goes to, and its process."""
     with TemporaryDirectory() as folder, (log := Path(folder) / "log").open("w") as errors:
-        process = subprocess.Popen(command, cwd=project, env=env, stderr=errors)
+        process = subprocess.Popen(command, cwd=project, env=env, stderr=errors, start_new_session=True)
         try:
             while "\n" not in log.read_text() and process.poll() is None:
                 time.sleep(0.02)
             assert log.read_text().startswith("Serving"), log.read_text()
-            yield log.read_text().splitlines()[0].split()[-1], log
+            yield log.read_text().splitlines()[0].split()[-1], log, process
         finally:
             process.terminate()
             process.wait()
@@ -70,7 +70,7 @@ def running(command, project, env):
 @contextmanager
 def listening(project, env, *options):
     """Its address."""
-    with running([*COMMAND, "--http", "--port", "0", *options], project, env) as (url, _):
+    with running([*COMMAND, "--http", "--port", "0", *options], project, env) as (url, _, _):
         yield url
 
 

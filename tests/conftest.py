@@ -42,6 +42,8 @@ def home(tmp_path, monkeypatch):
         "MODEL_URL",
         "MODEL",
         "MODEL_KEY",
+        "DATABASE_URL",
+        "SEARCH_URL",
     ):
         monkeypatch.delenv(f"WEIGHUP_{name}", raising=False)
     for name in [*os.environ]:
@@ -253,7 +255,9 @@ class Shop:
 
 
 @pytest.fixture
-def shop(weighup):
+def shop(weighup, request):
+    if "stores" in request.fixturenames:  # before anything is imported
+        request.getfixturevalue("stores")
     return Shop(weighup)
 
 
@@ -439,6 +443,39 @@ def installed():
         return path or otherwise(f"{program} is not installed")
 
     return installed
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    import engines
+
+    for name in ("initdb", "opensearch"):
+        if not engines.program(name):
+            otherwise = pytest.fail if os.environ.get("WEIGHUP_TESTS_NEED_ALL") else pytest.skip
+            otherwise(f"{name} is not installed; see `make engines`")
+    with engines.started() as started:
+        yield started
+
+
+def pytest_generate_tests(metafunc):
+    if "stores" in metafunc.fixturenames:
+        kinds = metafunc.definition.get_closest_marker("only_on")
+        metafunc.parametrize("stores", kinds.args if kinds else ["embedded", "cluster"], indirect=True)
+
+
+@pytest.fixture
+def stores(request, home, monkeypatch):
+    """Runs a test on SQLite with tantivy, and again on PostgreSQL with OpenSearch."""
+    if request.param == "embedded":
+        yield
+        return
+    from weighup.store.postgres import close_idle
+
+    with request.getfixturevalue("cluster").empty() as addresses:
+        for name, value in addresses.items():
+            monkeypatch.setenv(name, value)
+        yield
+        close_idle()
 
 
 @pytest.fixture(scope="session")

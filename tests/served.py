@@ -6,8 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx2
-from agent import NOW, environment, running
+from agent import NOW, Agent, environment, running
+from anyio.from_thread import start_blocking_portal
 from click.testing import CliRunner
+from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
 from selectolax.lexbor import LexborHTMLParser
 
 from weighup.cli.app import app
@@ -18,7 +21,8 @@ ROLES = ("shopper", "merchandiser", "SUPERUSER")
 
 
 class Server:
-    def __init__(self, folder):
+    def __init__(self, folder, **env):
+        self.env = env
         self.home, self.project, self.tokens = folder / "data", folder / "project", {}
         self.project.mkdir(parents=True)
         self.home.mkdir()
@@ -26,7 +30,9 @@ class Server:
     def command(self, *words):
         """The JSON of the same job at the command line."""
         words = [*map(str, words), "--format", "json", "--as-of", NOW]
-        done = CliRunner().invoke(app, words, env={"WEIGHUP_HOME": str(self.home), "WEIGHUP_OFFLINE": "1"})
+        done = CliRunner().invoke(
+            app, words, env={"WEIGHUP_HOME": str(self.home), "WEIGHUP_OFFLINE": "1", **self.env}
+        )
         assert done.exit_code == 0, done.stderr
         return json.loads(done.stdout)
 
@@ -55,7 +61,11 @@ class Server:
             *clock,
             *options,
         ]
-        with running(command, self.project, environment(self.home, **env)) as (self.url, self.log):
+        with running(command, self.project, environment(self.home, **self.env, **env)) as (
+            self.url,
+            self.log,
+            self.process,
+        ):
             with httpx2.Client(base_url=self.url, trust_env=False, timeout=60) as self.client:
                 yield self
             assert [one for one in self.entries if "trace" in one] == []
@@ -152,3 +162,12 @@ class Visitor:
             )
             for one in self.page.css(".error")
         }
+
+
+@contextmanager
+def agent_of(server, role, **traits):
+    http = httpx2.AsyncClient(headers={"Authorization": f"Bearer {server.tokens[role]}"}, trust_env=False)
+    with start_blocking_portal() as portal:
+        client = Client(streamable_http_client(f"{server.url}/mcp", http_client=http), **traits)
+        with portal.wrap_async_context_manager(http), portal.wrap_async_context_manager(client) as opened:
+            yield Agent(portal, opened)

@@ -3,15 +3,10 @@
 import json
 import re
 import socket
-from contextlib import contextmanager
 
 import httpx2
 import pytest
-from agent import Agent
-from anyio.from_thread import start_blocking_portal
-from mcp import Client
-from mcp.client.streamable_http import streamable_http_client
-from served import EXAMPLES, ROLES, Server
+from served import EXAMPLES, ROLES, Server, agent_of
 
 from weighup.errors import BadInput
 from weighup.mcp.server import TOOLS
@@ -61,15 +56,6 @@ def server(tmp_path_factory):
 def policy(server):
     yield (path := server.home / "policy.toml")
     path.unlink(missing_ok=True)
-
-
-@contextmanager
-def agent_of(server, role, **traits):
-    http = httpx2.AsyncClient(headers={"Authorization": f"Bearer {server.tokens[role]}"}, trust_env=False)
-    with start_blocking_portal() as portal:
-        client = Client(streamable_http_client(f"{server.url}/mcp", http_client=http), **traits)
-        with portal.wrap_async_context_manager(http), portal.wrap_async_context_manager(client) as opened:
-            yield Agent(portal, opened)
 
 
 def held(table, role):
@@ -164,6 +150,8 @@ def test_a_shopper_sees_no_margin_no_draft_and_no_note_for_the_merchant(server, 
     assert server.get("/products", "shopper", term=draft["id"]).json()["warnings"] == []
     assert [server.get(f"/products/{draft['id']}", role).status_code for role in ROLES] == [404, 200, 200]
     assert server.post("/comparisons", "shopper", product_ids=["00417", draft["id"]]).status_code == 400
+    fitting = server.post("/recommendations", "shopper", text="headphones", fits=draft["id"])
+    assert (fitting.status_code, draft["name"] in fitting.text) == (200, False)
     assert "Nonesuch" in server.post("/recommendations", "merchandiser", text="shoes").text
 
 
@@ -198,7 +186,7 @@ def test_a_shopper_has_the_server_fetch_nothing_and_open_no_file(server):
     assert [server.post(path, "shopper", **body).status_code for path, body in asks] == [403] * 3
     with agent_of(server, "shopper") as shopper, agent_of(server, "SUPERUSER") as owner:
         kept = owner.call("compare_products", path="sheet.csv")["result_id"]
-        assert shopper.refusal("compare_products", path="sheet.csv").startswith("outside_folders")
+        assert shopper.refusal("compare_products", path="sheet.csv").startswith("forbidden")
         assert shopper.refusal("get_details", result_id=kept, section="winner").startswith("unknown_result")
 
 
@@ -369,6 +357,28 @@ def test_the_local_user_needs_no_token_until_there_is_one(tmp_path):
         assert server.get("/prices").status_code == 401
 
 
+def test_revoking_the_last_token_does_not_open_the_server(tmp_path):
+    (server := Server(tmp_path).issue("shopper")).command("tokens", "--revoke", "shopper")
+    with server.serving():
+        assert server.get("/escalations").status_code == 401
+    assert server.command("tokens", "--forget-all")["tokens"] == []
+
+
+def test_a_merchandiser_cannot_bring_settings_in_an_export(server):
+    lines = [
+        {"weighup_export": 1, "exported_at": "2026-01-01T00:00:00Z"},
+        {"type": "file", "name": "settings.toml", "text": "timeout = 1"},
+        {"type": "end"},
+    ]
+    reply = server.send("POST", "/api/v1/imports", "merchandiser", content="\n".join(map(json.dumps, lines)))
+    assert (reply.status_code, (server.home / "settings.toml").exists()) == (403, False)
+
+
+def test_the_description_is_of_what_the_token_may_do(server):
+    paths = [server.get("/openapi.json", role).json()["paths"] for role in (None, "shopper")]
+    assert [("/stock" in one, "/recommendations" in one) for one in paths] == [(True, True), (False, True)]
+
+
 def test_an_allowance_comes_back_evenly(monkeypatch):
     monkeypatch.setattr(limits.time, "monotonic", lambda: now)
     allowance, now = limits.Allowance(600), 0.0
@@ -413,9 +423,12 @@ def test_the_tokens_command(shop):
     assert "--role" in shop.refusal("tokens", "--add", "other")
     assert "'till'" in shop.refusal("tokens", "--revoke", "til")
     assert "cannot name" in shop.refusal("tokens", "--add", "a\nb", "--role", "shopper")
+    shop.json("tokens", "--add", "spare", "--role", "shopper")
+    assert "in force" in shop.refusal("tokens", "--revoke", "till", "--add", "spare", "--role", "shopper")
+    shop.json("tokens", "--revoke", "spare")
     replaced = shop.json("tokens", "--revoke", "till", "--add", "till", "--role", "merchandiser")
     assert replaced["secret"] not in (first, None)
-    assert [(one["role"], bool(one["revoked_at"])) for one in replaced["tokens"]] == [
+    assert [(one["role"], bool(one["revoked_at"])) for one in replaced["tokens"][:2]] == [
         ("merchandiser", False),
         ("shopper", True),
     ]

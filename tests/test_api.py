@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import signal
 import subprocess
 import sys
 import threading
@@ -15,44 +16,19 @@ import jsonschema
 import pytest
 from served import EXAMPLES, Server
 
+from weighup.web.api.examples import EXAMPLES as BODIES
 from weighup.web.api.operations import OPERATIONS
 
-LAPTOPS = [
-    {"name": "A", "price": "$999", "weight": "1.2 kg"},
-    {"name": "B", "price": "$799", "weight": "3.5 lb"},
-]
-PROTOTYPES = [
-    {"name": name, "scores": [{"criterion": "UX Quality", "score": score, "origin": "person"}]}
-    for name, score in (("Kiosk", 2), ("Web", 5))
-]
-# For each operation that changes nothing that another needs: its path and arguments.
+PROTOTYPES = BODIES["proposeWeights"]["prototypes"]
+# For each operation that needs no other to go first: its arguments.
 ASKS = {
-    "searchProducts": ("/products", {"term": "shoe", "facets": ["brand", "price"], "where": ["price < 120"]}),
-    "getProduct": ("/products/00417", {}),
-    "recommend": ("/recommendations", {"text": "wide trail shoes, size 10, under $120"}),
-    "compareProducts": ("/comparisons", {"products": LAPTOPS}),
-    "rankOffers": (
-        "/offers",
-        {
-            "offers": [{"shop": "A", "price": "$10"}],
-            "ship_to": "US-NJ",
-            "product": "Lamp L1",
-            "past_prices": [{"date": "2026-11-01", "price": "$9"}],
-        },
-    ),
-    "planOffers": ("/offer-plans", {"query": "Aster H5", "ship_to": "US-NJ"}),
-    "readPage": ("/pages", {"html": (EXAMPLES / "pages/aster.html").read_text(encoding="utf-8")}),
-    "rankStays": ("/stays", {"quotes": [{"hotel": "Park", "total": "$200", "tax": "$20"}], "nights": 2}),
-    "planBasket": (
-        "/baskets",
-        {"offers": [{"item": "Mug", "shop": "A", "price": "$5", "shipping": "0"}], "ship_to": "US-NJ"},
-    ),
-    "buy": ("/verdicts", {"need": "light laptop", "products": LAPTOPS, "ship_to": "US-NJ"}),
-    "listPrices": ("/prices", {}),
-    "proposeWeights": ("/decision/weights", {"prototypes": PROTOTYPES}),
-    "listFeeds": ("/feeds", {}),
-    "listEscalations": ("/escalations", {}),
-    "updateStock": ("/stock", {"items": [{"id": "00419", "quantity": 2}]}),
+    name: body for name, body in BODIES.items() if not name.startswith(("draft", "record", "resolve"))
+} | {
+    "searchProducts": {"term": "shoe", "facets": ["brand", "price"], "where": ["price < 120"]},
+    "getProduct": {},
+    "listPrices": {},
+    "listFeeds": {},
+    "listEscalations": {},
 }
 
 
@@ -91,7 +67,8 @@ def test_the_description_is_fit_for_a_gateway(server, described):
 
 @pytest.mark.parametrize("name", ASKS)
 def test_each_answer_is_as_described_and_names_no_flag(server, described, name):
-    operation, (path, asked) = next(one for one in OPERATIONS if one.tool.name == name), ASKS[name]
+    operation, asked = next(one for one in OPERATIONS if one.tool.name == name), ASKS[name]
+    path = operation.path.replace("{id:path}", "00417")
     reply = (server.get if operation.method == "GET" else server.post)(path, **asked)
     assert reply.status_code == 200, reply.text
     own = described["paths"][operation.path.replace(":path", "")][operation.method.lower()]
@@ -167,13 +144,20 @@ def test_a_facets_condition_finds_as_many_as_it_counts(server):
         ("POST", "/offers", {"json": {"offers": [{"shop": "A", "price": "$1"}]}}, 400, "Add ship_to"),
         ("POST", "/stock", {"json": {"items": [{"id": "00417", "price": "1"}]}}, 400, "id, quantity"),
         ("POST", "/stock", {"json": {"items": [{"id": "00417"}]}}, 400, "items.0 needs"),
+        ("POST", "/comparisons", {"json": {"pages": ["a.html", "b.html"]}}, 403, "server's files"),
+        ("POST", "/comparisons", {"json": {"product_ids": ["1"] * 1001}}, 400, "1000"),
+        ("POST", "/offers", {"json": BODIES["rankOffers"] | {"top": 10**20}}, 400, "top"),
         (
             "POST",
-            "/stock",
-            {"json": {"items": [{"id": "nonesuch", "quantity": 1}]}},
+            "/pages",
+            {"json": {"html": "<p>x", "saved_at": "0001-01-01T00:00:00+14:00"}},
             400,
-            "none of these ids",
+            "saved_at",
         ),
+        ("POST", "/recommendations", {"json": {}}, 400, "in text"),
+        ("POST", "/resolutions", {"json": {}}, 400, "resolve"),
+        ("GET", "/products?facets=status", {}, 400, ": facets:"),
+        ("GET", "/products/k1%0Ax", {}, 404, "not_found"),
         ("POST", "/imports", {"files": {"file": b"id,name"}}, 415, "not a form"),
         ("POST", "/imports?name=x.csv", {"content": b""}, 400, "x.csv"),
         (
@@ -223,6 +207,51 @@ def test_the_shop_updates_stock_and_a_shopper_sees_it_at_once(server):
 def test_each_state_of_stock_is_stored_as_given(server, state):
     server.post("/stock", items=[{"id": "00418-b", "stock_state": state}])
     assert server.get("/products/00418-b").json()["stock_state"] == state
+
+
+def test_a_batch_of_stock_takes_the_newest_count_and_passes_over_what_it_lacks(server):
+    items = [
+        {"id": "00419", "quantity": 0},
+        {"id": "00419", "quantity": 8, "stock_at": "2020-01-01T00:00:00Z"},
+    ]
+    assert server.post("/stock", items=items).json()["warnings"][0]["line"] == 2
+    assert server.get("/products/00419").json()["quantity"] == 0
+    alone = server.post("/stock", items=[{"id": "N/A", "quantity": 1}]).json()
+    assert (alone["variants"], alone["warnings"][0]["code"], alone["warnings"][0]["line"]) == (
+        0,
+        "unknown_id",
+        1,
+    )
+    export = (EXAMPLES / "shop.csv").read_bytes()
+    assert (
+        server.send("POST", "/api/v1/imports?feed=shop", content=export).json()["warnings"][0]["code"]
+        == "stock_kept"
+    )
+    assert server.get("/products/00419").json()["quantity"] == 0
+
+
+def test_odd_bodies_are_no_fault_of_the_server(server):
+    offers = [{"retailer": name, "price": "$10", "shipping": "0", "title": "Thing X1"} for name in "AB"]
+    assert server.post("/offers", offers=offers, ship_to="US-NJ", product="-").status_code == 200
+    assert (
+        server.post("/decision/weights", prototypes=PROTOTYPES, changes=[{"action": "prefer"}]).status_code
+        == 200
+    )
+
+
+@pytest.mark.parametrize("way", [signal.SIGINT, signal.SIGTERM])
+def test_a_shutdown_ends_an_import_and_says_so(tmp_path, way):
+    with (server := Server(tmp_path).stock_up("shop.csv")).serving(), ThreadPoolExecutor(1) as pool:
+        lock = apsw.Connection(str(server.home / "catalog.lock"))
+        lock.execute("PRAGMA journal_mode = off; BEGIN IMMEDIATE").fetchall()
+        importing = pool.submit(server.send, "POST", "/api/v1/imports?feed=x", content=b"id,name\nx,Mug")
+        while "spawn_main" not in subprocess.getoutput(f"ps -o args= -g {server.process.pid}"):
+            time.sleep(0.02)
+        server.process.send_signal(way)
+        assert problem(importing.result(), 503).startswith("import_died")
+        server.process.wait()
+        lock.close()
+    assert len(server.command("feeds")["feeds"]) == 1
 
 
 def test_an_import_is_previewed_stored_and_never_taken_for_a_namesake(server):
@@ -281,7 +310,7 @@ def test_writers_that_wait_for_an_import_hold_up_no_search(server):
 def test_schemathesis_finds_no_server_error_and_no_undescribed_reply(tmp_path):
     with (server := Server(tmp_path).stock_up().issue("SUPERUSER")).serving():
         checks = "not_a_server_error,response_schema_conformance"
-        options = f"--checks {checks} --phases fuzzing --max-examples 12 --seed 1 --no-shrink "
+        options = f"--checks {checks} --phases examples,fuzzing --max-examples 12 --seed 1 --no-shrink "
         options += "--generation-database none --workers 2"
         program = Path(sys.executable).with_name("schemathesis")
         command = [

@@ -134,6 +134,7 @@ def test_a_first_visit_compares_the_example_and_a_slider_reranks(tab):
     expect(slider).to_have_attribute("aria-valuetext", "58%")
     expect(tab.locator("#said")).to_contain_text("Cinder Go 15")
     assert json.loads(tab.download("JSON").read_text())["winner"]["name"] == "Cinder Go 15"
+    tab.wait_for_url("**?draft=*")
     tab.reload()
     expect(tab.answer).to_contain_text("Cinder Go 15")
     tab.press("Reset the weights")
@@ -439,7 +440,7 @@ def test_markup_in_a_name_stays_text_on_every_page(tab, server, tmp_path):
     ]
     feed = tmp_path / "marked.json"
     # An import takes the tags out of a name, and makes characters of its entities.
-    for path, written in (("/compare", str), ("/import", escape)):
+    for path, written in (("/compare", str), ("/import", lambda text: f"<i>{escape(text)}</i>")):
         feed.write_text(json.dumps([one | {"name": written(one["name"])} for one in rows]))
         tab.goto(path)
         tab.attach(feed)
@@ -471,6 +472,18 @@ def test_markup_in_a_name_stays_text_on_every_page(tab, server, tmp_path):
             assert is_text(), path
     finally:
         server.command("feeds", "--delete", "marked")
+
+
+def test_a_reload_keeps_what_was_typed_and_back_undoes_a_removal(tab):
+    tab.goto("/decide?example")
+    tab.field("Why: UX Quality of Kiosk").fill("half a thought")
+    tab.wait_for_url("**?draft=*")
+    tab.reload()
+    tab.get_by_role("button", name="Remove UX Quality").dblclick(delay=80)
+    expect(tab.locator(".grid tbody tr")).to_have_count(4)
+    tab.settle()
+    tab.go_back()
+    expect(tab.field("Why: UX Quality of Kiosk")).to_have_value("half a thought")
 
 
 def test_a_server_that_has_gone_loses_nothing_typed(tab):

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("stores")
+
 SHOP = """id,parent_id,name,price,stock,Weight (kg),Battery,cpu,cost
 007,,Laptop One,$900,1,1.25,"4,000 mAh",Core i5,500
 7,,Laptop Two,$700,1,1.9,5000,Core i7,400

@@ -130,7 +130,7 @@ def test_a_search_does_not_wait_for_a_writer_and_checks_its_hits_against_the_sto
     assert shop.search("kettle")["warnings"] == []
 
 
-def test_two_imports_at_once_both_arrive(shop):
+def test_two_imports_at_once_both_arrive(stores, shop):
     names = [shop.save(edition(0).replace("\np", f"\n{name}"), f"{name}.csv") for name in "ab"]
     imports = [
         subprocess.Popen([sys.executable, "-m", "weighup", "import", name, "-o", f"{name}.txt"])
@@ -159,7 +159,7 @@ def test_a_store_put_back_from_a_backup_gets_its_own_index(shop, home):
     assert (shop.ids("kettle"), shop.ids("toaster")) == (["a"], [])
 
 
-def test_a_feed_can_be_deleted_and_the_index_rebuilt(shop):
+def test_a_feed_can_be_deleted_and_the_index_rebuilt(stores, shop):
     shop.load("id,name\na,Kettle\n")
     shop.load("id,name\nb,Kettle\n", name="other.csv")
     assert [one["feed"] for one in shop.json("feeds", "--delete", "other")["feeds"]] == ["shop"]

@@ -65,6 +65,11 @@ def test_products_of_the_catalog_are_corrected_and_the_catalog_is_not(outdoor):
         "Alpha\nPrice - $1,000\nWeight (kg) - 2\nRAM - 8 GB\n\nBeta\nPrice = $20\nWeight = 1.5 kg\nRAM = 16 GB",
         "Alpha\n价格：$1,000\n重量：2 kg\n运行内存：8 GB\n\nBeta\n价格：$20\n重量：1.5 kg\n运行内存：16 GB",
         "Alpha\nPrice: $1,000\nBody\nWeight: 2 kg\nPerformance\nRAM: 8 GB\n\nBeta\nPrice: $20\nBody\nWeight: 1.5 kg\nPerformance\nRAM: 16 GB",
+        "Alpha\n$1,000\nWeight: 2 kg\nRAM: 8 GB\n\nBeta\n$20.00\nWeight: 1.5 kg\nRAM: 16 GB",
+        "Alpha - $1,000\nWeight: 2 kg\nRAM: 8 GB\n\nBeta - $20\nWeight: 1.5 kg\nRAM: 16 GB",
+        "Price: $1,000\nName: Alpha\nWeight: 2 kg\nRAM: 8 GB\n\nName: Beta\nWeight: 1.5 kg\nRAM: 16 GB\nPrice: $20",
+        "Alpha\nPrice\n$1,000\nWeight\n2 kg\nRAM\n8 GB\n\nBeta\nPrice\n$20\nWeight\n1.5 kg\nRAM\n16 GB",
+        "Alpha\n\nBody\nWeight: 2 kg\n\nPlatform\nRAM: 8 GB\nPrice: $1,000\n\nBeta\n\nSize and Weight\nWeight: 1.5 kg\n\nPower and Battery\nRAM: 16 GB\nPrice: $20",
         "Alpha\nPrice\t$1,000\nWeight\t2 kg\nRAM\t8 GB\n\nBeta\nCost\t$20\nWeight\t1.5 kg\nRAM\t16 GB",
     ],
 )
@@ -85,3 +90,11 @@ def test_specs_pasted_as_lists(compare, text):
 )
 def test_a_narrow_table_is_no_list(compare, text):
     assert compare(text, name="specs.txt").column("price") == {"Alpha": 1, "Beta": 2}
+
+
+def test_a_line_of_prose_is_no_product_and_is_said_to_be_unused(compare):
+    text = "Aster H5\nWeight: 250 g\nRating: 4.6\nBoreal Air - $179.00\nWeight: 254 g\nFoldable hinge\nRating: 4.4"
+    reply = compare(text.replace("4.6\n", "4.6\n\n"), name="specs.txt")
+    assert reply.column("rating") == {"Aster H5": 4.6, "Boreal Air": 4.4}
+    assert "'Foldable hinge'" in reply.warnings["lines_unused"]
+    assert compare(text, name="specs.txt").column("price") == {"Aster H5": None, "Boreal Air": 179}

@@ -192,8 +192,67 @@ def test_shipping_that_an_offer_lacks_is_asked_for_and_leaves_with_it(visitor):
 
 
 def test_a_typed_row_that_cannot_be_read_is_set_aside_in_plain_view(visitor):
-    visitor.open("/offers").press("Rank", ROW | {"shop:2": "Bolt", "price:2": "cheap"})
+    visitor.open("/offers").press("Rank", ROW | {"shop:1": "Bolt", "price:1": "cheap"})
     assert visitor.texts("div.card > .cautions li") == ["Bolt gave no usable price (cheap)."]
+
+
+def test_a_row_that_states_its_shipping_outranks_an_earlier_answer(visitor):
+    visitor.open("/offers").press("Rank", ROW | {"shop:1": "Bolt", "price:1": "$5"})
+    [asked] = [name for name in visitor.fields() if name.startswith("ship:")]
+    assert "Acme" in visitor.press("Count", {asked: "30"}).answer
+    assert "Bolt, $7.00" in visitor.press("Rank", {"shipping:1": "2"}).answer
+    assert "Acme, $6.00" in visitor.press("Rank", {"coupon:0": "$4 off", "coupon_verified:0": "yes"}).answer
+
+
+@pytest.mark.parametrize(("path", "typed"), [("/offers", ROW), ("/stays", RATE)])
+def test_an_example_says_that_it_is_one_and_gives_way_to_a_typed_row(visitor, path, typed):
+    assert "invented" in visitor.open(f"{path}?example").texts(".notice")[0]
+    visitor.press("Rank", typed)
+    assert (len(visitor.texts(".costs > li")), visitor.texts(".notice, .series")) == (1, [])
+
+
+def test_editing_pasted_text_keeps_the_corrections_that_still_have_a_cell(visitor):
+    visitor.open("/compare").press("Compare", pasted=TWO, editing="yes")
+    cell = next(
+        name for name, texts in visitor.fields().items() if name.startswith("cell:") and texts == ["$20"]
+    )
+    assert [*visitor.press("Apply", {cell: "5 €"}).errors] == [cell]
+    visitor.press("Apply", {cell: "$5"})
+    assert "Beta ($5" in visitor.press("Compare", pasted=f"{TWO}Gamma,$30,3 kg").answer
+    assert "Alpha" in visitor.press("Compare", pasted=TWO.replace("Beta", "Gamma")).answer
+
+
+def test_words_ranked_after_a_slider_has_moved_still_count(visitor):
+    visitor.open("/compare?example").press("Rerank").press("Compare", order="processor=Nova 7>Octa C3")
+    assert float(visitor.fields()["weight:processor"][0]) > 5
+
+
+def test_only_what_was_previewed_is_imported(server, visitor):
+    visitor.open("/import").press("Preview", files=[("mugs.csv", "id,name,price\nmug1,Mug,$1")])
+    visitor.press("Import it", feed="outdoor", replace="yes")
+    assert "nothing was stored" in visitor.texts(".notice")[0]
+    assert server.command("show", "ridge")["status"] == "active"
+
+
+def test_a_choice_is_of_the_table_on_the_screen(server, visitor):
+    def ranked(one, **typed):
+        return one.open("/decide").press("Review", GRID | typed, workbook="shown.xlsx").press("Confirm")
+
+    assert "changed" in ranked(visitor).press("Record", {"score:0:1": "1"}, choice="Web").errors["grid"]
+    ranked(visitor), ranked(server.visitor(), **{"score:0:0": "5"})
+    assert "changed" in visitor.press("Record", choice="Web").errors["grid"]
+
+
+def test_a_renamed_criterion_loses_its_direction_and_a_typed_one_is_added(visitor):
+    visitor.open("/decide").press(
+        "Review", GRID | {"criterion:0": "Monthly fee"}, new_criterion="Security", new_weight="10"
+    )
+    rows = visitor.texts(".verdict tbody tr")
+    assert "easy to implement" not in rows[0] and rows[-1].startswith("Security")
+
+
+def test_a_draft_that_is_gone_is_said_to_be(visitor):
+    assert "no longer kept" in visitor.open("/compare?draft=gone").texts(".notice")[0]
 
 
 def test_an_example_and_a_reload_join_no_history(server, visitor):
@@ -295,7 +354,10 @@ def test_junk_in_any_field_is_no_fault_of_the_server(server):
 
 
 def test_every_phrase_is_in_a_message_and_no_page_speaks_of_a_flag_that_it_has():
-    sentences = [re.sub(r"\{[^{}]*\}", "new", one) for one in catalogue().values()]
+    sentences = [
+        re.sub(r"\{[^{}]*\}", "new", one) for language in ("en", "ru") for one in catalogue(language).values()
+    ]
+    sentences.append("Add --rate EUR=… --rate GBP=….")
     assert [one for one in PHRASES if not any(re.search(one, text) for text in sentences)] == []
     for page in PAGES:
         flags = "|".join(flag for one in page.fields.values() for flag in one.flags.split()) or "(?!)"
@@ -306,12 +368,12 @@ def test_every_phrase_is_in_a_message_and_no_page_speaks_of_a_flag_that_it_has()
 
 def test_papers_expire_and_make_room(home, monkeypatch):
     monkeypatch.setattr(desk, "_ROOM", 10)
-    with open_state(home / "state.db") as state:
+    with open_state(home) as state:
         own, other = state.desk("a", 1), state.desk("b", 2)
         keys = [other.put("file", "x", b"1234"), *(own.put("file", "x", b"1234") for _ in range(3))]
         assert [bool(own.paper(key) or other.paper(key)) for key in keys] == [True, False, True, True]
         monkeypatch.setattr(desk, "KEPT_HOURS", 0)
         assert own.content(own.put("file", "x", b"secret")) is None
-    with open_state(home / "state.db"):
+    with open_state(home):
         pass
     assert b"secret" not in (home / "state.db").read_bytes()

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("stores")
+
 PAST = "date,price\n2026-02-01,80\n2026-06-01,110\n2026-09-20,100\n2026-10-20,120\n2026-11-20,110\n"
 # The store drops expired reads by the real clock.
 TODAY = datetime.now(UTC)
@@ -99,6 +101,7 @@ def test_what_is_kept_can_be_listed_and_deleted_and_expires(offers, weighup):
     assert kept() == []
 
 
+@pytest.mark.only_on("embedded")
 def test_a_newer_store_is_left_alone(offers, weighup, home):
     with closing(sqlite3.connect(home / "state.db")) as db:
         db.execute("PRAGMA user_version = 99")
@@ -112,6 +115,7 @@ def test_a_newer_store_is_left_alone(offers, weighup, home):
     )
 
 
+@pytest.mark.only_on("embedded")
 def test_a_damaged_store_costs_only_the_history(offers, home):
     (home / "state.db").write_bytes(b"not a database" * 100)
     reply = offers(offer(90))

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
+pytestmark = pytest.mark.usefixtures("stores")
+
 SHOP = (
     "id,name,price,stock,weight\n007,Kettle,$20,4,1.2 kg\n7,Toaster,$35.50,0,900 g\nc,Crème jug,$9,2,300 g\n"
 )
@@ -665,3 +667,12 @@ def test_the_report_counts_the_other_variants_that_changed(shop):
     shop.load(SIZES)
     reply = shop.load("id,price\ntee,9\n", name="prices.csv")
     assert reply["changes"][0]["message"] == "price (S) 5.00 → 9.00, and 1 more variant"
+
+
+def test_an_older_export_does_not_put_back_what_has_since_sold_out(shop):
+    export = "id,name,price,stock\na,Mug,$5,4\nb,Jug,$6,4"
+    shop.load(export, "--as-of", "2026-12-01T08:00Z")
+    shop.load("id,stock\na,0", "--as-of", "2026-12-01T10:00Z", name="stock.csv")
+    reply = shop.load(export.replace("$5", "$7"), "--as-of", "2026-12-01T09:00Z")
+    assert "stock_kept" in shop.codes(reply)
+    assert [shop.show("a")[name] for name in ("quantity", "price")] == [0, "7.00"]

@@ -94,3 +94,8 @@ def test_a_hint_settles_a_shared_sign_but_overrides_nothing(text, hints, currenc
 def test_a_hint_that_names_no_currency_is_refused():
     with pytest.raises(BadInput, match="'dollarydoos' is not a currency"):
         parse_price("5", currency="dollarydoos")
+
+
+@pytest.mark.parametrize("text", ["$27O", "27O €", "$1O.99", "1ОО руб"])
+def test_a_letter_typed_for_a_zero_gives_no_price(text):
+    assert parse_price(text) is None

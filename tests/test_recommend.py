@@ -6,6 +6,8 @@ import pytest
 
 import weighup
 
+pytestmark = pytest.mark.usefixtures("stores")
+
 SHOES = "wide trail shoes, size 10, under $120"
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
+pytestmark = pytest.mark.usefixtures("stores")
+
 POTS = (
     "id,name,price,stock\nstove,Ember X2 Stove,$60,5\na,Nest Pot,$25,5\nb,Camp Pot,$20,5\nc,Big Pot,$30,5\n"
 )

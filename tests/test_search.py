@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 import weighup
 
+pytestmark = pytest.mark.usefixtures("stores")
+
 SHOP = """id,parent_id,name,brand,category,description,sku,gtin,mpn,price,stock,weight,color,size,waterproof,panel type
 h5,,Wireless Headphones H5,Acme,Audio > Headphones,Closed back,AC-100,0012345678905,WH-1000XM5,$129,4,250 g,Black,,yes,
 h1,,Wired Headphones H1,Acme Inc.,Audio > Headphones,Open back,,,,$39.50,0,0.4 kg,White,,no,
@@ -223,6 +225,7 @@ def test_the_library_answers_as_the_command_does_and_sees_later_imports(shop, ho
         assert (catalog.search("kayak").total, catalog.show("new").name) == (1, "Kayak")
 
 
+@pytest.mark.only_on("embedded")
 def test_a_search_of_no_catalog_says_so_and_makes_none(tmp_path):
     with weighup.open_catalog(tmp_path / "none") as catalog:
         assert [one.code for one in catalog.search("kettle", where="price < 3").warnings] == ["empty_catalog"]

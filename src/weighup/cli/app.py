@@ -26,6 +26,7 @@ _COMMANDS = (
     "show",
     "feeds",
     "export",
+    "move",
     "recommend",
     "review",
     "policy",

@@ -33,7 +33,8 @@ from weighup.values.money import currency_code, region_currencies
 
 # Unless told otherwise, a short sheet comes back whole and a long one as its best few.
 _SHORT_SHEET, _BEST_FEW = 20, 10
-# Without such lines a file is no list of specs, and the reader of those need not be loaded.
+# With columns and without such lines a file is no list of specs, whose reader then need not be loaded.
+_HAS_COLUMNS = re.compile(r"[;\t|{]|,(?!\d)")
 _SPEC_LINE = re.compile(r"(?m)^[^\n\t,;\"{]{1,60}?(?:[:：=\t]| [-–—] )[^\t\n]+$")
 
 
@@ -165,7 +166,7 @@ def _load(request: CompareRequest, context: Context, currencies: tuple[str, ...]
 def _table(source: TableFile, vocabulary: Vocabulary) -> Table:
     is_short = len(source.content) <= limits.BRIEF_CHARACTERS
     text = text_of(source.content, source.name, source.encoding) if is_short and not source.layout else None
-    if text and len(_SPEC_LINE.findall(text)) > 1:
+    if text and (len(_SPEC_LINE.findall(text)) > 1 or not _HAS_COLUMNS.search(text.lstrip()[:400])):
         from weighup.formats.spec_lists import table_of_lists
 
         if table := table_of_lists(text, source.name, vocabulary):

@@ -19,10 +19,12 @@ from weighup.products.attributes import Vocabulary, built_in, extend
 from weighup.schemas.common import AttributeChanges, Model, validate
 from weighup.schemas.source_settings import Address, McpMapping, Shop
 from weighup.store.files import replace_files
+from weighup.store.stores import Cluster, Stores
 
 if TYPE_CHECKING:
     from weighup.products.sources import Attempt
     from weighup.store.catalog import Catalog, Progress
+    from weighup.store.desk import Desk
     from weighup.store.state import State
 
 Language = Literal["en", "zh", "ru"]
@@ -36,6 +38,10 @@ class Settings(Model):
     memberships: list[str] = []
     frankfurter_url: str = "https://api.frankfurter.dev"
     exchangerate_url: str = "https://open.er-api.com"
+    database_url: Annotated[str, Field(pattern=r"^postgres(ql)?://")] | None = Field(default=None, repr=False)
+    search_url: Annotated[str, Field(pattern=r"^https?://[^/?#\s]+(/[\w-]*)?$")] | None = Field(
+        default=None, repr=False
+    )
     details_url: Annotated[str, Field(pattern=r"^https?://.*\{id\}")] | None = None
     model_url: Annotated[str, Field(pattern=r"^https?://.")] | None = None
     model: str | None = None
@@ -80,6 +86,10 @@ class Context:
 
     def discreet(self, error: WeighupError) -> WeighupError:
         """A fault in the data folder is not the caller's, and only the owner is told what it is."""
+        if error.message.key in ("store_failed.cluster", "index_failed.cluster") and not self.may("files"):
+            return WeighupError(
+                "unavailable.database" if error.code == "store_failed" else "unavailable.index"
+            )
         places = (error.message.params.get(name) for name in ("file", "folder", "origin"))
         if not any(
             isinstance(one, str) and (Path(one).is_relative_to(self.home) or Path(one) == self.policy_file)
@@ -91,6 +101,19 @@ class Context:
             if self.may("files")
             else WeighupError("unavailable")
         )
+
+    @property
+    def stores(self) -> Stores:
+        database, search = self.settings.database_url, self.settings.search_url
+        if bool(database) != bool(search):
+            raise WeighupError("cluster_half_set", missing="search_url" if database else "database_url")
+        return Cluster(database, search) if database and search else self.home
+
+    @property
+    def has_state(self) -> bool:
+        from weighup.store.state import has_state
+
+        return has_state(self.stores)
 
     @property
     def seconds(self) -> int:
@@ -107,14 +130,19 @@ class Context:
 
         if self.kept_open and self.kept_open.exists:
             return nullcontext(self.kept_open)
-        return open_catalog(self.home, self.progress, create)
+        return open_catalog(self.stores, self.progress, create)
 
     @contextmanager
     def state(self) -> Iterator["State"]:
         from weighup.store.state import open_state
 
-        with open_state(self.home / "state.db") as state:
+        with open_state(self.stores) as state:
             yield state
+
+    @contextmanager
+    def desk(self, cookie: str) -> Iterator["Desk"]:
+        with self.state() as state:
+            yield state.desk(cookie, self.caller.token.number if self.caller.token else 0)
 
 
 def load_context(
@@ -127,7 +155,16 @@ def load_context(
 ) -> Context:
     home = home or data_folder()
     settings = validate(Settings, read_toml(home / "settings.toml"), str(home / "settings.toml"))
-    names = ("currency", "region", "ship_to", "language", "details_url", "model_url", "model")
+    names: tuple[str, ...] = (
+        "currency",
+        "region",
+        "ship_to",
+        "language",
+        "details_url",
+        "model_url",
+        "model",
+    )
+    names += ("database_url", "search_url")
     if given := {name: value for name in names if (value := os.environ.get(f"WEIGHUP_{name.upper()}"))}:
         settings = validate(Settings, settings.model_dump(exclude_unset=True) | given, "WEIGHUP_*")
     offline = offline or os.environ.get("WEIGHUP_OFFLINE", "").lower() not in ("", "0", "false", "no")

@@ -24,9 +24,14 @@ def tokens(request: TokensRequest, context: Context) -> TokensResult:
         raise BadInput("bad_token", name=shorten(request.add, 70))
     secret, done = None, []
     with context.state() as state:
+        if request.forget_all:
+            state.tokens.forget()
+            done.append(message("tokens_forgotten"))
+        names = [one.name for one in state.tokens.listed() if one.revoked_at is None]
+        if request.add in names and request.add != request.revoke:  # before anything is revoked
+            raise BadInput("bad_token.taken", name=request.add)
         if request.revoke is not None:
             if not state.tokens.revoke(request.revoke, context.seconds):
-                names = [one.name for one in state.tokens.listed() if one.revoked_at is None]
                 hint = suggest(request.revoke, names) if names else ""
                 raise BadInput("unknown_token", name=shorten(request.revoke, 70), hint=hint)
             done.append(message("token_revoked", name=request.revoke))

@@ -98,8 +98,7 @@ TOOLS = [
         "you do not know.",
         arguments(
             CompareRequest,
-            "product_ids search criteria weights preset directions where budget corrections top currency "
-            "region rates",
+            "search criteria weights preset directions where budget corrections top currency region rates",
             products=inputs.inline(
                 "One object a product: {'name': 'A', 'price': '$999', 'weight': '1.2 kg'}."
             ),
@@ -107,7 +106,12 @@ TOOLS = [
             pages=inputs.paths("Saved product pages by path, or their addresses."),
             attributes=ORDERS,
             **inputs.LAYOUT,
-            product_ids="Of the catalog; or, with a sheet, which of its rows.",
+            product_ids=(
+                list[str],
+                Field(
+                    [], description="Of the catalog; or, with a sheet, which of its rows.", max_length=1000
+                ),
+            ),
             search="Compare what this finds in the catalog.",
             criteria="Score only these. By default, all that have a direction.",
             weights=WEIGHTS,

@@ -1,11 +1,12 @@
 """The last few results, whole, for `get_details`. To run a job again would ask every shop again."""
 
+import json
 import secrets
 import textwrap
 from collections import OrderedDict
 from collections.abc import Sequence
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import BaseModel, Field
 
@@ -20,6 +21,7 @@ _KEPT = 32
 
 
 class Details(Model):
+    tool: str = Field(description="Whose result it is.")
     section: str
     items: list[Any] = Field(description="A list's entries, or a text's parts, from `offset`.")
     total: int
@@ -42,36 +44,38 @@ def _entries(value: Any, steps: Sequence[str]) -> list[Any]:
     return _entries(parts[step], rest)
 
 
-class Kept(NamedTuple):
-    tool: Tool
-    result: BaseModel
-
-
 class Results:
-    """Each token has its own."""
+    """Each token has its own. Where there are several servers, the next call may go to another."""
 
     def __init__(self) -> None:
-        self._kept: dict[Token | None, OrderedDict[str, Kept]] = {}
+        self._kept: dict[Token | None, OrderedDict[str, tuple[str, BaseModel]]] = {}
         self._lock = Lock()
 
-    def keep(self, tool: Tool, result: BaseModel, call: Call) -> str:
-        """Under a name that no other caller could guess."""
+    def keep(self, tool: Tool, result: BaseModel, call: Call, is_of_shops: bool) -> str:
+        """Under a name that no other caller could guess. What shops answered may not be stored."""
+        if call.context.settings.database_url and not is_of_shops:
+            with call.context.desk("") as desk:
+                return desk.put("result", tool.name, result.model_dump_json().encode())
         name = secrets.token_urlsafe(9)
         with self._lock:
             own = self._kept.setdefault(call.context.caller.token, OrderedDict())
-            own[name] = Kept(tool, result)
+            own[name] = tool.name, result
             if len(own) > _KEPT:
                 own.popitem(last=False)
         return name
 
-    def find(self, name: str, call: Call) -> Kept:
-        own = self._kept.get(call.context.caller.token, OrderedDict())
-        if (found := own.get(name)) is None:
-            raise BadInput("unknown_result", name=shorten(name, 40), count=_KEPT)
-        return found
+    def find(self, name: str, call: Call) -> tuple[str, Any]:
+        """The name of its tool, and its JSON."""
+        if found := self._kept.get(call.context.caller.token, OrderedDict()).get(name):
+            return found[0], found[1].model_dump(mode="json")
+        if call.context.settings.database_url:
+            with call.context.desk("") as desk:
+                if (paper := desk.paper(name)) and (content := desk.content(name)):
+                    return paper.name, json.loads(content)
+        raise BadInput("unknown_result", name=shorten(name, 40), count=_KEPT)
 
     def _details(self, asked: Any, call: Call) -> Details:
-        whole = self.find(asked.result_id, call).result.model_dump(mode="json")
+        tool, whole = self.find(asked.result_id, call)
         entries = _entries(whole, [*filter(None, asked.section.removesuffix(".*").split("."))])
         items: list[Any] = []
         room = MOST_BYTES - 600
@@ -81,6 +85,7 @@ class Results:
             items.append(one)
         end = asked.offset + len(items)
         return Details(
+            tool=tool,
             section=asked.section,
             items=items,
             total=len(entries),

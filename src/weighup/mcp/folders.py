@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from weighup.errors import BadInput
+from weighup.errors import BadInput, Forbidden
 from weighup.formats import limits
 from weighup.store.project import CHARTERS, LOG, PLAN, STATE
 from weighup.values.text import shorten
@@ -26,6 +26,7 @@ class Folders:
 
     project: Path | None
     allowed: Sequence[Path] = ()
+    is_barred: bool = False  # the caller may name no file to read
 
     def resolve(self, path: str, roots: Sequence[Path] | None = None) -> Path:
         roots = [*filter(None, [self.project]), *self.allowed] if roots is None else roots
@@ -44,6 +45,8 @@ class Folders:
         return real
 
     def open(self, path: str) -> Opened:
+        if self.is_barred:
+            raise Forbidden("forbidden.path", path=shorten(path, 200))
         real, shown = self.resolve(path), shorten(path, 200)
         try:
             facts = real.stat()

@@ -1,6 +1,7 @@
 """Lists the tools and runs them, on the official SDK."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from hashlib import blake2s
 from importlib.metadata import version
 from typing import Any
@@ -22,6 +23,7 @@ from weighup.messages import say
 from weighup.values.text import printable, shorten, valid
 
 TOOLS = (*catalog_tools.TOOLS, *price_tools.TOOLS, *decide_tools.TOOLS)
+Log = Callable[[str, Exception | None], None]  # is told of each call: its tool, and how it failed
 _INSTRUCTIONS = (
     "weighup answers 'which one, where, and how sure?'. You browse and talk; it does every sum and holds "
     "every guard, so quote its figures and never work out or adjust one yourself. null means unknown, "
@@ -39,12 +41,15 @@ _YES_OR_NO = {
 
 
 class Server(MCPServer[Any]):
-    def __init__(self, context_for: Callable[[Any], Context], folders: Folders) -> None:
+    def __init__(
+        self, context_for: Callable[[Any], Context], folders: Folders, log: Log | None = None
+    ) -> None:
         """`context_for` takes the HTTP request, if any. Each call asks it anew, so the clock moves."""
         super().__init__(
             "weighup", instructions=_INSTRUCTIONS, version=version("weighup"), log_level="WARNING"
         )
         self._context_for, self._folders, self._results = context_for, folders, Results()
+        self._log = log
         self._tools = {one.name: one for one in (*TOOLS, self._results.tool())}
 
     async def list_tools(self) -> list[types.Tool]:
@@ -82,21 +87,36 @@ class Server(MCPServer[Any]):
                 self._reply, tool, asked, call_in(own, self._folders, is_attended)
             )
         except ValidationError as error:
-            return _failure(tool, tool.fault(error))
+            return self._failed(tool, tool.fault(error))
         except WeighupError as error:
-            return _failure(tool, own.discreet(error) if own else error)
+            return self._failed(tool, own.discreet(error) if own else error)
+        except Exception as error:
+            if self._log is None:  # the owner's own agent, which may as well see it
+                raise
+            self._log(tool.name, error)
+            return _failure(tool, WeighupError("internal_error", id=tool.name))
+        if self._log:
+            self._log(tool.name, None)
         return types.CallToolResult(
             content=[types.TextContent(text=as_text(reply))], structured_content=reply
         )
 
+    def _failed(self, tool: Tool, error: WeighupError) -> types.CallToolResult:
+        if self._log:
+            self._log(tool.name, error)
+        return _failure(tool, error)
+
     def _reply(self, tool: Tool, asked: Any, call: Call) -> dict[str, Any]:
-        result = tool.run(asked, call)
+        attempts: list[object] = []
+        result = tool.run(asked, replace(call, context=replace(call.context, attempted=attempts.append)))
         if asked.full:
             return result.model_dump(mode="json")
         brief = result.model_dump(mode="json", include=tool.brief)
         if isinstance(result, Details):
-            return fitted(brief, self._results.find(asked.result_id, call).tool.reword, is_detail=True)
-        return fitted(brief | {"result_id": self._results.keep(tool, result, call)}, tool.reword)
+            return fitted(brief, self._tools[result.tool].reword, is_detail=True)
+        return fitted(
+            brief | {"result_id": self._results.keep(tool, result, call, bool(attempts))}, tool.reword
+        )
 
 
 def _listed(tool: Tool) -> types.Tool:

@@ -35,7 +35,7 @@ class Call:
 
 
 def call_in(context: Context, folders: Folders, is_attended: bool = False) -> Call:
-    return Call(context, folders if context.may("files") else Folders(None), is_attended)
+    return Call(context, folders if context.may("files") else Folders(None, is_barred=True), is_attended)
 
 
 @dataclass(frozen=True)

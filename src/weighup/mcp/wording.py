@@ -14,6 +14,7 @@ _ARGUMENTS = {
     "weights": ("weights", "changes"),
     "condition": ("conditions",),
     "direction": ("directions",),
+    "facet": ("facets",),
     "from": ("products", "path"),
     "member": ("memberships",),
     "order": ("attributes",),
@@ -48,6 +49,7 @@ PHRASES = {
     r"Give a sheet with --from FILE \(- for stdin\)": "Give products or a path",
     r" Give them in a file, or run weighup decide at a terminal\.": "",
     r" Fixed bounds \(--bounds\) prevent this.*": "",
+    r"as in: weighup recommend": "in text, such as",
     r"^`offers` is": "rank_offers is",
 }
 _PHRASES = [(re.compile(pattern), said) for pattern, said in PHRASES.items()]

@@ -13,7 +13,7 @@ from weighup.products.catalog import CatalogProduct, StoredSpec, Variant, digits
 from weighup.values.text import fold
 
 # An index of another version is rebuilt. Raise it with any change to the documents or their terms.
-VERSION = 2
+VERSION = 3
 
 # `thing` is the name without "for iPhone 6" or "with Case", and `noun` the last word of that.
 PHRASED = ("name", "thing", "brand", "category", "specs", "description")
@@ -112,7 +112,9 @@ def documents(product: CatalogProduct, now: int) -> Iterator[dict[str, Any]]:
             "specs": " ".join(
                 [*(one.terms for one in specs), terms.terms(f"{tags} {own} {variant.mpn or ''}")]
             ),
-            "words": " ".join([words, terms.words(own), *(one.words for one in specs)]),
+            # No shopper's typo may be corrected to the name of something unannounced.
+            "words": " ".join([words, terms.words(own), *(one.words for one in specs)])
+            * (variant.status != "draft"),
             "codes": " ".join(
                 [
                     terms.codes(f"{product.name} {own} {variant.mpn or ''} {variant.sku or ''}"),

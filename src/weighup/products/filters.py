@@ -16,7 +16,7 @@ from weighup.products.columns import Column
 from weighup.products.conditions import Condition, listed_values, parse_where, text_matches
 from weighup.products.documents import exact_keys, figure_key, label, label_value, rung
 from weighup.products.measures import Reading
-from weighup.products.query import Among, Between, Either, Every, Node, Words
+from weighup.products.query import Among, Between, Either, Every, Holding, Node, Words
 from weighup.products.subjects import Scope, Subject, subject_named
 from weighup.products.where import read_value
 from weighup.values.money import SHARED_SIGNS, settle_sign
@@ -78,7 +78,7 @@ def _filter(condition: Condition, scope: Scope, currency: str | None, find_rates
             subject = Subject("quantity", [SpecColumn("quantity", "quantity", "count")])
             return _figures(condition, subject, scope, lambda *_: "quantity")
         case "name" | "description" | "id":
-            return _words(condition, subject.name, scope)
+            return _words(condition, subject.name)
     if all(column.kind == "text" for column in subject.columns):
         return _text(condition, subject, scope)
     if "~" in condition.operator:
@@ -118,7 +118,7 @@ def _text(condition: Condition, subject: Subject, scope: Scope) -> Filter:
     return _opposite(condition, Filter(passes, Among("labels", labels), str(_positive(condition))))
 
 
-def _words(condition: Condition, name: str, scope: Scope) -> Filter:
+def _words(condition: Condition, name: str) -> Filter:
     if condition.operator[0] in "<>":
         raise BadInput("bad_condition.words", text=str(condition), name=condition.name)
     listed = [one.strip() for one in condition.value.replace("|", ",").split(",") if one.strip()]
@@ -127,9 +127,7 @@ def _words(condition: Condition, name: str, scope: Scope) -> Filter:
     for one in listed:
         stems = [fold(one)] if name == "id" else terms.terms(one).split()
         if "~" in condition.operator and len(stems) == 1:
-            ways.append(
-                Among(field, [term for term, _ in scope.lexicon.starting(field, "") if stems[0] in term])
-            )
+            ways.append(Holding(field, stems[0]))
         elif stems:
             ways.append(Among(field, [*exact_keys(one)]) if name == "id" else Words(field, stems))
     passes = Either(ways)

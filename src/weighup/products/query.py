@@ -23,6 +23,18 @@ class Among:
 
 
 @dataclass(frozen=True, slots=True)
+class Holding:
+    """Any term that has this text within it."""
+
+    field: str
+    text: str
+    at_end: bool = False
+
+    def is_in(self, term: str) -> bool:
+        return term.endswith(self.text) if self.at_end else self.text in term
+
+
+@dataclass(frozen=True, slots=True)
 class Between:
     """A figure within closed bounds. With none, any figure."""
 
@@ -36,6 +48,12 @@ class Listed:
     """These products, by number, each whole or in the variant at one place."""
 
     places: Collection[tuple[int, int | None]]
+
+    def by_place(self) -> dict[int | None, list[int]]:
+        numbers: dict[int | None, list[int]] = {}
+        for number, place in self.places:
+            numbers.setdefault(place, []).append(number)
+        return numbers
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +87,7 @@ class Worth:
     score: float = 0
 
 
-Node = Words | Among | Between | Listed | Every | Either | AtLeast | Worth
+Node = Words | Among | Holding | Between | Listed | Every | Either | AtLeast | Worth
 _Kept = TypeVar("_Kept")
 
 
@@ -83,7 +101,7 @@ class Lexicon(Protocol):
     def starting(
         self, field: str, prefix: str, limit: int | None = None, within: Node | None = None
     ) -> list[tuple[str, int]]:
-        """Terms with their frequencies, the commonest first."""
+        """Terms with their frequencies, the commonest first. Not of a field whose terms have an order."""
 
     def lacks(self, node: Node) -> bool:
         """Whether any variant at all fails it."""
@@ -102,6 +120,9 @@ def holds(node: Node, document: Mapping[str, Any]) -> bool:
         case Among():
             own = document[node.field]
             return not {*(own.split() if isinstance(own, str) else own)}.isdisjoint(node.values)
+        case Holding():
+            own = document[node.field]
+            return any(map(node.is_in, own.split() if isinstance(own, str) else own))
         case Between():
             figure = document["figures"].get(node.key)
             low, high = (figure if end is None else end for end in (node.low, node.high))

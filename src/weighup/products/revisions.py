@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from operator import is_
 from typing import Any, NamedTuple
 
 from weighup.products.catalog import CatalogProduct, Pricing, Stock, StoredSpec, Variant
@@ -78,6 +79,22 @@ def revised(
 
     variants = {key: listed.get(key) or unlisted(one) for key, one in before.items()}
     return factored(new, [*variants.values(), *added])
+
+
+def with_newer_stock(old: CatalogProduct, new: CatalogProduct) -> CatalogProduct:
+    """Last night's export must not put back in stock what sold out this morning."""
+    stored = {one.id: one.stock for one in old.variants if one.stock.state}
+
+    def newer(variant: Variant) -> Variant:
+        stock = stored.get(variant.id)
+        return (
+            replace(variant, stock=stock)
+            if stock and variant.stock.at and (stock.at or 0) > variant.stock.at
+            else variant
+        )
+
+    variants = [*map(newer, new.variants)]
+    return new if all(map(is_, variants, new.variants)) else new.with_variants(variants)
 
 
 def _with_options(variant: Variant, names: Iterable[str]) -> Variant:

@@ -88,6 +88,7 @@ class Chart:
     title: str
     series: Sequence[str]
     bars: Sequence[tuple[str, Sequence[float]]]
+    totals: Sequence[float]  # the parts are rounded, and need not add up to these
 
 
 @dataclass(frozen=True, slots=True)

@@ -213,7 +213,12 @@ def _chart(matrix: ComparisonMatrix, speak: Speak) -> Chart:
         for product, cells in zip(matrix.products[:_MOST_SIDE_BY_SIDE], matrix.cells, strict=False)
         if product.total_score is not None
     ]
-    return Chart(speak("chart"), series, bars)
+    return Chart(
+        speak("chart"),
+        series,
+        bars,
+        [one.total_score for one in matrix.products if one.total_score is not None][: len(bars)],
+    )
 
 
 def _footnotes(result: CompareResult, speak: Speak) -> Iterator[str]:

@@ -114,11 +114,11 @@ def _chart(chart: Chart) -> Iterator[str]:
     for index, name in enumerate(chart.series):
         yield f'<li><svg {size} aria-hidden="true"><rect class="s{index}" {size}/></svg>{_text(name)}</li>'
     yield '</ul><div class="bars">'
-    for label, parts in chart.bars:
+    for (label, parts), total in zip(chart.bars, chart.totals, strict=True):
         named = list(zip(chart.series, parts, strict=True))
         described = _text(", ".join(f"{name} {part:.1f}" for name, part in named))
         bar = f'<svg role="img" aria-label="{described}">{"".join(_segments(named))}</svg>'
-        yield f'<span>{_text(label)}</span>{bar}<span class="strong number">{sum(parts):.1f}</span>'
+        yield f'<span>{_text(label)}</span>{bar}<span class="strong number">{total:.1f}</span>'
     yield "</div>"
 
 

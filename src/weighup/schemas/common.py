@@ -1,13 +1,19 @@
 """What the requests and results of all jobs share."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, TypeVar
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
 from weighup.errors import BadInput
 from weighup.messages import Message, say
 from weighup.products.attributes import Group, Priority
+
+# Far enough from the calendar's ends for any sum of days.
+Moment = Annotated[
+    AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), le=datetime(9000, 1, 1, tzinfo=UTC))
+]
 
 
 class Model(BaseModel):
@@ -58,7 +64,7 @@ class PageFile(Model):
     content: bytes | str | None = Field(default=None, repr=False)
     url: str | None = None
     encoding: str | None = None
-    saved_at: AwareDatetime | None = None
+    saved_at: Moment | None = None
     modified_at: AwareDatetime | None = Field(
         default=None, description="The file's; an archive's own time outranks it."
     )

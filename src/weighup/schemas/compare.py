@@ -26,7 +26,9 @@ class CompareRequest(Model):
     attributes: dict[str, AttributeChanges] = {}
     bounds: dict[str, tuple[str, str]] = {}
     where: list[str] = []
-    top: int | None = Field(default=None, ge=0, description="How many products to return; 0 for all.")
+    top: int | None = Field(
+        default=None, ge=0, le=10**9, description="How many products to return; 0 for all."
+    )
     prices: dict[str, str] = Field(
         default={}, description="By id, in place of the catalog's; empty for none."
     )

@@ -4,11 +4,11 @@ import io
 from datetime import datetime
 from typing import Literal
 
-from pydantic import AwareDatetime, Field, InstanceOf
+from pydantic import Field, InstanceOf
 
 from weighup.products.catalog import StockState, Subscription
 from weighup.schemas.catalog import ShowResult
-from weighup.schemas.common import ColumnReport, Model, Note
+from weighup.schemas.common import ColumnReport, Model, Moment, Note
 
 ImportKind = Literal["products", "update", "restore", "fits", "baskets"]
 
@@ -100,9 +100,9 @@ class StockItem(Model):
     id: str = Field(pattern=r"\S", max_length=1000, description="A variant's id, SKU or GTIN; or feed:id.")
     quantity: int | None = Field(default=None, ge=-(10**9), le=10**9)
     stock_state: StockState | None = None
-    stock_at: AwareDatetime | None = Field(
+    stock_at: Moment | None = Field(
         default=None,
-        description="When it was counted; now by default. An older count than the stored one is ignored.",
+        description="When it was counted, to the second; now by default. An older count is ignored.",
     )
 
 

@@ -87,7 +87,7 @@ class OffersRequest(BuyerTerms):
     shipping: dict[str, str] = Field(default={}, description="By shop or by offer id.")
     history: TableFile | None = None
     save: bool = True
-    top: int = Field(default=20, ge=0, description="How many entries each list holds; 0 for all.")
+    top: int = Field(default=20, ge=0, le=10**9, description="How many entries each list holds; 0 for all.")
 
     @property
     def is_live(self) -> bool:

@@ -45,7 +45,7 @@ class StayRequest(Model):
     allow: list[Literal["L4", "L5"]] = []
     currency: str | None = None
     rates: ExchangeRates = {}
-    top: int = Field(default=20, ge=0, description="How many entries each list holds; 0 for all.")
+    top: int = Field(default=20, ge=0, le=10**9, description="How many entries each list holds; 0 for all.")
 
 
 class RateRow(Model):

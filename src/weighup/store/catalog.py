@@ -1,8 +1,8 @@
-"""The catalog: `catalog.db` and its index, and the keeping of the two in step."""
+"""The catalog: its database and its index, and the keeping of the two in step."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -10,16 +10,18 @@ from pathlib import Path
 import apsw
 
 from weighup.errors import WeighupError
-from weighup.products.catalog import CatalogProduct
-from weighup.store.index import Checkpoint, Index, is_failure, write_index
-from weighup.store.migrations import CATALOG, migrate
+from weighup.store.index import Batch, Checkpoint, Engine, Index
+from weighup.store.migrations import CATALOG
 from weighup.store.products import Products
 from weighup.store.relations import Relations
+from weighup.store.sql import Database
+from weighup.store.sqlite import open_sqlite
+from weighup.store.stores import Cluster, Stores
+from weighup.store.tantivy_index import Tantivy, TantivyIndex
 
 # A stage's name, how much of it is done, and how much there is.
 Progress = Callable[[str, int, int], None]
 
-_BUSY_MS = 5000
 _LONGEST_WAIT = 3600
 
 
@@ -30,94 +32,101 @@ class View:
 
 
 class Catalog:
-    def __init__(self, db: apsw.Connection, home: Path | None, progress: Progress) -> None:
+    def __init__(self, db: Database, engine: Engine, stores: Stores | None, progress: Progress) -> None:
         self.products, self.relations = Products(db), Relations(db)
-        self._db, self._home, self._progress = db, home, progress
-        self._folder = home and home / "index"
+        self._db, self._engine, self._stores, self._progress = db, engine, stores, progress
         self._index: Index | None = None
 
     @property
     def exists(self) -> bool:
-        return self._home is not None
+        return self._stores is not None
 
     @property
     def index(self) -> Index:
         """As it was last opened."""
-        return self._index or Index(None)
+        return self._index or TantivyIndex(None)
 
     @contextmanager
     def view(self, now: int) -> Iterator[View]:
         """Never waits. An index that is behind is mended here, unless a writer is at work, who will do it."""
         with self.failures_named():
-            if self._home and not self._is_in_step(now):
-                self._index = Index(self._folder)
-                if not self._is_in_step(now):
-                    with self._lock(wait=False) as is_held:
-                        if is_held:
-                            self.try_to_catch_up(now)
-            self._index = self._index or Index(None)
             with self.products.snapshot():
-                yield View(self._index, not self._home or self._is_in_step(now))
+                if not self.exists or self._is_in_step(now):
+                    yield View(self.index, True)
+                    return
+            self.open_index()
+            if not self._is_in_step(now):
+                with self._db.writers_lock() as is_held:
+                    if is_held:
+                        self.try_to_catch_up(now)
+            with self.products.snapshot():
+                yield View(self.index, self._is_in_step(now))
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One writer at a time, from before its transaction until the index has followed."""
-        with self.failures_named(), self._lock(wait=True):
-            self._db.pragma("cache_size", -32_000)
+        with self.failures_named(), waited_for(self._db, self._progress):
             # A catalog put back from a backup must not outgrow its index, which would then seem just behind.
-            if (
-                self._folder
-                and (at := Index(self._folder).checkpoint)
-                and at.seq > self.products.version()[1]
-            ):
-                self.catch_up(at.priced_at)
+            with self._unless_the_index_fails():
+                if (at := self.open_index().checkpoint) and at.seq > self.products.version()[1]:
+                    self.catch_up(at.priced_at)
             yield
-            with suppress(apsw.Error):  # all is committed by now, and this only gives back space
-                self._db.execute("PRAGMA busy_timeout = 100; PRAGMA wal_checkpoint(truncate)").fetchall()
-            self._db.set_busy_timeout(_BUSY_MS)
+            self._db.tidy()
 
     def try_to_catch_up(self, now: int, afresh: bool = False) -> str | None:
         """What went wrong, if anything. The products are safe, and the next search tries again."""
-        try:
+        with self._unless_the_index_fails() as reasons:
             self.catch_up(now, afresh)
-        except BaseException as error:
-            if not is_failure(error):
-                raise
-            return str(error)[:200]
-        return None
+        return next(iter(reasons), None)
 
     def catch_up(self, now: int, afresh: bool = False) -> None:
         """For the holder of the lock."""
-        if self._folder is None:
+        at = self.open_index().checkpoint
+        if not self.exists or (self._is_in_step(now) and not afresh):
             return
-        self._index = Index(self._folder)
-        if self._is_in_step(now) and not afresh:
-            return
-        (identity, seq), at = self.products.version(), self._index.checkpoint
+        identity, seq = self.products.version()
         at = None if afresh or at is None or at.catalog != identity or at.seq > seq else at
         repriced = self.products.repriced(at.priced_at, now) if at else []
         total = self.products.count_changed(at.seq if at else 0) + len(repriced)
 
-        def batches() -> Iterator[tuple[Sequence[int], dict[int, CatalogProduct]]]:
+        def batches() -> Iterator[Batch]:
             done, more = 0, (repriced[start : start + 500] for start in range(0, len(repriced), 500))
             for numbers in chain(self.products.changed(at.seq if at else 0), more):
                 yield numbers, self.products.load(numbers)
                 self._progress("indexing", done := done + len(numbers), total)
 
-        self._db.release_memory()
-        write_index(self._folder, batches(), Checkpoint(identity, seq, now), afresh=at is None)
-        self._index = Index(self._folder)
+        if total > 10_000:
+            self._db.tidy()
+        self._engine.write(batches(), Checkpoint(identity, seq, now), afresh=at is None)
+        self.open_index()
 
     @contextmanager
     def failures_named(self) -> Iterator[None]:
         try:
             yield
         except apsw.Error as error:
-            raise _failure(self._home or Path(), error) from None
+            raise _failure(self._stores if isinstance(self._stores, Path) else Path(), error) from None
         except BaseException as error:
-            if isinstance(error, OSError) or not is_failure(error):
+            if isinstance(error, OSError) or (reason := self._engine.failure(error)) is None:
                 raise
-            raise WeighupError("index_failed", folder=str(self._folder), reason=str(error)[:200]) from error
+            self._index = None  # it may have been replaced or deleted
+            if isinstance(error, WeighupError):
+                raise
+            raise WeighupError("index_failed", folder=str(self._engine), reason=reason) from error
+
+    @contextmanager
+    def _unless_the_index_fails(self) -> Iterator[list[str]]:
+        reasons: list[str] = []
+        try:
+            yield reasons
+        except BaseException as error:
+            if (reason := self._engine.failure(error)) is None:
+                raise
+            reasons.append(reason)
+
+    def open_index(self) -> Index:
+        self._index = self._engine.open(self.products.version()[0])
+        return self._index
 
     def _is_in_step(self, now: int) -> bool:
         at = self._index and self._index.checkpoint
@@ -125,28 +134,19 @@ class Catalog:
             at and at[:2] == self.products.version() and not self.products.repriced(at.priced_at, now)
         )
 
-    @contextmanager
-    def _lock(self, wait: bool) -> Iterator[bool]:
-        """An empty database's lock: it works on every system, and dies with its process."""
-        if self._home is None:
-            yield True
-            return
-        with closing(apsw.Connection(str(self._home / "catalog.lock"))) as lock:
-            deadline = time.monotonic() + _LONGEST_WAIT
-            while not (is_held := _take(lock)) and wait:
-                if time.monotonic() > deadline:
-                    raise WeighupError("catalog_busy")
-                self._progress("waiting", 0, 1)
-                time.sleep(0.1)
-            yield is_held
 
-
-def _take(lock: apsw.Connection) -> bool:
-    try:
-        lock.execute("PRAGMA journal_mode = off; BEGIN IMMEDIATE").fetchall()
-    except (apsw.BusyError, apsw.ReadOnlyError):
-        return False
-    return True
+@contextmanager
+def waited_for(db: Database, progress: Progress) -> Iterator[None]:
+    """The writers' lock."""
+    deadline = time.monotonic() + _LONGEST_WAIT
+    while time.monotonic() < deadline:
+        with db.writers_lock() as is_held:
+            if is_held:
+                yield
+                return
+        progress("waiting", 0, 1)
+        time.sleep(0.1)
+    raise WeighupError("catalog_busy")
 
 
 def _failure(home: Path, error: Exception) -> WeighupError:
@@ -155,32 +155,17 @@ def _failure(home: Path, error: Exception) -> WeighupError:
 
 
 @contextmanager
-def open_catalog(home: Path, progress: Progress, create: bool = False) -> Iterator[Catalog]:
-    """Unless it is to be created, one that does not exist opens empty, and leaves no trace."""
-    path = home / "catalog.db"
-    try:
-        if create and not path.exists():
-            home.mkdir(parents=True, exist_ok=True)
-            path.touch(0o600)  # it holds costs, and addresses with keys in them
-        exists = path.exists()
-        db = apsw.Connection(str(path) if exists else "")
-    except (apsw.Error, OSError) as error:
-        raise _failure(home, error) from None
-    with closing(db):
-        catalog = Catalog(db, home if exists else None, progress)
-        with catalog.failures_named():
-            db.set_busy_timeout(_BUSY_MS)
-            migrate(db, CATALOG, str(path))
-            _use_wal(db)
-        yield catalog
+def open_catalog(stores: Stores, progress: Progress, create: bool = False) -> Iterator[Catalog]:
+    """Unless it is to be created, one that is not in the data folder opens empty, and leaves no trace."""
+    if isinstance(stores, Cluster):
+        from weighup.store.opensearch_index import OpenSearch
 
-
-def _use_wal(db: apsw.Connection) -> None:
-    """Changing the mode does not wait its turn as other statements do."""
-    for _ in range(50):
+        yield Catalog(stores.database("catalog"), OpenSearch(stores.search_url), stores, progress)
+        return
+    with ExitStack() as stack:
         try:
-            db.pragma("journal_mode", "wal")
-            return
-        except apsw.BusyError:
-            time.sleep(0.05)
-    db.pragma("journal_mode", "wal")
+            home = stores if create or (stores / "catalog.db").exists() else None
+            db = stack.enter_context(open_sqlite(home and home / "catalog.db", CATALOG))
+        except (apsw.Error, OSError) as error:
+            raise _failure(stores, error) from None
+        yield Catalog(db, Tantivy(home and home / "index"), home, progress)

@@ -1,19 +1,18 @@
-"""What a visitor of the web page has dropped, collected or typed, kept in `state.db` for a day."""
+"""What a visitor has dropped, collected or typed, or an agent was answered, kept for a day."""
 
 import secrets
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
-
-import apsw
+from typing import Literal, NamedTuple
 
 from weighup.formats.limits import MEGABYTE
+from weighup.store.sql import Database, Row
 
-Kind = Literal["file", "tab", "form", "sheet"]
+Kind = Literal["file", "tab", "form", "sheet", "result"]
 
 KEPT_HOURS = 24
 _ROOM = 1000 * MEGABYTE  # for all the visitors of one token
 _FIELDS = "key, kind, name, url, saved_at"
-_OWN = "visitor = ? AND token = ? AND expires_at > unixepoch()"
+_OWN = "visitor = ?1 AND token = ?2 AND expires_at > unixepoch()"
 
 
 class Paper(NamedTuple):
@@ -28,7 +27,7 @@ class Paper(NamedTuple):
 class Desk:
     """One visitor's. It has no way to another's."""
 
-    _db: apsw.Connection
+    _db: Database
     _visitor: bytes
     _token: int
 
@@ -38,40 +37,40 @@ class Desk:
         """Its key. The oldest papers make room for it."""
         key = secrets.token_urlsafe(12)
         row = (key, self._visitor, self._token, kind, name, url, saved_at, len(content), content)
+        sql = f"""
+            INSERT INTO papers (key, visitor, token, kind, name, url, saved_at, expires_at, size, content)
+            VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, unixepoch() + {KEPT_HOURS * 3600}, ?8, ?9)
+        """
         oldest = """
-            DELETE FROM papers WHERE key IN (
-                SELECT key FROM (
-                    SELECT key, sum(size) OVER (ORDER BY expires_at DESC, rowid DESC) AS filled
+            DELETE FROM papers WHERE number IN (
+                SELECT number FROM (
+                    SELECT number, sum(size) OVER (ORDER BY number DESC) AS filled
                     FROM papers WHERE token = ?1
-                ) WHERE filled > ?2
+                ) AS newest WHERE filled > ?2
             )
         """
-        with self._db:
-            self._db.execute(
-                f"INSERT INTO papers VALUES (?, ?, ?, ?, ?, ?, ?, unixepoch() + {KEPT_HOURS * 3600}, ?, ?)",
-                row,
-            )
-            [(filled,)] = self._db.execute("SELECT total(size) FROM papers WHERE token = ?", (self._token,))
-            if isinstance(filled, float) and filled > _ROOM:
-                self._db.execute(oldest, (self._token, _ROOM))
+        with self._db.transaction():
+            self._db.change(sql, *row)
+            if self._db.rows("SELECT sum(size) FROM papers WHERE token = ?1", self._token)[0][0] > _ROOM:
+                self._db.change(oldest, self._token, _ROOM)
         return key
 
     def paper(self, key: str) -> Paper | None:
-        return next(map(Paper._make, self._rows(_FIELDS, "key = ?", key)), None)
+        return next(map(Paper._make, self._rows(_FIELDS, "key = ?3", key)), None)
 
     def tabs(self) -> list[Paper]:
-        return [*map(Paper._make, self._rows(_FIELDS, "kind = ? ORDER BY rowid", "tab"))]
+        return [*map(Paper._make, self._rows(_FIELDS, "kind = ?3 ORDER BY number", "tab"))]
 
     def content(self, key: str) -> bytes | None:
-        return next((row[0] for row in self._rows("content", "key = ?", key)), None)
+        return next((row[0] for row in self._rows("content", "key = ?3", key)), None)
 
     def discard(self, key: str, kind: Kind) -> None:
-        sql = f"DELETE FROM papers WHERE {_OWN} AND key = ? AND kind = ?"
-        self._db.execute(sql, (self._visitor, self._token, key, kind))
+        sql = f"DELETE FROM papers WHERE {_OWN} AND key = ?3 AND kind = ?4"
+        self._db.change(sql, self._visitor, self._token, key, kind)
 
     def clear(self) -> None:
-        self._db.execute("DELETE FROM papers WHERE visitor = ?", (self._visitor,))
+        self._db.change("DELETE FROM papers WHERE visitor = ?1", self._visitor)
 
-    def _rows(self, fields: str, condition: str, given: str) -> list[Any]:
+    def _rows(self, fields: str, condition: str, given: str) -> list[Row]:
         sql = f"SELECT {fields} FROM papers WHERE {_OWN} AND {condition}"
-        return self._db.execute(sql, (self._visitor, self._token, given)).fetchall()
+        return self._db.rows(sql, self._visitor, self._token, given)

@@ -1,10 +1,7 @@
-"""Numbered changes to a database's schema. A released one is never edited: add the next."""
+"""Numbered changes to a database's schema. A released one is never edited: add the next.
 
-from collections.abc import Sequence
-
-import apsw
-
-from weighup.errors import WeighupError
+They are also PostgreSQL's, so each must keep to what `store/sql.py` allows.
+"""
 
 STATE = (
     """
@@ -72,7 +69,8 @@ STATE = (
     ) STRICT;
 
     CREATE TABLE papers (
-        key        TEXT    NOT NULL PRIMARY KEY,
+        number     INTEGER PRIMARY KEY AUTOINCREMENT,
+        key        TEXT    NOT NULL UNIQUE,
         visitor    BLOB    NOT NULL,  -- the hash of a cookie
         token      INTEGER NOT NULL,  -- 0 for none
         kind       TEXT    NOT NULL,
@@ -104,7 +102,8 @@ CATALOG = (
     ) STRICT;
 
     CREATE TABLE subscriptions (
-        url       TEXT    PRIMARY KEY,
+        number    INTEGER PRIMARY KEY AUTOINCREMENT,
+        url       TEXT    NOT NULL UNIQUE,
         feed      TEXT,
         options   TEXT    NOT NULL,  -- JSON
         is_update INTEGER NOT NULL
@@ -132,7 +131,7 @@ CATALOG = (
         description TEXT    NOT NULL,
         UNIQUE (id, feed)
     ) STRICT;
-    CREATE INDEX products_by_alias ON products (alias) WHERE alias NOT NULL;
+    CREATE INDEX products_by_alias ON products (alias) WHERE alias IS NOT NULL;
 
     CREATE TABLE variants (
         product      INTEGER NOT NULL,
@@ -158,18 +157,19 @@ CATALOG = (
         PRIMARY KEY (product, place),
         UNIQUE (id, feed)
     ) STRICT, WITHOUT ROWID;
-    CREATE INDEX variants_by_sku ON variants (sku) WHERE sku NOT NULL;
-    CREATE INDEX variants_by_gtin ON variants (gtin) WHERE gtin NOT NULL;
-    CREATE INDEX variants_by_mpn ON variants (mpn) WHERE mpn NOT NULL;
-    CREATE INDEX variants_by_alias ON variants (alias) WHERE alias NOT NULL;
-    CREATE INDEX sales_by_start ON variants (sale_from) WHERE sale_from NOT NULL;
-    CREATE INDEX sales_by_end ON variants (sale_until) WHERE sale_until NOT NULL;
+    CREATE INDEX variants_by_sku ON variants (folded(sku)) WHERE sku IS NOT NULL;
+    CREATE INDEX variants_by_gtin ON variants (gtin) WHERE gtin IS NOT NULL;
+    CREATE INDEX variants_by_mpn ON variants (folded(mpn)) WHERE mpn IS NOT NULL;
+    CREATE INDEX variants_by_alias ON variants (alias) WHERE alias IS NOT NULL;
+    CREATE INDEX sales_by_start ON variants (sale_from) WHERE sale_from IS NOT NULL;
+    CREATE INDEX sales_by_end ON variants (sale_until) WHERE sale_until IS NOT NULL;
 
     -- The latest change of each product that there ever was.
     CREATE TABLE changes (seq INTEGER PRIMARY KEY AUTOINCREMENT, product INTEGER NOT NULL UNIQUE) STRICT;
     """,
     """
-    CREATE INDEX stock_by_age ON variants (feed, stock_at) WHERE status = 'active' AND stock_state NOT NULL;
+    CREATE INDEX stock_by_age ON variants (feed, stock_at)
+    WHERE status = 'active' AND stock_state IS NOT NULL;
 
     CREATE TABLE relation_sets (
         number      INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -185,40 +185,25 @@ CATALOG = (
         other    TEXT    NOT NULL COLLATE NOCASE,
         relation TEXT    NOT NULL,
         source   INTEGER NOT NULL,
-        PRIMARY KEY (one, other, relation, source)
+        PRIMARY KEY (folded(one), folded(other), relation, source)
     ) STRICT, WITHOUT ROWID;
-    CREATE INDEX fits_by_other ON fits (other);
+    CREATE INDEX fits_by_other ON fits (folded(other));
 
     CREATE TABLE fit_words (
         word   TEXT    NOT NULL,
         name   TEXT    NOT NULL COLLATE NOCASE,
         source INTEGER NOT NULL,
-        PRIMARY KEY (word, name, source)
+        PRIMARY KEY (word, folded(name), source)
     ) STRICT, WITHOUT ROWID;
 
     CREATE TABLE baskets (
         source INTEGER NOT NULL,
         basket TEXT    NOT NULL,
         item   TEXT    NOT NULL COLLATE NOCASE,
-        PRIMARY KEY (source, basket, item)
+        PRIMARY KEY (source, basket, folded(item))
     ) STRICT, WITHOUT ROWID;
-    CREATE INDEX baskets_by_item ON baskets (item);
+    CREATE INDEX baskets_by_item ON baskets (folded(item));
     """,
 )
 
-
-def migrate(db: apsw.Connection, steps: Sequence[str], file: str) -> None:
-    if (version := db.pragma("user_version")) == len(steps):
-        return
-    if version > len(steps):  # before a lock is asked for, which the newer program may hold
-        raise WeighupError("store_too_new", file=file)
-    db.execute("BEGIN IMMEDIATE")  # two processes may open a new file at once
-    try:
-        if (version := db.pragma("user_version")) > len(steps):
-            raise WeighupError("store_too_new", file=file)
-        for step in steps[version:]:
-            db.execute(step)
-        db.execute(f"PRAGMA user_version = {len(steps)}; COMMIT")
-    finally:
-        if db.in_transaction:
-            db.execute("ROLLBACK")
+PARTS = {"catalog": CATALOG, "state": STATE}

@@ -2,15 +2,11 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
-
-import apsw
 
 from weighup.errors import BadInput
 from weighup.formats import limits
 from weighup.products.catalog import CatalogProduct, Pricing, SpecColumn, Stock, StoredSpec, Variant, gtin_key
-
-Row = tuple[Any, ...]
+from weighup.store.sql import Database, Row
 
 _json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
@@ -18,14 +14,14 @@ _json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circul
 class SpecColumns:
     """A spec is stored with the number of its column, which says once what a million specs have in common."""
 
-    def __init__(self, db: apsw.Connection) -> None:
+    def __init__(self, db: Database) -> None:
         self._db = db
         self._columns: dict[int, SpecColumn] = {}
         self._numbers: dict[int, dict[SpecColumn, int]] = {}  # by feed
 
     def by_feed(self) -> Mapping[int, Iterable[SpecColumn]]:
-        sql = "SELECT * FROM spec_columns WHERE number > ? ORDER BY number"
-        rows: Iterable[Row] = self._db.execute(sql, (next(reversed(self._columns), 0),))
+        sql = "SELECT * FROM spec_columns WHERE number > ?1 ORDER BY number"
+        rows = self._db.rows(sql, next(reversed(self._columns), 0))
         for number, feed, name, attribute, kind, unit, written, assumed in rows:
             self._keep(number, feed, SpecColumn(name, attribute, kind, unit, written, bool(assumed)))
         return self._numbers
@@ -50,9 +46,13 @@ class SpecColumns:
     def _add(self, feed: int, column: SpecColumn) -> int:
         if len(self._numbers[feed]) >= limits.SPEC_NAMES:
             raise BadInput("too_large.spec_names", limit=limits.SPEC_NAMES)
-        self._db.execute("INSERT INTO spec_columns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", (feed, *column))
-        self._keep(number := self._db.last_insert_rowid(), feed, column)
-        return number
+        sql = """
+            INSERT INTO spec_columns (feed, name, attribute, kind, unit, written, assumed)
+            VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) RETURNING number
+        """
+        [(number,)] = self._db.rows(sql, feed, *column)
+        self._keep(number, feed, column)
+        return int(number)
 
     def _keep(self, number: int, feed: int, column: SpecColumn) -> None:
         self._columns[number], self._numbers.setdefault(feed, {})[column] = column, number

@@ -6,24 +6,22 @@ from contextlib import contextmanager
 from itertools import groupby
 from typing import Any, NamedTuple
 
-import apsw
-
 from weighup.errors import BadInput, suggest
 from weighup.products.catalog import CatalogProduct, Feed, SpecColumn, Subscription, gtin_key
-from weighup.store.product_rows import Row, SpecColumns, product_of, product_row, variant_rows
+from weighup.store.product_rows import SpecColumns, product_of, product_row, variant_rows
+from weighup.store.sql import Database
 
 Numbered = dict[int, CatalogProduct]
 
-_EACH = "(SELECT value FROM json_each(?))"
 # From the most telling kind of code to the least.
 _BY_CODE = """
     SELECT 0, number, NULL, feed FROM products WHERE id = ?1
     UNION ALL SELECT 0, product, place, feed FROM variants WHERE id = ?1
-    UNION ALL SELECT 1, product, place, feed FROM variants WHERE sku = ?1 AND sku NOT NULL
+    UNION ALL SELECT 1, product, place, feed FROM variants WHERE folded(sku) = folded(?1) AND sku IS NOT NULL
     UNION ALL SELECT 2, number, NULL, feed FROM products WHERE alias = ?1
     UNION ALL SELECT 2, product, place, feed FROM variants WHERE alias = ?1
     UNION ALL SELECT 3, product, place, feed FROM variants WHERE gtin = ?2
-    UNION ALL SELECT 4, product, place, feed FROM variants WHERE mpn = ?1
+    UNION ALL SELECT 4, product, place, feed FROM variants WHERE folded(mpn) = folded(?1) AND mpn IS NOT NULL
 """
 _RANKS: dict[str | None, int] = {"sku": 1, "gtin": 3, "mpn": 4}
 
@@ -42,48 +40,46 @@ class FeedSize(NamedTuple):
 
 
 class Products:
-    def __init__(self, db: apsw.Connection) -> None:
+    def __init__(self, db: Database) -> None:
         self._db, self._columns = db, SpecColumns(db)
         self._feed_names: dict[int, str] = {}
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """What is read within is of one moment, whatever an import commits meanwhile."""
-        with self._db:
+        with self._db.snapshot():
             yield
 
     @contextmanager
     def transaction(self, keep: bool = True) -> Iterator[None]:
-        self._db.execute("BEGIN IMMEDIATE")
         try:
-            self._db.execute(
-                "DROP TABLE IF EXISTS temp.listed; CREATE TEMP TABLE listed (number INTEGER PRIMARY KEY)"
-            )
-            self._columns.by_feed()
-            yield
-            self._db.execute("COMMIT" if keep else "ROLLBACK")
+            with self._db.transaction(keep):
+                self._db.scratch("listed", "number INTEGER PRIMARY KEY")
+                self._columns.by_feed()
+                yield
         finally:
-            if self._db.in_transaction:
-                self._db.execute("ROLLBACK")
             self._columns.forget()
             self._feed_names.clear()
 
     def version(self) -> tuple[str, int]:
         """Which catalog this is, and the number of its latest change."""
-        [(identity, seq)] = self._rows(
+        [(identity, seq)] = self._db.rows(
             "SELECT identity, (SELECT coalesce(max(seq), 0) FROM changes) FROM catalog"
         )
         return identity, seq
 
     def changed(self, after: int) -> Iterator[list[int]]:
         """The products changed since then, deleted ones too, in batches."""
-        sql = "SELECT seq, product FROM changes WHERE seq > ? ORDER BY seq LIMIT 500"
-        while rows := self._rows(sql, after):
+        sql = "SELECT seq, product FROM changes WHERE seq > ?1 ORDER BY seq LIMIT 500"
+        while rows := self._db.rows(sql, after):
             yield [product for _, product in rows]
             after = rows[-1][0]
 
+    def count_variants(self) -> int:
+        return int(self._db.rows("SELECT count(*) FROM variants")[0][0])
+
     def count_changed(self, after: int) -> int:
-        return int(self._rows("SELECT count(*) FROM changes WHERE seq > ?", after)[0][0])
+        return int(self._db.rows("SELECT count(*) FROM changes WHERE seq > ?1", after)[0][0])
 
     def repriced(self, one: int, other: int) -> list[int]:
         """The products of which a sale begins or ends between two times."""
@@ -91,22 +87,23 @@ class Products:
             SELECT product FROM variants WHERE sale_from > ?1 AND sale_from <= ?2
             UNION SELECT product FROM variants WHERE sale_until > ?1 AND sale_until <= ?2
         """
-        return [number for (number,) in self._rows(sql, *sorted((one, other)))]
+        return [number for (number,) in self._db.rows(sql, *sorted((one, other)))]
 
     def spec_columns(self) -> dict[str, list[SpecColumn]]:
         """By feed."""
         columns = self._columns.by_feed()
         return {
-            name: [*columns.get(number, ())] for number, name in self._rows("SELECT number, name FROM feeds")
+            name: [*columns.get(number, ())]
+            for number, name in self._db.rows("SELECT number, name FROM feeds ORDER BY number")
         }
 
     def load(self, numbers: Sequence[int]) -> Numbered:
-        listed = json.dumps(numbers)
-        rows = self._rows(f"SELECT * FROM variants WHERE product IN {_EACH} ORDER BY product, place", listed)
+        listed = [*numbers]
+        rows = self._db.rows("SELECT * FROM variants WHERE product IN ?1 ORDER BY product, place", listed)
         variants = {number: [*own] for number, own in groupby(rows, key=lambda row: row[0])}
         return {
             row[0]: product_of(row, self._feed_name(row[1]), variants[row[0]], self._columns)
-            for row in self._rows(f"SELECT * FROM products WHERE number IN {_EACH}", listed)
+            for row in self._db.rows("SELECT * FROM products WHERE number IN ?1 ORDER BY number", listed)
         }
 
     def everything(self) -> Iterator[CatalogProduct]:
@@ -117,7 +114,7 @@ class Products:
         """By id, else SKU, the shop's other id, GTIN or MPN. `kind` puts its sort first."""
         rows = [
             (-1 if rank == _RANKS.get(kind) else rank, Located(number, place, self._feed_name(own)))
-            for rank, number, place, own in self._rows(_BY_CODE, code, gtin_key(code) or code)
+            for rank, number, place, own in self._db.rows(_BY_CODE, code, gtin_key(code) or code)
         ]
         rows = [(rank, one) for rank, one in rows if feed in (None, one.feed)]
         best = min((rank for rank, _ in rows), default=0)
@@ -129,9 +126,9 @@ class Products:
         """The variant's, and its product's."""
         sql = """
             SELECT variants.id, products.id FROM variants JOIN products ON number = product
-            WHERE product = ? AND place = ?
+            WHERE product = ?1 AND place = ?2
         """
-        [(variant, product)] = self._rows(sql, place.product, place.place)
+        [(variant, product)] = self._db.rows(sql, place.product, place.place)
         return variant, product
 
     def require_feed(self, name: str) -> None:
@@ -140,25 +137,25 @@ class Products:
 
     def feeds(self) -> list[Feed]:
         sql = "SELECT name, format, imported_at, currency, origin FROM feeds ORDER BY number"
-        return [Feed(*row) for row in self._rows(sql)]
+        return [Feed(*row) for row in self._db.rows(sql)]
 
     def feed_sizes(self) -> dict[str, FeedSize]:
         sql = """
             SELECT feed, count(DISTINCT product), count(*),
-                count(DISTINCT iif(status = 'active', product, NULL)),
-                min(iif(status = 'active', stock_at, NULL))
+                count(DISTINCT CASE WHEN status = 'active' THEN product END),
+                min(CASE WHEN status = 'active' THEN stock_at END)
             FROM variants GROUP BY feed
         """
-        return {self._feed_name(feed): FeedSize(*figures) for feed, *figures in self._rows(sql)}
+        return {self._feed_name(feed): FeedSize(*figures) for feed, *figures in self._db.rows(sql)}
 
     def stock_times(self) -> dict[str, tuple[int, int]]:
         """For each feed that states any stock, when its oldest and its newest were read."""
-        stated = "FROM variants WHERE feed = feeds.number AND status = 'active' AND stock_state NOT NULL"
+        stated = "FROM variants WHERE feed = feeds.number AND status = 'active' AND stock_state IS NOT NULL"
         sql = f"SELECT name, (SELECT min(stock_at) {stated}), (SELECT max(stock_at) {stated}) FROM feeds"
-        return {name: (oldest, newest) for name, oldest, newest in self._rows(sql) if newest is not None}
+        return {name: (oldest, newest) for name, oldest, newest in self._db.rows(sql) if newest is not None}
 
     def subscriptions(self) -> list[Subscription]:
-        rows = self._rows("SELECT url, feed, options, is_update FROM subscriptions ORDER BY rowid")
+        rows = self._db.rows("SELECT url, feed, options, is_update FROM subscriptions ORDER BY number")
         return [Subscription(url, feed, json.loads(options), bool(flag)) for url, feed, options, flag in rows]
 
     # What follows writes, and belongs within a transaction.
@@ -168,35 +165,34 @@ class Products:
             INSERT INTO feeds (name, format, imported_at, currency, origin) VALUES (?1, ?2, ?3, ?4, ?5)
             ON CONFLICT (name) DO UPDATE SET format = ?2, imported_at = ?3, currency = ?4, origin = ?5
         """
-        self._rows(sql, feed.name, feed.format, feed.imported_at, feed.currency, feed.origin)
+        self._db.rows(sql, feed.name, feed.format, feed.imported_at, feed.currency, feed.origin)
 
     def subscribe(self, one: Subscription) -> None:
-        sql = "REPLACE INTO subscriptions VALUES (?, ?, ?, ?)"
-        self._rows(sql, one.url, one.feed, json.dumps(one.options), one.is_update)
+        self.unsubscribe(one.url)
+        sql = "INSERT INTO subscriptions (url, feed, options, is_update) VALUES (?1, ?2, ?3, ?4)"
+        self._db.rows(sql, one.url, one.feed, json.dumps(one.options), one.is_update)
 
     def unsubscribe(self, url: str) -> None:
-        self._rows("DELETE FROM subscriptions WHERE url = ?", url)
+        self._db.rows("DELETE FROM subscriptions WHERE url = ?1", url)
 
     def delete_feed(self, name: str) -> None:
-        sql = """
-            REPLACE INTO changes (product) SELECT number FROM products WHERE feed = :feed;
-            DELETE FROM variants WHERE feed = :feed;
-            DELETE FROM products WHERE feed = :feed;
-            DELETE FROM spec_columns WHERE feed = :feed;
-            DELETE FROM subscriptions WHERE feed = :name;
-            DELETE FROM feeds WHERE number = :feed;
-        """
-        self._db.execute(sql, {"feed": self._feed_number(name), "name": name})
+        feed = self._feed_number(name)
+        for numbers in self._batches("SELECT number FROM products WHERE number > ?1 AND +feed = ?2", feed):
+            self._log(numbers)
+        for table in ("variants", "products", "spec_columns"):
+            self._db.change(f"DELETE FROM {table} WHERE feed = ?1", feed)
+        self._db.change("DELETE FROM subscriptions WHERE feed = ?1", name)
+        self._db.change("DELETE FROM feeds WHERE number = ?1", feed)
 
     def take_moved(self, feed: str, products: Sequence[CatalogProduct]) -> list[CatalogProduct]:
         """Takes these products' variants away from any other that had them. Returns those left with none."""
         own = self._feed_number(feed)
         owners = {variant.id: product.id for product in products for variant in product.variants}
-        sql = f"""
+        sql = """
             SELECT variants.id, number, products.id FROM variants CROSS JOIN products ON number = product
-            WHERE variants.id IN {_EACH} AND variants.feed = ?
+            WHERE variants.id IN ?1 AND variants.feed = ?2
         """
-        rows = self._rows(sql, json.dumps([*owners]), own)
+        rows = self._db.rows(sql, [*owners], own)
         moved = {key: number for key, number, owner in rows if owners[key] != owner}
         left = {
             number: one.with_variants([variant for variant in one.variants if variant.id not in moved])
@@ -207,34 +203,45 @@ class Products:
 
     def listed(self, feed: str, ids: Sequence[str]) -> dict[str, tuple[int, CatalogProduct]]:
         """The feed's products of these ids, with their numbers. They are no longer `unlisted`."""
-        sql = f"SELECT number FROM products WHERE id IN {_EACH} AND feed = ?"
-        numbers = [number for (number,) in self._rows(sql, json.dumps(ids), self._feed_number(feed))]
-        self._db.executemany("INSERT OR IGNORE INTO listed VALUES (?)", zip(numbers))
+        sql = "SELECT number FROM products WHERE id IN ?1 AND feed = ?2"
+        numbers = [number for (number,) in self._db.rows(sql, [*ids], self._feed_number(feed))]
+        self._db.change(
+            "INSERT INTO listed SELECT number FROM products WHERE number IN ?1 ON CONFLICT DO NOTHING",
+            numbers,
+        )
         return {product.id: (number, product) for number, product in self.load(numbers).items()}
 
     def add(self, products: Sequence[CatalogProduct]) -> None:
-        [(last,)] = self._rows("SELECT coalesce(max(product), 0) FROM changes")  # so no number is used twice
+        [(last,)] = self._db.rows(
+            "SELECT coalesce(max(product), 0) FROM changes"
+        )  # so no number is used twice
         numbered = dict(enumerate(products, last + 1))
         self._write(numbered)
-        self._db.executemany("INSERT INTO listed VALUES (?)", zip(numbered))
+        self._db.insert("listed", 1, zip(numbered))
 
     def update(self, products: Numbered) -> None:
         """A product with no variants left is deleted."""
-        listed = json.dumps([*products])
-        self._rows(f"DELETE FROM variants WHERE product IN {_EACH}", listed)
-        self._rows(f"DELETE FROM products WHERE number IN {_EACH}", listed)
+        if not products:
+            return
+        listed = [*products]
+        self._db.rows("DELETE FROM variants WHERE product IN ?1", listed)
+        self._db.rows("DELETE FROM products WHERE number IN ?1", listed)
         self._write(products)
 
     def confirm_stock(self, products: Numbered) -> None:
         """Of products that are otherwise unchanged, which the index need not hear of."""
         rows = [(v.stock.at, n, v.id) for n, one in products.items() for v in one.variants if v.stock.at]
-        sql = "UPDATE variants SET stock_at = ?1 WHERE product = ?2 AND +id = ?3 AND stock_at IS NOT ?1"
-        self._db.executemany(sql, rows)
+        sql = (
+            "UPDATE variants SET stock_at = ?1 WHERE product = ?2 AND +id = ?3 AND stock_at IS DISTINCT "
+            "FROM ?1"
+        )
+        self._db.many(sql, rows)
 
     def unlisted(self, feed: str) -> Iterator[Numbered]:
         """The feed's products, not yet retired, that this transaction has neither added nor asked for."""
         sql = """
-            SELECT number FROM products WHERE number > ?1 AND +feed = ?2 AND number NOT IN listed
+            SELECT number FROM products WHERE number > ?1 AND +feed = ?2
+            AND NOT EXISTS (SELECT 1 FROM listed WHERE listed.number = products.number)
             AND EXISTS (SELECT 1 FROM variants WHERE product = number AND status != 'retired')
         """
         return map(self.load, self._batches(sql, self._feed_number(feed)))
@@ -244,28 +251,26 @@ class Products:
         whole = [
             (number, feeds[one.feed], one, self._columns) for number, one in products.items() if one.variants
         ]
-        self._db.executemany(
-            f"INSERT INTO products VALUES ({', '.join('?' * 8)})", [product_row(*one) for one in whole]
-        )
-        rows = [row for one in whole for row in variant_rows(*one)]
-        self._db.executemany(f"INSERT INTO variants VALUES ({', '.join('?' * 20)})", rows)
-        self._db.executemany("REPLACE INTO changes (product) VALUES (?)", zip(products))
+        self._db.insert("products", 8, [product_row(*one) for one in whole])
+        self._db.insert("variants", 20, [row for one in whole for row in variant_rows(*one)])
+        self._log([*products])
+
+    def _log(self, numbers: list[int]) -> None:
+        self._db.change("DELETE FROM changes WHERE product IN ?1", numbers)
+        self._db.insert("changes (product)", 1, zip(numbers))
 
     def _batches(self, sql: str, *given: Any) -> Iterable[list[int]]:
         last = 0
         while numbers := [
-            number for (number,) in self._rows(f"{sql} ORDER BY number LIMIT 500", last, *given)
+            number for (number,) in self._db.rows(f"{sql} ORDER BY number LIMIT 500", last, *given)
         ]:
             yield numbers
             last = numbers[-1]
 
     def _feed_number(self, name: str) -> int:
-        return int(self._rows("SELECT number FROM feeds WHERE name = ?", name)[0][0])
+        return int(self._db.rows("SELECT number FROM feeds WHERE name = ?1", name)[0][0])
 
     def _feed_name(self, number: int) -> str:
         if number not in self._feed_names:
-            self._feed_names.update(self._rows("SELECT number, name FROM feeds"))
+            self._feed_names.update(self._db.rows("SELECT number, name FROM feeds"))
         return self._feed_names[number]
-
-    def _rows(self, sql: str, *given: Any) -> list[Row]:
-        return self._db.execute(sql, given).fetchall()

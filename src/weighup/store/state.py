@@ -1,12 +1,11 @@
-"""`state.db`: reads of prices, the review queue, tokens, visitors' papers, and cached rates and details."""
+"""All but the catalog: kept prices, the review queue, tokens, visitors' papers, and caches."""
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
-from pathlib import Path
 from typing import Any
 
 import apsw
@@ -15,18 +14,19 @@ from weighup.errors import WeighupError
 from weighup.products.catalog import CachedSpecs
 from weighup.products.history import KeptRead
 from weighup.store.desk import Desk
-from weighup.store.migrations import STATE, migrate
+from weighup.store.migrations import STATE
 from weighup.store.review import Queue
+from weighup.store.sql import Database
+from weighup.store.sqlite import open_sqlite
+from weighup.store.stores import Cluster, Stores
 from weighup.store.tokens import Tokens, digest
 from weighup.values.money import Money, minor_digits
 from weighup.values.rates import RateSheet
 
-_BUSY_MS = 5000
-
 
 @dataclass(frozen=True, slots=True)
 class State:
-    _db: apsw.Connection
+    _db: Database
 
     @property
     def queue(self) -> Queue:
@@ -42,48 +42,52 @@ class State:
     def keep_reads(self, reads: Iterable[KeptRead]) -> None:
         """A row with no time of its own is kept once, or running one file daily would make up a history."""
         sql = """
-            INSERT OR IGNORE INTO reads SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9
-            WHERE ?7 OR NOT EXISTS (
+            INSERT INTO reads SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9
+            WHERE ?7 = 1 OR NOT EXISTS (
                 SELECT 1 FROM reads
                 WHERE (variant, condition, retailer, currency, amount) = (?1, ?2, ?3, ?5, ?4)
-            )
+            ) ON CONFLICT DO NOTHING
         """
-        with self._db:
-            self._db.executemany(sql, map(_row, reads))
+        with self._db.transaction():
+            self._db.many(sql, map(_row, reads))
 
     def reads(self, now: datetime, variant: str | None = None) -> list[KeptRead]:
         """Those not expired by `now`, the oldest first."""
-        where, given = ("", ()) if variant is None else ("AND variant = ?", (variant,))
-        sql = f"SELECT * FROM reads WHERE expires_at > ? {where} ORDER BY read_at, retailer"
-        return list(map(_kept, self._db.execute(sql, (_seconds(now), *given))))
+        where, given = ("", ()) if variant is None else ("AND variant = ?2", (variant,))
+        sql = f"SELECT * FROM reads WHERE expires_at > ?1 {where} ORDER BY read_at, retailer"
+        return list(map(_kept, self._db.rows(sql, _seconds(now), *given)))
 
     def forget_reads(self, variant: str | None) -> int:
         """Of one variant, or with None of all, and the cached rates with them."""
-        if variant is None:
-            self._db.execute("DELETE FROM exchange_rates")
-        self._db.execute("DELETE FROM reads WHERE ?1 IS NULL OR variant = ?1", (variant,))
-        return self._db.changes()
+        if variant is not None:
+            return self._db.change("DELETE FROM reads WHERE variant = ?1", variant)
+        self._db.change("DELETE FROM exchange_rates")
+        return self._db.change("DELETE FROM reads")
 
     def keep_specs(self, cached: CachedSpecs) -> None:
         sql = """
             INSERT INTO cached_specs VALUES (?1, ?2, ?3)
-            ON CONFLICT DO UPDATE SET reply = ?2, fetched_at = ?3 WHERE fetched_at <= ?3
+            ON CONFLICT (id) DO UPDATE SET reply = ?2, fetched_at = ?3 WHERE cached_specs.fetched_at <= ?3
         """
-        self._db.execute(sql, cached)
+        self._db.change(sql, *cached)
 
     def specs(self, key: str | None = None) -> list[CachedSpecs]:
-        where, given = ("", ()) if key is None else ("WHERE id = ?", (key,))
-        return [*map(CachedSpecs._make, self._db.execute(f"SELECT * FROM cached_specs {where}", given))]
+        where, given = ("", ()) if key is None else ("WHERE id = ?1", (key,))
+        return [*map(CachedSpecs._make, self._db.rows(f"SELECT * FROM cached_specs {where}", *given))]
 
     def keep_rates(self, sheet: RateSheet) -> None:
         rates = json.dumps({code: str(rate) for code, rate in sheet.rates.items()})
         row = (sheet.provider, sheet.base, rates, _seconds(sheet.effective_at), _seconds(sheet.fetched_at))
-        self._db.execute("INSERT OR REPLACE INTO exchange_rates VALUES (?, ?, ?, ?, ?)", row)
+        sql = """
+            INSERT INTO exchange_rates VALUES (?1, ?2, ?3, ?4, ?5)
+            ON CONFLICT (provider, base) DO UPDATE SET rates = ?3, effective_at = ?4, fetched_at = ?5
+        """
+        self._db.change(sql, *row)
 
     def rates(self, base: str) -> dict[str, RateSheet]:
         """By provider."""
-        sql = "SELECT provider, rates, effective_at, fetched_at FROM exchange_rates WHERE base = ?"
-        rows: list[Any] = self._db.execute(sql, (base,)).fetchall()
+        sql = "SELECT provider, rates, effective_at, fetched_at FROM exchange_rates WHERE base = ?1"
+        rows = self._db.rows(sql, base)
         return {
             provider: RateSheet(
                 provider,
@@ -97,25 +101,29 @@ class State:
 
 
 @contextmanager
-def open_state(path: Path) -> Iterator[State]:
+def open_state(stores: Stores) -> Iterator[State]:
+    if isinstance(stores, Cluster):
+        yield _swept(stores.database("state"))
+        return
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if not path.exists():
-            path.touch(0o600)  # it tells what a person priced
-        with closing(apsw.Connection(str(path))) as db:
-            db.set_busy_timeout(_BUSY_MS)
-            migrate(db, STATE, str(path))
-            db.pragma("journal_mode", "wal")
-            db.pragma("secure_delete", True)
-            # By the real clock, so that --as-of can lose nothing.
-            for table in ("reads", "papers"):
-                if db.execute(f"SELECT 1 FROM {table} WHERE expires_at <= unixepoch() LIMIT 1").fetchall():
-                    db.execute(f"DELETE FROM {table} WHERE expires_at <= unixepoch()")
-            yield State(db)
+        with open_sqlite(stores / "state.db", STATE, is_secret=True) as db:
+            yield _swept(db)
     except (apsw.Error, OSError) as error:
-        raise WeighupError(
-            "store_failed", file=str(path), reason=str(getattr(error, "strerror", error))
-        ) from None
+        reason = str(getattr(error, "strerror", error))
+        raise WeighupError("store_failed", file=str(stores / "state.db"), reason=reason) from None
+
+
+def has_state(stores: Stores) -> bool:
+    """For a reader, who should leave no file where there was none."""
+    return isinstance(stores, Cluster) or (stores / "state.db").exists()
+
+
+def _swept(db: Database) -> State:
+    """By the real clock, so that --as-of can lose nothing."""
+    for table in ("reads", "papers"):
+        if db.rows(f"SELECT 1 FROM {table} WHERE expires_at <= unixepoch() LIMIT 1"):
+            db.change(f"DELETE FROM {table} WHERE expires_at <= unixepoch()")
+    return State(db)
 
 
 def _seconds(moment: datetime) -> int:

@@ -33,6 +33,7 @@ _IDIOMS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
 _SUPERSCRIPT = re.compile(r"(?<=\d)[.,]?(?=[⁰¹²³⁴-⁹]{2})")
 _SIGN_LENGTHS = range(max(map(len, (*money.OWN_SIGNS, *money.SHARED_SIGNS))), 0, -1)
 _MULTIPLIERS = {word: Decimal(str(factor)) for word, factor in data.load("words")["multipliers"].items()}
+_LETTER_FOR_ZERO = re.compile(r"\d[OoОо]{1,3}(?![^\W\d_])")  # $27O is not $27
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -85,6 +86,8 @@ def read_prices(
     if simple := _SIMPLE.fullmatch(text):
         currency, sign = _currency([_sign(simple[1]) or ""], hints) if simple[1] else (default, None)
         return [Price(Decimal(simple[2].replace(",", "")), currency, sign)]
+    if len(text) < 20 and _LETTER_FOR_ZERO.search(text):
+        return []
     text = _tidy(text)
     mentions = _mentions(text, hints, mark, default)
     if not mentions:

@@ -22,13 +22,15 @@ def identify(site: Site, request: Request, cookie: str) -> tuple[Context, bool]:
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     try:
         with context.state() as state:
-            site.needs_token = site.needs_token or state.tokens.any_in_force()
+            site.needs_token = site.needs_token or state.tokens.were_issued()
             if scheme:
                 token = state.tokens.with_secret(secret.strip()) if scheme.lower() == "bearer" else None
             else:
                 token = state.tokens.signed_in(cookie) if cookie else None
     except WeighupError as error:
-        raise Refusal(503, "unavailable") from error
+        raise Refusal(
+            503, "unavailable.database" if context.settings.database_url else "unavailable"
+        ) from error
     if token:
         return replace(context, caller=_caller(token, context)), True
     if site.needs_token or scheme or is_forwarded(request):

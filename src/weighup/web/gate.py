@@ -3,10 +3,10 @@
 import re
 import secrets
 import time
+from asyncio import CancelledError
 from collections.abc import Sequence
 from typing import Any
 
-from anyio import to_thread
 from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -74,7 +74,7 @@ class Gate:
             await (await route.handle(visit))(scope, receive, sent)
         except ClientDisconnect:
             entry["code"] = "disconnected"
-        except Exception as error:
+        except (Exception, CancelledError) as error:
             failure = _failure(error, visit, entry)
             if entry["status"] is None:
                 detail = printable(valid(say(failure.message, failure.language or "en")))
@@ -107,7 +107,9 @@ class Gate:
         cookie = request.cookies.get(COOKIE, "") if route.is_page else ""
         if route.is_page and not re.fullmatch(r"[\w-]{43}", cookie, re.ASCII):
             cookie = secrets.token_urlsafe(32)
-        context, is_admitted = await to_thread.run_sync(identify, self._site, request, cookie)
+        context, is_admitted = await self._site.workers.run(
+            "gate", lambda _: identify(self._site, request, cookie), self._site.idle
+        )
         return Visit(self._site, request, request_id, context, is_admitted, cookie)
 
     def _admit(self, route: Route, visit: Visit) -> None:
@@ -135,7 +137,8 @@ class Gate:
     def _refusal(
         self, problem: Problem, error: WeighupError, request: Request, visit: Visit | None
     ) -> ASGIApp:
-        headers = error.headers if isinstance(error, Refusal) else {}
+        headers = {**(error.headers if isinstance(error, Refusal) else {})}
+        headers |= {"Retry-After": "5"} if problem.status == 503 else {}
         is_for_programs = request.scope["path"].startswith(("/api/", "/mcp"))
         if self._has_pages and not is_for_programs and "text/html" in request.headers.get("accept", ""):
             from weighup.web.pages.frame import failure_page
@@ -144,8 +147,10 @@ class Gate:
         return Response(problem.model_dump_json(), problem.status, headers, MEDIA_TYPE)
 
 
-def _failure(error: Exception, visit: Visit | None, entry: dict[str, Any]) -> WeighupError:
+def _failure(error: BaseException, visit: Visit | None, entry: dict[str, Any]) -> WeighupError:
     """As the caller may know it. The log gets its code, and of a fault its place."""
+    if isinstance(error, CancelledError):
+        error = Refusal(503, "unavailable.stopping")
     if not isinstance(error, WeighupError):
         entry |= {"code": "internal_error", **logs.fault_of(error)}
         return Refusal(500, "internal_error", id=entry["id"])

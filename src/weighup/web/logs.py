@@ -8,6 +8,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import PurePath
 
+from weighup.errors import WeighupError
+
 
 def log(event: str, **facts: object) -> None:
     line = {"ts": datetime.now(UTC).isoformat(timespec="milliseconds"), "event": event, **facts}
@@ -23,6 +25,13 @@ def fault_of(error: BaseException) -> dict[str, object]:
     frames = traceback.extract_tb(error.__traceback__)[-12:]
     trace = [f"{'/'.join(PurePath(one.filename).parts[-2:])}:{one.lineno} {one.name}" for one in frames]
     return {"error": type(error).__name__, "trace": trace}
+
+
+def log_tool(name: str, error: Exception | None) -> None:
+    facts = (
+        {} if error is None else {"code": error.code} if isinstance(error, WeighupError) else fault_of(error)
+    )
+    log("tool", tool=name, **facts)
 
 
 class _Discreet(logging.Handler):

@@ -18,6 +18,8 @@ _OUR_OWN = (
     "staging_failed",
     "write_failed",
     "import_died",
+    "cluster_half_set",
+    "cluster_missing",
 )
 
 

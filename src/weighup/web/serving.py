@@ -10,8 +10,7 @@ import uvicorn
 from anyio import to_thread
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
-from starlette.routing import Mount
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from weighup.errors import BadInput, WeighupError
 from weighup.jobs.context import Context
@@ -23,9 +22,9 @@ from weighup.web.gate import Gate
 from weighup.web.hosts import hosts_of, is_loopback
 from weighup.web.limits import JSON_BYTES, Allowance
 from weighup.web.routes import Route, Site, Visit
-from weighup.web.workers import Workers
+from weighup.web.workers import Workers, end_imports
 
-_SWEEP_SECONDS = 600
+_SWEEP_SECONDS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +34,12 @@ class Listening:
     public_url: str | None
     names: Sequence[str]
     rate_limit: int
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        end_imports()
+        await super().shutdown(sockets)
 
 
 def run(
@@ -58,7 +63,7 @@ def run(
             hosts,
             Allowance(where.rate_limit),
             Workers(),
-            needs_token=is_exposed,
+            needs_token=is_exposed or state.tokens.were_issued(),
         )
         config = uvicorn.Config(
             _app(site, is_mcp_alone),
@@ -72,7 +77,7 @@ def run(
             f"http://{f'[{where.host}]' if ':' in where.host else where.host}:{listener.getsockname()[1]}"
         )
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            _Server(config).run([listener])
 
 
 def routes_of(is_mcp_alone: bool = False) -> list[Route]:
@@ -85,11 +90,14 @@ def routes_of(is_mcp_alone: bool = False) -> list[Route]:
     return [*api.ROUTES, *pages.ROUTES]
 
 
-def _app(site: Site, is_mcp_alone: bool) -> Starlette:
-    server = Server(lambda request: request.scope["weighup.context"], site.folders)
+def _app(site: Site, is_mcp_alone: bool) -> ASGIApp:
+    server = Server(lambda request: request.scope["weighup.context"], site.folders, logs.log_tool)
     # The gate has made these checks, for the names that this server has.
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
-    server.streamable_http_app(transport_security=unchecked, max_request_body_size=JSON_BYTES)
+    is_one_of_many = bool(site.idle.settings.database_url)  # so that the next request may go to another
+    server.streamable_http_app(
+        stateless_http=is_one_of_many, transport_security=unchecked, max_request_body_size=JSON_BYTES
+    )
 
     async def hand_over(visit: Visit) -> ASGIApp:
         visit.request.scope["weighup.context"] = visit.context
@@ -103,19 +111,29 @@ def _app(site: Site, is_mcp_alone: bool) -> Starlette:
         sweeping.cancel()
 
     own = [Route(method, "/mcp", "advice", hand_over) for method in ("POST", "GET", "DELETE")]
-    return Starlette(routes=[Mount("", Gate(site, [*routes_of(is_mcp_alone), *own]))], lifespan=lifespan)
+    gate, living = Gate(site, [*routes_of(is_mcp_alone), *own]), Starlette(lifespan=lifespan)
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        await (living if scope["type"] == "lifespan" else gate)(scope, receive, send)
+
+    return app
 
 
 async def _sweep(site: Site) -> None:
-    """To open the store is to drop what has expired, which must happen on an idle server too."""
+    """To open the stores drops what has expired and mends the index, which an idle server must do too."""
 
     def sweep() -> None:
-        with suppress(WeighupError), site.load().state():
+        with (
+            suppress(WeighupError),
+            (context := site.load()).state(),
+            context.catalog() as catalog,
+            catalog.view(context.seconds),
+        ):
             pass
 
     while True:
         await asyncio.sleep(_SWEEP_SECONDS)
-        await to_thread.run_sync(sweep)
+        await to_thread.run_sync(sweep, abandon_on_cancel=True)
 
 
 def _listener(host: str, port: int) -> socket.socket:

@@ -6,6 +6,7 @@ import signal
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
 from hashlib import file_digest
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -19,11 +20,19 @@ from weighup.jobs.catalog.kept import KeptCatalog
 from weighup.jobs.context import Context
 from weighup.schemas.importing import ImportRequest, ImportResult
 
-Lane = Literal["catalog", "general", "stock", "import"]
+Lane = Literal["gate", "probe", "catalog", "advice", "general", "stock", "import"]
 _Result = TypeVar("_Result")
 
 # Python runs one thread at a time, so more of those that never wait would only make each slower.
-_WIDTHS: dict[Lane, int] = {"catalog": 2, "general": 16, "stock": 1, "import": 2}
+_WIDTHS: dict[Lane, int] = {
+    "gate": 4,
+    "probe": 1,
+    "catalog": 2,
+    "advice": 2,
+    "general": 16,
+    "stock": 1,
+    "import": 2,
+}
 
 
 class Workers:
@@ -33,7 +42,7 @@ class Workers:
 
     async def run(self, lane: Lane, job: Callable[[Context], _Result], context: Context) -> _Result:
         def work() -> _Result:
-            return self._on_open_catalog(job, context) if lane == "catalog" else job(context)
+            return self._on_open_catalog(job, context) if lane in ("catalog", "advice") else job(context)
 
         return await to_thread.run_sync(work, limiter=self._lanes[lane])
 
@@ -55,7 +64,12 @@ def import_apart(request: ImportRequest, file: Path | None, context: Context) ->
     spawning = multiprocessing.get_context("spawn")
     ours, theirs = spawning.Pipe(duplex=False)
     kept = {name: getattr(context, name) for name in ("settings", "now", "home", "offline", "caller")}
-    if file:  # with no path to tell namesakes apart, the content must
+    if file:
+        # It was written before it was sent, so a count that the shop sends in the same second is the newer.
+        request = request.model_copy(
+            update={"saved_at": request.saved_at or context.now - timedelta(seconds=1)}
+        )
+        # With no path to tell namesakes apart, the content must.
         with file.open("rb") as content:
             request = request.model_copy(update={"origin": file_digest(content, "blake2s").hexdigest()})
     process = spawning.Process(target=_import, args=(request, file, kept, theirs), daemon=True)
@@ -74,6 +88,12 @@ def import_apart(request: ImportRequest, file: Path | None, context: Context) ->
     raise word
 
 
+def end_imports() -> None:
+    """Each is all or nothing, so its caller can send it again."""
+    for process in multiprocessing.active_children():
+        process.terminate()
+
+
 def _import(request: ImportRequest, file: Path | None, kept: dict[str, Any], pipe: Connection) -> None:
     from weighup.jobs.catalog.importing import import_feed
     from weighup.web import logs
@@ -86,6 +106,7 @@ def _import(request: ImportRequest, file: Path | None, kept: dict[str, Any], pip
         with (file or Path(os.devnull)).open("rb") as content:
             pipe.send(import_feed(request.model_copy(update={"content": file and content}), context))
     except WeighupError as error:
-        pipe.send(error)
+        with suppress(OSError):  # the server has been killed
+            pipe.send(error)
     except Exception as error:  # its traceback would quote the file
         logs.log("import_failed", **logs.fault_of(error))

@@ -80,7 +80,7 @@ def _from_elsewhere(code: str, context: Context, has_catalog: bool) -> Details:
             with context.state() as state:
                 state.keep_specs(CachedSpecs(code, reply, context.seconds))
             return details
-    if (context.home / "state.db").exists():
+    if context.has_state:
         with context.state() as state:
             for cached in state.specs(code):
                 why = failure.message if failure else None

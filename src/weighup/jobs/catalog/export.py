@@ -28,7 +28,7 @@ def export(context: Context) -> Iterator[Model]:
             rows = catalog.relations.rows(one)
             while some := [*islice(rows, 5000)]:
                 yield schema.RelationsRecord(type="relations", rows=some, **one._asdict())
-    if (context.home / "state.db").exists():
+    if context.has_state:
         with context.state() as state:
             for read in state.reads(datetime.now(UTC)):
                 price = {"price": read.price.amount, "currency": read.price.currency}

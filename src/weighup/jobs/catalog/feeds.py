@@ -24,7 +24,7 @@ def feeds(request: FeedsRequest, context: Context) -> FeedsResult:
                     done += _removals(request, catalog)
                 reason = catalog.try_to_catch_up(context.seconds, afresh=request.reindex)
             if reason and request.reindex:
-                raise WeighupError("write_failed", file=str(context.home / "index"), reason=reason)
+                raise WeighupError("index_failed.write", reason=reason)
             warnings += [message("index_behind.import", reason=reason)] if reason else []
             done += [message("reindexed")] * request.reindex
         with store.snapshot():

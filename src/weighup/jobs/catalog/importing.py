@@ -197,6 +197,8 @@ def _import(
         match_to_stored(staging, feed, None if "id" in coverage.fields else "sku", store)
     for products in assemble(groups, feed, given):
         tally.keep(products, coverage if is_partial else None, retire=is_whole_truth)
+    if tally.counts["outdated"]:
+        log.warn("stock_kept", count=tally.counts["outdated"])
     # What a server sends with status 200 when it fails reads as a table of one nameless product.
     is_bare = coverage.fields.isdisjoint(PRICE_FIELDS) and not (staging.named and staging.with_ids)
     if (

@@ -12,13 +12,13 @@ class KeptCatalog:
 
     def __init__(self) -> None:
         self._stack = ExitStack()
-        self._file: int | None = None
+        self._file: object = None
         self._catalog: Catalog | None = None
 
     def within(self, context: Context) -> Context:
         """The catalog may not have existed at first, or have been deleted and made anew."""
         path = context.home / "catalog.db"
-        if (file := path.stat().st_ino if path.exists() else None) != self._file:
+        if (file := (context.stores, path.stat().st_ino if path.exists() else None)) != self._file:
             self.close()
             self._catalog, self._file = self._stack.enter_context(context.catalog()), file
         return replace(context, kept_open=self._catalog)

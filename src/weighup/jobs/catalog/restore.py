@@ -23,6 +23,7 @@ from weighup.values.money import Money
 
 
 def restore(document: Objects, request: ImportRequest, context: Context, log: Log) -> ImportResult:
+    context.require("files")  # it brings settings, which can name a program to run
     if validate(schema.Opening, next(document.items)[1], log.file).weighup_export > schema.VERSION:
         raise BadInput("store_too_new", file=log.file)
     # An export brings settings and addresses with it, which no shop's server may do.
@@ -116,6 +117,7 @@ def _keep_others(records: list[Model], context: Context, log: Log) -> None:
         is_new = not path.exists()
         target = path if is_new else path.with_suffix(".imported.toml")
         draft = path.with_suffix(".tmp")
+        path.parent.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(content)
         draft.replace(target)
         log.warn("file_restored" if is_new else "file_restored.aside", name=file.name, aside=target.name)

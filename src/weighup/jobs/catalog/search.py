@@ -183,7 +183,7 @@ def _checked(
     for number, place in places:
         if (product := products.get(number)) is None:
             continue
-        if not view.is_in_step:
+        if not (view.is_in_step and view.index.is_still):
             passing = [one["place"] for one in documents(product, now) if holds(tests, one)]
             if not passing:
                 continue

@@ -1,25 +1,43 @@
-"""The shop's word on its stock, as records. It is read as a file of the same would be."""
+"""The shop's word on its stock, as records."""
 
-import json
+from collections.abc import Iterator
+from contextlib import suppress
 
 from weighup.errors import BadInput
-from weighup.jobs.catalog.importing import import_feed
+from weighup.formats.feeds.entries import Log
+from weighup.formats.feeds.stock import stock_of
+from weighup.jobs.catalog.tally import Tally
+from weighup.jobs.catalog.updates import apply_updates
 from weighup.jobs.context import Context
-from weighup.schemas.importing import ImportRequest, StockRequest, StockResult
+from weighup.products.catalog import Pricing
+from weighup.products.revisions import Amendment
+from weighup.schemas.common import note
+from weighup.schemas.importing import StockRequest, StockResult
 
 
 def update_stock(request: StockRequest, context: Context) -> StockResult:
-    for at, one in enumerate(request.items):
+    log = Log("items")
+    amendments = [*_amendments(request, context.seconds, log)]
+    with context.catalog() as catalog, catalog.writing():
+        tally = Tally(catalog.products, context.seconds)
+        with catalog.products.transaction():
+            if request.feed:
+                catalog.products.require_feed(request.feed)
+            with suppress(BadInput):  # none of the ids is known, and each has its warning
+                apply_updates([amendments], request.feed, tally, log)
+        if reason := catalog.try_to_catch_up(context.seconds):
+            log.warn("index_behind.import", reason=reason)
+    counts = {name: tally.counts[name] for name in ("variants", "changed", "unchanged")}
+    return StockResult(**counts, warnings=[note(one, "en", log.file) for one in log.warnings()])
+
+
+def _amendments(request: StockRequest, now: int, log: Log) -> Iterator[Amendment]:
+    for line, one in enumerate(request.items, 1):
         if one.quantity is None and one.stock_state is None:
-            raise BadInput("stock_needed", at=at)
-    rows = [one.model_dump(mode="json", exclude_none=True) for one in request.items]
-    content = "\n".join(map(json.dumps, rows)).encode()
-    names = {"quantity": "quantity", "stock_state": "stock", "stock_at": "stock as of"}
-    mapping = {name: read_as for name, read_as in names.items() if any(name in row for row in rows)}
-    try:
-        done = import_feed(
-            ImportRequest(name="items", content=content, feed=request.feed, map=mapping), context
+            raise BadInput("stock_needed", at=line - 1)
+        at = min(now, max(0, int(one.stock_at.timestamp()))) if one.stock_at else now
+        said = {"stock": one.stock_state or "", "quantity": "" if one.quantity is None else str(one.quantity)}
+        stock = stock_of(said, at, line, log)
+        yield Amendment(
+            line, one.id.strip(), None, Pricing(), frozenset(), stock, not one.stock_state, is_dated=True
         )
-    except BadInput as error:
-        raise (BadInput("no_ids_match.stock") if error.code == "no_ids_match" else error) from None
-    return StockResult(**done.model_dump(include={*StockResult.model_fields}))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from weighup.messages import Message, message, say
 from weighup.products.catalog import CatalogProduct, SpecColumn, Variant
-from weighup.products.revisions import Coverage, Difference, differences, retired, revised
+from weighup.products.revisions import Coverage, Difference, differences, retired, revised, with_newer_stock
 from weighup.schemas.importing import Change
 from weighup.store.products import Numbered, Products
 
@@ -34,6 +34,10 @@ class Tally:
         self.store.add(added)
         known = [(*stored[product.id], product) for product in products if product.id in stored]
         revisions = {number: revised(old, new, coverage, retire) for number, old, new in known}
+        for number, old, _ in known:
+            listed, revisions[number] = revisions[number], with_newer_stock(old, revisions[number])
+            pairs = zip(listed.variants, revisions[number].variants, strict=True)
+            self.counts["outdated"] += sum(one.stock[:2] != kept.stock[:2] for one, kept in pairs)
         self.revise({number: old for number, old, _ in known}, revisions)
         self.counts["variants"] += sum(len(product.variants) for product in products)
         products = [*added, *revisions.values()]

@@ -60,9 +60,11 @@ def host_named(said: str, shop: Shop, thing: Thing | None = None) -> Host:
     codes = [word for word in words if is_code(word) and len(word) > 4]
     for code in (said, text, *(one for one in text.split() if is_code(one) and len(one) > 4)):
         places = products_called(code, None, catalog)
+        known = _announced(catalog.products.load([one.product for one in places[:50]]), shop)
+        places = places if places[50:] else [one for one in places if one.product in known]
         if len({one.product for one in places}) == 1:
             return _host(said, [], places, shop)
-    products = _products_with(text, thing, shop)
+    products = _announced(_products_with(text, thing, shop), shop)
     listed = catalog.relations.models(words, _CANDIDATES) or catalog.relations.models(codes, _CANDIDATES)
     names = [
         name for name in (*listed, *(one.name for one in products.values())) if not is_accessory(name, text)
@@ -72,6 +74,15 @@ def host_named(said: str, shop: Shop, thing: Thing | None = None) -> Host:
         return Host(said, text, choices=[name for name in dict.fromkeys(names) if name not in unsaid])
     places = [Located(number, None, one.feed) for number, one in products.items() if one.name in meant]
     return _host(said, meant, places, shop)
+
+
+def _announced(products: Mapping[int, CatalogProduct], shop: Shop) -> dict[int, CatalogProduct]:
+    """A retired model is still one that people own, but a draft is the merchant's secret."""
+    return {
+        number: one
+        for number, one in products.items()
+        if one.status != "draft" or shop.context.may("catalog")
+    }
 
 
 def host_of(number: int, place: int, product: CatalogProduct, shop: Shop) -> Host:

@@ -23,7 +23,7 @@ _ATTRIBUTES, _REPORTED = 200, 10
 
 def try_policy(context: Context) -> PolicyTestResult:
     lost: Counter[str] = Counter()
-    if (context.home / "state.db").exists():
+    if context.has_state:
         with context.state() as state:
             lost.update(
                 {one.subject: one.times for one in state.queue.listed() if one.reason == "missing_attribute"}

@@ -12,7 +12,7 @@ from weighup.values.text import printable
 def review(request: ReviewRequest, context: Context) -> ReviewResult:
     resolved: list[KeptEscalation] = []
     kept: list[KeptEscalation] = []
-    if request.resolve or (context.home / "state.db").exists():
+    if request.resolve or context.has_state:
         with context.state() as state:
             resolved = _resolve(request, state.queue, context.seconds)
             kept = state.queue.listed(request.everything)

@@ -116,6 +116,8 @@ def _unscored_chips(ranking: Ranking) -> list[Message]:
     ignored = {}
     for part, names in _CHIPS.items():
         columns = [column for name in names if (column := ranking.candidates.matrix.column(name))]
+        if any(column.attribute.kind == "ordered" for column in columns):
+            continue  # the user has ranked it, and given it no weight
         if scored.isdisjoint({*names, "performance", "name"}) and (varied := list(filter(_varies, columns))):
             # Where a spec was found in the products' names, so is the chip.
             ignored[part] = varied[0].attribute.name if varied[0].attribute.kind == "text" else "name"

@@ -142,6 +142,8 @@ def remove(criteria: Criteria, names: Sequence[str]) -> Criteria:
 def prefer(criteria: Criteria, names: Sequence[str]) -> tuple[Criteria, list[Message]]:
     """The first priority gets 35 and the second 25; the others share the rest in proportion."""
     criteria = checked(criteria)
+    if not names:
+        return criteria, []
     first = list(dict.fromkeys(_named(name, criteria) for name in names))
     rest = [one for one in criteria if one not in first]
     if len(first) > len(PRIORITIES) or not rest:

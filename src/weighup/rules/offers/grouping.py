@@ -73,7 +73,7 @@ def grouped(
         is_doubtful = (
             rival or fits.get(name, "yes") != "yes" or (name != chosen and not _is_sure(found, offer, chosen))
         )
-        if is_doubtful or (is_stranger and not to_wanted[name].same_product):
+        if is_doubtful or (is_stranger and wanted and not to_wanted[name].same_product):
             return replace(offer, match_confidence="low")
         # An agent must give the key itself, and a mere title is no evidence of the variant.
         own = (key or _key_of(chosen[1])) if offer.identity and offer.evidence.origin != "reported" else None

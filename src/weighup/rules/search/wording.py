@@ -8,7 +8,18 @@ from typing import NamedTuple
 from weighup import data
 from weighup.products import terms
 from weighup.products.documents import exact_keys, figure_key, label, last_noun, rung
-from weighup.products.query import Among, AtLeast, Between, Either, Every, Lexicon, Node, Words, Worth
+from weighup.products.query import (
+    Among,
+    AtLeast,
+    Between,
+    Either,
+    Every,
+    Holding,
+    Lexicon,
+    Node,
+    Words,
+    Worth,
+)
 from weighup.products.spelling import commoner, corrected
 from weighup.values.numbers import settle
 from weighup.values.units import UNITS, is_spelling
@@ -95,9 +106,12 @@ def _as_meant(word: _Word, lexicon: Lexicon) -> _Word:
         return word
     if meant := corrected(word.text, lexicon):
         return _words(meant, lexicon)[0]
-    names = lexicon.starting("name", "") if len(word.text) > 4 else []
-    compounds = [one for one, _ in names if one.endswith(word.stems[0])]
-    return _Word(f"…{word.text}", word.stems, [Among("name", compounds)]) if compounds else word
+    compounds = Holding("name", word.stems[0], at_end=True)
+    return (
+        _Word(f"…{word.text}", word.stems, [compounds])
+        if len(word.text) > 4 and lexicon.has(compounds)
+        else word
+    )
 
 
 def _pieces(term: str) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The API as OpenAPI 3.1, in the plain part of it that agent gateways take: no oneOf, anyOf or allOf."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from weighup.products.access import PERMISSIONS
+from weighup.web.api.examples import EXAMPLES
 from weighup.web.api.operations import OPERATIONS, Operation, renamed
 from weighup.web.problems import MEDIA_TYPE, Problem
 
@@ -33,8 +34,17 @@ _PROBES = {
 }
 
 
-def description_of(origin: str) -> dict[str, Any]:
-    return {**_description(), "servers": [{"url": origin + BASE}]}
+def description_of(origin: str, permissions: Collection[str] | None) -> dict[str, Any]:
+    """A gateway that asks with its token is told only of what that may do."""
+    whole = _description()
+
+    def is_open(methods: Mapping[str, Any]) -> bool:
+        return permissions is None or all(
+            one.get("x-permission", "advice") in permissions for one in methods.values()
+        )
+
+    paths = {path: methods for path, methods in whole["paths"].items() if is_open(methods)}
+    return whole | {"servers": [{"url": origin + BASE}], "paths": paths}
 
 
 @cache
@@ -98,7 +108,9 @@ def _operation(operation: Operation) -> dict[str, Any]:
         "x-default-roles": [*PERMISSIONS[tool.permission], "SUPERUSER"],
     }
     if operation.method == "POST" and not operation.takes_file:
-        content = {"application/json": {"schema": schema | {"properties": fields}}}
+        content = {
+            "application/json": {"schema": schema | {"properties": fields}, "example": EXAMPLES[tool.name]}
+        }
         return described | {"requestBody": {"required": True, "content": content}}
     parameters = [
         {

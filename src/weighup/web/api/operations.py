@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -21,7 +22,7 @@ from weighup.mcp.server import TOOLS
 from weighup.mcp.tool import Call, Tool, arguments, request
 from weighup.products.access import Permission
 from weighup.schemas.catalog import FeedsRequest, FeedsResult, ShowRequest, ShowResult
-from weighup.schemas.common import Model, PageFile
+from weighup.schemas.common import Model, Moment, PageFile
 from weighup.schemas.importing import ImportRequest, ImportResult, StockRequest, StockResult
 from weighup.schemas.read import ReadRequest, ReadResult
 from weighup.schemas.review import ReviewRequest, ReviewResult
@@ -69,6 +70,8 @@ class Operation:
 
 
 def renamed(text: str) -> str:
+    for said in (" paths,", "Saved product pages by path, or "):
+        text = text.replace(said, "")
     return _TOOL_NAME.sub(lambda found: _NAMES[found[0]], text)
 
 
@@ -111,13 +114,19 @@ def _page(asked: Any, call: Call) -> ReadResult:
 
 
 def _resolve(asked: Any, call: Call) -> ReviewResult:
+    if not asked.resolve:
+        raise BadInput("nothing_given.resolve")
     token = call.context.caller.token
     return review(request(ReviewRequest, asked, by=asked.by or (token and token.name)), call.context)
 
 
 def _import(asked: Any, call: Call) -> ImportResult:
     mapping = option_text.pairs("map", asked.map, "COLUMN=NAME")
-    return import_apart(request(ImportRequest, asked, map=mapping), call.upload, call.context)
+    return import_apart(
+        request(ImportRequest, asked, map=mapping, name=PurePath(asked.name).name or "input"),
+        call.upload,
+        call.context,
+    )
 
 
 OPERATIONS = [
@@ -149,7 +158,7 @@ OPERATIONS = [
         replace(_as_tool("get_product"), name="getProduct", run=_product),
         "catalog",
     ),
-    Operation("POST", "/recommendations", _as_tool("recommend"), "catalog"),
+    Operation("POST", "/recommendations", _as_tool("recommend"), "advice"),
     Operation(
         "POST",
         "/comparisons",
@@ -237,6 +246,10 @@ OPERATIONS = [
             arguments(
                 ImportRequest,
                 "name feed kind replace dry_run currency region sheet encoding layout decimal",
+                saved_at=(
+                    Moment | None,
+                    Field(None, description="The time of its stock, unless it states one."),
+                ),
                 map=(list[str], Field([], description="What a column is: 'Kosten=price'.")),
                 name="The file's, which names the feed unless feed does.",
                 replace="Also retire what the feed no longer lists.",

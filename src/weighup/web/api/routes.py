@@ -17,8 +17,9 @@ from starlette.responses import Response
 from weighup.errors import BadInput, WeighupError, suggest
 from weighup.jobs.context import Context
 from weighup.jobs.recommend.shop import load_policy
-from weighup.mcp.tool import Call, call_in
+from weighup.mcp.tool import Call
 from weighup.schemas.common import Model
+from weighup.values.money import currency_code
 from weighup.values.text import shorten
 from weighup.web.api.openapi import BASE, description_of
 from weighup.web.api.operations import OPERATIONS, Operation
@@ -42,7 +43,7 @@ async def _operate(operation: Operation, visit: Visit) -> Response:
             upload = await _spooled(visit.request, stack) if operation.takes_file else None
 
             def job(context: Context) -> tuple[BaseModel, bytes]:
-                call: Call = replace(call_in(context, visit.site.folders), upload=upload)
+                call = Call(context, replace(visit.site.folders, is_barred=True), upload=upload)
                 result = operation.tool.run(asked, call)
                 return result, _reply(result, operation.reword)
 
@@ -116,7 +117,15 @@ def _links(operation: Operation, asked: Any, result: Any, request: Request) -> d
 
 
 async def _description(visit: Visit) -> Response:
-    return Response(to_json(description_of(visit.site.hosts.origin(visit.request))), media_type=_JSON)
+    return Response(
+        to_json(
+            description_of(
+                visit.site.hosts.origin(visit.request),
+                visit.context.caller.permissions if visit.is_admitted else None,
+            )
+        ),
+        media_type=_JSON,
+    )
 
 
 async def _health(_: Visit) -> Response:
@@ -125,14 +134,17 @@ async def _health(_: Visit) -> Response:
 
 async def _ready(visit: Visit) -> Response:
     def check(context: Context) -> None:
-        load_policy(visit.site.load())
+        load_policy(context)
+        if context.settings.currency:
+            currency_code(context.settings.currency)
         with context.state(), context.catalog() as catalog, catalog.view(context.seconds):
             pass
 
     try:
-        await visit.site.workers.run("catalog", check, replace(visit.context, now=visit.site.load().now))
+        await visit.site.workers.run("probe", check, visit.site.load())
     except WeighupError as error:
-        raise Refusal(503, "unavailable") from error
+        key = visit.context.discreet(error).message.key
+        raise Refusal(503, key if key.startswith("unavailable") else "unavailable") from error
     return await _health(visit)
 
 

@@ -127,6 +127,6 @@ def _review(work: Work) -> None:
 PAGES = (
     Page("/catalog", "catalog.html", "product_search", _OF_SEARCH, _search, lane="catalog"),
     Page("/product", "product.html", "advice", {"id": Field("Product")}, _product, lane="catalog"),
-    Page("/recommend", "recommend.html", "advice", _OF_RECOMMEND, _recommend, lane="catalog"),
+    Page("/recommend", "recommend.html", "advice", _OF_RECOMMEND, _recommend, lane="advice"),
     Page("/review", "review.html", "review", _OF_REVIEW, _review),
 )

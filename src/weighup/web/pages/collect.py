@@ -46,7 +46,9 @@ def _add(packed: str, url: str, title: str, work: Work) -> None:
         raise BadInput("nothing_given.tab")
     name = shorten(re.sub(r"[/\\:]", " ", printable(title)), 80) or site_of(url)
     page = PageFile(name=name, content=inflated(content, name), url=url)
-    work.shown["added"] = read(ReadRequest(page=page), work.context)
+    if (found := read(ReadRequest(page=page), work.context)).status == "blocked":
+        raise BadInput("nothing_given.wall")
+    work.shown["added"] = found
     with work.desk() as desk:
         desk.put("tab", f"{name}.html", content, url, work.context.seconds)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from weighup.errors import BadInput, WeighupError
+from weighup.errors import BadInput
 from weighup.formats import option_text
 from weighup.jobs.catalog.search import search
 from weighup.jobs.catalog.show import show
@@ -18,10 +18,9 @@ from weighup.schemas.compare import CompareRequest, CompareResult, CriterionColu
 from weighup.schemas.search import SearchRequest
 from weighup.values.text import is_blank, printable
 from weighup.web.pages import fields
-from weighup.web.pages.compare_sources import source_of
+from weighup.web.pages.compare_sources import PASTED, source_of
 from weighup.web.pages.forms import Field
-from weighup.web.pages.wording import flagged
-from weighup.web.pages.work import RESTORE, Page, Work
+from weighup.web.pages.work import RESTORE, Page, StoppedError, Work
 
 _PRESETS = [("", "Balanced"), ("budget", "Budget"), ("travel", "Travel"), ("performance", "Performance")]
 _WEIGHTLESS = ("no_weight", "rarely_known")
@@ -40,7 +39,9 @@ FIELDS = {
         kind="area",
     ),
     "search": Field(
-        "Search the catalog", codes="too_few_products.catalog unknown_product empty_catalog", kind="search"
+        "Search the catalog",
+        codes="nothing_given.picks too_few_products.catalog unknown_product empty_catalog",
+        kind="search",
     ),
     "preset": Field("Start from", flags="preset", codes="unknown_preset", kind="choice", choices=_PRESETS),
     "where": fields.WHERE,
@@ -90,6 +91,8 @@ def _turn(work: Work) -> None:
     if (source := source_of(work)) is None:
         if action != RESTORE and "found" not in work.shown:
             raise BadInput("nothing_given")
+        if "picking" in form:
+            raise BadInput("nothing_given.picks")
         return
     request = _request(work, source)
     result = _compared(request, work, is_pasted="source" in source and not form.all("files"))
@@ -122,6 +125,9 @@ def _request(work: Work, source: dict[str, Any]) -> CompareRequest:
         directions = option_text.directions(form.lines("direction"))
     with work.at("bounds"):
         bounds = option_text.bounds(tuple(form.lines("bounds")))
+    if form.text("moved"):  # what has only now become scorable must not start at nothing
+        usual = f"{sum(map(float, weights.values())) / (len(weights) or 1):.4f}"
+        weights |= {name: usual for name in (*orders, *directions) if name not in weights}
     # Sliders that nobody has moved must not turn a preset into weights of the visitor's own.
     is_moved = (form.text("moved") or work.action == "weigh") and weights
     form.set("moved", *["yes"] * bool(is_moved))
@@ -141,27 +147,60 @@ def _request(work: Work, source: dict[str, Any]) -> CompareRequest:
 
 def _compared(request: CompareRequest, work: Work, is_pasted: bool) -> CompareResult:
     """A bad cell or bad weights are said beside their fields, and the rest is still ranked."""
-    while True:
+    try:
+        return compare(request, work.context)
+    except BadInput as error:
+        if (
+            is_pasted
+            and error.code in ("no_name_column", "empty_file", "nothing_to_compare")
+            and "," not in work.form.text("pasted")
+        ):
+            error = BadInput("nothing_given.specs")
+        if (simpler := _without_the_fault(request, error, work)) is None:
+            is_of_the_text = is_pasted and (
+                error.code == "nothing_given" or error.message.params.get("file") == PASTED
+            )
+            work.fail(error, "pasted" if is_of_the_text else None)
+            raise StoppedError from None
+    return _compared(simpler, work, is_pasted)
+
+
+def _without_the_fault(request: CompareRequest, error: BadInput, work: Work) -> CompareRequest | None:
+    said, form = error.message.params, work.form
+    if (
+        error.code == "unknown_criterion" and (name := said.get("name")) in request.weights
+    ):  # its column has gone
+        form.set(f"weight:{name}")
+        return request.model_copy(
+            update={"weights": {own: one for own, one in request.weights.items() if own != name}}
+        )
+    if error.code == "bad_weight" and request.weights:
+        work.fail(BadInput("bad_weight.shown"), "weights")
+        return request.model_copy(update={"weights": {}})
+    if not request.corrections or not _passes_uncorrected(request, work):
+        return None
+    kept: dict[str, str] = {}
+    for target, text in request.corrections.items():
         try:
-            return compare(request, work.context)
-        except WeighupError as error:
-            if (target := error.message.params.get("target")) in request.corrections:
-                work.fail(error, f"cell:{target}")
-                work.form.set("editing", "yes")
-                others = {name: text for name, text in request.corrections.items() if name != target}
-                request = request.model_copy(update={"corrections": others})
-            elif (
-                request.weights
-                and error.code in ("bad_weight", "unknown_criterion")
-                and not flagged(str(error), FIELDS)
-            ):
-                work.fail(error, "weights")
-                request = request.model_copy(update={"weights": {}})
-            elif is_pasted and error.message.params.get("file") == "the pasted text":
-                with work.at("pasted"):
-                    raise
+            compare(request.model_copy(update={"corrections": kept | {target: text}}), work.context)
+            kept[target] = text
+        except BadInput as own:
+            if (
+                own.code == "unknown_column" or own.message.key == "bad_correction.product"
+            ):  # its cell has gone
+                form.set(f"cell:{target}")
             else:
-                raise
+                work.fail(own, f"cell:{target}")
+                form.set("editing", "yes")
+    return request.model_copy(update={"corrections": kept})
+
+
+def _passes_uncorrected(request: CompareRequest, work: Work) -> bool:
+    try:
+        compare(request.model_copy(update={"corrections": {}}), work.context)
+    except BadInput:
+        return False
+    return True
 
 
 def _view(result: CompareResult, work: Work) -> dict[str, Any]:

@@ -12,6 +12,8 @@ from weighup.schemas.common import PageFile, TableFile
 from weighup.values.links import is_address, page_name
 from weighup.web.pages.work import EXAMPLE, RESTORE, File, Work
 
+PASTED = "the pasted text"
+
 
 def addresses_in(text: str) -> list[str] | None:
     """None unless it holds nothing else."""
@@ -40,12 +42,12 @@ def source_of(work: Work) -> dict[str, Any] | None:
     if sheets[1:]:
         raise BadInput("one_source.sheets")
     _start_afresh(
-        work, [*(one.paper.key for one in files), *ids, *(addresses or ()), *[text] * (addresses is None)]
+        work, [*(one.paper.key for one in files), *ids, *(addresses or ()), *["pasted"] * (addresses is None)]
     )
     said = {"map": work.pairs("map", "COLUMN=NAME"), **work.texts("sheet encoding layout decimal")}
     if sheets or addresses is None:
         name, content = (
-            (sheets[0].paper.name, sheets[0].content) if sheets else ("the pasted text", form.typed("pasted"))
+            (sheets[0].paper.name, sheets[0].content) if sheets else (PASTED, form.typed("pasted"))
         )
         return {"source": {"name": name, "content": content, **said}}
     if pages or addresses:

@@ -19,7 +19,8 @@ from weighup.schemas.stay import RankedRate, StayResult
 from weighup.web.pages.work import Work
 
 TYPED = "your rows"
-_FEWEST_ROWS = 3
+_FEWEST_ROWS = 2
+_EXAMPLES = {"coupon_verified": "yes or no", "tax_included": "yes or no", "time": "2027-03-04 14:30"}
 # Each kind of line: its name on the page, and its colour.
 _KINDS = {
     "goods": ("Goods", 0),
@@ -50,10 +51,11 @@ class Bar:
     row: RankedOffer | RankedRate
     segments: Sequence[Segment]
     sources: Sequence[SourceRow]
+    has_car: bool
 
     @property
     def material(self) -> list[CostLine]:
-        return [*filter(is_material, self.row.lines)]
+        return [one for one in self.row.lines if is_material(one) and (one.kind != "parking" or self.has_car)]
 
 
 def typed_rows(work: Work, columns: Mapping[str, str], needed: Sequence[str]) -> list[dict[str, Any]]:
@@ -65,7 +67,12 @@ def typed_rows(work: Work, columns: Mapping[str, str], needed: Sequence[str]) ->
     ]
     last = max((at for at, row in enumerate(grid) if any(row.values())), default=-1)
     count = max(len(grid) + (work.action == "add_row"), last + 2, _FEWEST_ROWS)
-    work.shown |= {"columns": columns, "row_count": min(count, 1000), "has_rows": last >= 0}
+    work.shown |= {
+        "columns": columns,
+        "examples": _EXAMPLES,
+        "row_count": min(count, 1000),
+        "has_rows": last >= 0,
+    }
     for at, row in enumerate(grid if work.action not in ("add_row", "attach") else ()):
         for name in (one for one in needed if any(row.values()) and not row[one]):
             with work.at(f"{name}:{at}"):
@@ -96,6 +103,7 @@ def shown(
             one,
             [*_segments(one.lines, reach)],
             [own for own in result.sources if _is_of(own, one, name_of(one))],
+            isinstance(result, StayResult) and result.intent.car,
         )
         for one in rows
     ]

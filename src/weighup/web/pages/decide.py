@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from hashlib import blake2s
 
 from weighup.errors import BadInput, NeedsConfirmation, WeighupError
 from weighup.jobs.decide.choice import choose
@@ -52,10 +53,12 @@ def _turn(work: Work) -> None:
         elif action in ("add", "remove", "add_prototype", "remove_prototype"):
             _reshape(action, int(place) if place.isdecimal() and len(place) < 4 else 0, work)
         elif action in ("review", "confirm"):
+            if form.text("new_criterion"):  # typed, and not yet added
+                _reshape("add", 0, work)
             _weigh(work, place if action == "confirm" else None)
         elif action == "choose":
             _choose(work)
-        elif action in ("open", "download") or (action == RESTORE and "saved" in form):
+        elif action in ("open", "download") or (action == RESTORE and form.text("saved") == _as_shown(work)):
             _open(work, action)
     finally:
         work.shown |= {"size": grid.size_of(form), "most": MOST}
@@ -133,6 +136,10 @@ def _weigh(work: Work, agreed: str | None) -> None:
 def _choose(work: Work) -> None:
     form = work.form
     request = ChoiceRequest(name=form.text("choice"), workbook=_workbook(work), overwrite="overwrite" in form)
+    if form.text("saved") != _as_shown(work):
+        form.set("saved")
+        work.fail(NeedsConfirmation("table_changed"), "grid")
+        return
     with suppress(WeighupError):  # so that a refusal is shown beside the table
         _open(work, RESTORE)
     with work.at("choice"):
@@ -155,8 +162,15 @@ def _open(work: Work, action: str) -> None:
     _show(read_back(saved, work.context), work)
 
 
+def _as_shown(work: Work) -> str:
+    """A choice is of the table that the person saw, which an edit here or in another tab may have changed."""
+    saved = saved_workbook(_workbook(work), work.context)
+    content = saved.content if saved and isinstance(saved.content, bytes) else b""
+    return grid.digest_of(work.form) + blake2s(content, digest_size=6).hexdigest()
+
+
 def _show(result: DecideResult, work: Work) -> None:
-    work.form.set("saved", "yes")
+    work.form.set("saved", _as_shown(work))
     work.form.set("overwrite")
     work.shown.pop("proposed", None)
     bare = result.model_copy(update={"question": None, "outcome": []})

@@ -12,12 +12,24 @@ from weighup.web.pages.forms import Form
 from weighup.web.pages.work import Work
 
 _OF_A_CELL = ("score", "why", "from")
-_PARTS = ("name:", "about:", "criterion:", "weight:", "direction:", *(f"{one}:" for one in _OF_A_CELL))
+_PARTS = (
+    "name:",
+    "about:",
+    "criterion:",
+    "weight:",
+    "direction:",
+    "directed:",
+    *(f"{one}:" for one in _OF_A_CELL),
+)
 
 
 def size_of(form: Form) -> tuple[int, int]:
     """How many criteria, and how many prototypes."""
     return form.count("criterion:"), min(max(form.count("name:"), FEWEST), MOST)
+
+
+def digest_of(form: Form) -> str:
+    return form.digest("name:", "about:", "criterion:", "weight:", "score:", "why:")
 
 
 def fill(form: Form, request: DecideRequest) -> None:
@@ -37,8 +49,9 @@ def fill(form: Form, request: DecideRequest) -> None:
 def set_criteria(form: Form, criteria: Sequence[GivenCriterion]) -> None:
     for row, one in enumerate(criteria):
         form.set(f"criterion:{row}", one.name)
-        form.set(f"weight:{row}", "" if one.weight is None else f"{round(one.weight, 4):g}")
+        form.set(f"weight:{row}", "" if one.weight is None else f"{round(one.weight, 2):g}")
         form.set(f"direction:{row}", one.direction)
+        form.set(f"directed:{row}", one.name)
 
 
 def remove(form: Form, row: int | None = None, column: int | None = None) -> None:
@@ -62,9 +75,10 @@ def criteria_of(work: Work) -> list[GivenCriterion]:
         with work.at(f"criterion:{row}"):
             if not form.text(f"criterion:{row}"):
                 raise BadInput("nothing_given.name")
-        criteria.append(
-            criterion_in(work, f"criterion:{row}", f"weight:{row}", form.text(f"direction:{row}"))
-        )
+        # What a 5 means belongs to the name that it came with.
+        is_renamed = form.text(f"directed:{row}") != form.text(f"criterion:{row}")
+        direction = "" if is_renamed else form.text(f"direction:{row}")
+        criteria.append(criterion_in(work, f"criterion:{row}", f"weight:{row}", direction))
     return criteria
 
 

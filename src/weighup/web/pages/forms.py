@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from hashlib import blake2s
 from typing import Literal
 
 from weighup.values.text import valid
@@ -68,6 +69,13 @@ class Form:
 
     def drop(self, *prefixes: str) -> None:
         self._values = {name: one for name, one in self._values.items() if not name.startswith(prefixes)}
+
+    def digest(self, *prefixes: str) -> str:
+        """Of these fields, by which a later turn tells whether they are still as they were shown."""
+        own = sorted(
+            (name, text.strip()) for name, text in self if name.startswith(prefixes) and text.strip()
+        )
+        return blake2s(json.dumps(own).encode(), digest_size=6).hexdigest()
 
     def packed(self) -> bytes:
         return json.dumps([*self]).encode()

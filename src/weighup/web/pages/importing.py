@@ -5,6 +5,7 @@ from tempfile import TemporaryDirectory
 
 from weighup.errors import BadInput
 from weighup.jobs.catalog.feeds import feeds
+from weighup.messages import say
 from weighup.render.imports import import_document
 from weighup.render.products import product_blocks
 from weighup.schemas.catalog import FeedsRequest
@@ -60,7 +61,10 @@ def _import(work: Work, is_dry: bool) -> None:
         is_dry = True
     if form.text("url") or work.shown.get("dropped"):
         work.leave_examples("files")
-    files = work.files("files")
+    files, settings = work.files("files"), form.digest(*FIELDS, "as:")
+    if not is_dry and form.text("previewed") != settings:
+        work.shown["notice"], is_dry = say("preview_changed"), True
+    form.set("previewed", settings)
     if bool(files) == bool(form.text("url")):
         raise BadInput("nothing_given.both" if files else "nothing_given.import")
     mapping = work.pairs("map", "COLUMN=NAME") | {

@@ -20,8 +20,10 @@ _COLUMNS = {
     "price": "Price",
     "shipping": "Shipping",
     "coupon": "Coupon",
+    "coupon_verified": "Coupon worked?",
     "ships_from": "Ships from",
     "arrives": "Arrives",
+    "time": "Seen at",
 }
 FIELDS = {
     "files": Field(
@@ -68,7 +70,7 @@ FIELDS = {
     "rates": fields.RATES,
     "min_rating": Field("Least seller rating, %", "95 by default.", "min-rating"),
     "min_ratings": Field("Least number of ratings", "500 by default.", "min-ratings"),
-    "allow": Field("Also rank", "L4 or L5 sellers, or a preorder.", "allow"),
+    "allow": Field("Also rank", "L4 for unknown sellers, L5 for unverifiable ones, or preorder.", "allow"),
     "depth": Field(
         "Search",
         flags="depth",
@@ -91,6 +93,10 @@ FIELDS = {
 
 def _turn(work: Work) -> None:
     form = work.form
+    stated = {form.text(f"shop:{at}") for at, text in form.under("shipping:").items() if text}
+    for name, shop in form.under("shop-of-").items():
+        if shop in stated:  # its row now says
+            form.set(name)
     # What was typed for an offer whose shipping is unknown, and its shop.
     asked = {
         f"ship:{key}": form.text(f"shop-of-ship:{key}") for key, text in form.under("ship:").items() if text
@@ -100,7 +106,7 @@ def _turn(work: Work) -> None:
     if result := costs.carried(work, OffersResult):
         work.offer("offers", result, lambda: offers_document(result))
         return
-    if form.text("sought") or not all(key.startswith(EXAMPLE) for key in form.all("files")):
+    if rows or form.text("sought") or not all(key.startswith(EXAMPLE) for key in form.all("files")):
         work.leave_examples("files", "history")
     if "ship_to" not in form:
         form.set("ship_to", work.context.settings.ship_to or "")

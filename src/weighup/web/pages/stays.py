@@ -1,6 +1,5 @@
 """Which hotel is cheapest for the whole stay?"""
 
-from hashlib import blake2s
 from typing import Any
 
 from weighup.errors import BadInput, WeighupError
@@ -12,7 +11,7 @@ from weighup.render.stay import name_of, stay_document, terms_of
 from weighup.schemas.common import validate
 from weighup.schemas.stay import StayRequest, StayResult
 from weighup.web.pages import costs, fields
-from weighup.web.pages.compare_sources import addresses_in
+from weighup.web.pages.compare_sources import PASTED, addresses_in
 from weighup.web.pages.forms import Field
 from weighup.web.pages.work import EXAMPLE, RESTORE, Page, Work
 
@@ -21,11 +20,12 @@ _COLUMNS = {
     "channel": "Booked through",
     "total": "Total price",
     "tax": "Tax",
+    "tax_included": "Tax in the total?",
     "parking": "Parking",
     "resort_fee_per_night": "Resort fee a night",
     "cancellation": "Cancellation",
+    "time": "Seen at",
 }
-_PASTED = "the pasted text"
 FIELDS = {
     "files": Field(
         "Quotes, or a saved summary",
@@ -49,7 +49,7 @@ FIELDS = {
     "parking": Field("Parking a night", "For hotels that lack it: Park Inn=20", "parking"),
     "currency": Field("Currency", "To rank in, and of bare numbers.", "currency", "unknown_currency"),
     "rates": fields.RATES,
-    "allow": Field("Also rank", "L4 or L5 channels.", "allow"),
+    "allow": Field("Also rank", "L4 for opaque resellers, or L5 for search sites.", "allow"),
     "tax_included": Field("Prices include tax", "For those that do not say.", "tax-included", kind="tick"),
     "refundable_only": Field("Only free cancellation", flags="refundable", kind="tick"),
     "firm_dates": Field(
@@ -69,7 +69,8 @@ def _turn(work: Work) -> None:
         work.offer("stays", result, lambda: stay_document(result))
         return
     if (
-        form.text("pasted")
+        rows
+        or form.text("pasted")
         or form.text("place")
         or not all(key.startswith(EXAMPLE) for key in form.all("files"))
     ):
@@ -83,7 +84,7 @@ def _turn(work: Work) -> None:
     try:
         ranked = stay(request, work.context)
     except WeighupError as error:
-        work.fail(error, {costs.TYPED: "rows", _PASTED: "pasted"}.get(str(error.message.params.get("file"))))
+        work.fail(error, {costs.TYPED: "rows", PASTED: "pasted"}.get(str(error.message.params.get("file"))))
         return
     if work.wanted_format:
         work.offer("stays", ranked, lambda: stay_document(ranked))
@@ -110,13 +111,11 @@ def _request(work: Work, rows: list[dict[str, Any]]) -> StayRequest:
         else:
             tables.append({"name": one.paper.name, "content": one.content, **said})
     if pasted:
-        (summaries if holds_summary(_PASTED, pasted, None) else tables).append(
-            {"name": _PASTED, "content": pasted}
+        (summaries if holds_summary(PASTED, pasted, None) else tables).append(
+            {"name": PASTED, "content": pasted}
         )
     # A tick stands only for the figures that were shown when it was made.
-    work.shown["figures"] = figures = blake2s(
-        ascii((form.all("files"), pasted, form.text("corrections"))).encode(), digest_size=6
-    ).hexdigest()
+    work.shown["figures"] = figures = form.digest("files", "pasted", "corrections")
     given = {
         "files": tables,
         "summaries": summaries,

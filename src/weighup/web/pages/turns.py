@@ -13,19 +13,20 @@ from typing import Any
 from starlette.datastructures import FormData, UploadFile
 from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartException
-from starlette.responses import HTMLResponse, Response, StreamingResponse
+from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
 
 from weighup.errors import BadInput, WeighupError
 from weighup.jobs.context import Context
 from weighup.messages import catalogue, say
 from weighup.products.sources import Attempt
+from weighup.store.desk import KEPT_HOURS
 from weighup.values.text import printable, shorten, valid
 from weighup.web import logs
 from weighup.web.limits import FORM_BYTES
 from weighup.web.pages.forms import Form, unpacked
 from weighup.web.pages.frame import filled
 from weighup.web.pages.wording import reworded
-from weighup.web.pages.work import FORMATS, RESTORE, Page, StoppedError, Work
+from weighup.web.pages.work import EXAMPLE, FORMATS, RESTORE, Page, StoppedError, Work
 from weighup.web.problems import Refusal
 from weighup.web.routes import Route, Visit
 
@@ -72,6 +73,8 @@ async def _opened(page: Page, visit: Visit) -> Response:
                 paper = desk.paper(draft)
                 if paper and (paper.kind, paper.name) == ("form", page.path):
                     work.form = unpacked(desk.content(draft) or b"[]")
+                else:
+                    work.shown["notice"] = say("draft_gone", hours=KEPT_HOURS)
         _take(work)
         return HTMLResponse(_html(work, visit), work.status)
 
@@ -86,8 +89,16 @@ async def _sent(page: Page, visit: Visit) -> Response:
     uploads = [
         (name, one) for name, one in data.multi_items() if isinstance(one, UploadFile) and one.filename
     ]
-    action, earlier = form.pop("do"), form.pop("draft")
-    form.set("form_token")
+    action = form.pop("do")
+    form.drop("form_token", "draft")
+
+    def saved(context: Context, own: Form) -> str:
+        with context.desk(visit.cookie) as desk:
+            return desk.put("form", page.path, own.packed())
+
+    if action == "save":  # what is typed, and not yet sent
+        draft = await visit.site.workers.run("general", partial(saved, own=form), visit.context)
+        return JSONResponse({"address": f"{page.path}?draft={draft}"})
 
     def turn(context: Context) -> tuple[Work, str, str]:
         work = _work(page, visit, context, form, action)
@@ -95,11 +106,9 @@ async def _sent(page: Page, visit: Visit) -> Response:
         _take(work)
         if work.download:
             return work, "", ""
-        with work.desk() as desk:
-            if action == "live":  # a slider would leave a draft for each step
-                desk.discard(earlier, "form")
-            draft = desk.put("form", page.path, work.form.packed())
-        return work, _html(work, visit, draft), f"{page.path}?draft={draft}"
+        if action == "live":  # a slider would leave a draft for each step, so the script saves the last
+            return work, _html(work, visit), ""
+        return work, _html(work, visit, draft := saved(context, work.form)), f"{page.path}?draft={draft}"
 
     if _EVENTS in visit.request.headers.get("accept", ""):
         return StreamingResponse(
@@ -155,6 +164,8 @@ def _html(work: Work, visit: Visit, draft: str = "") -> str:
             others = [one for one in desk.tabs() if one not in ticked] if with_tabs else []
         return [*((one, True) for one in ticked), *((one, False) for one in others)]
 
+    if any(key.startswith(EXAMPLE) for key in work.form.all("files")) and "result" in work.shown:
+        work.shown.setdefault("notice", say("example_shown"))
     own = {"form": work.form, "errors": work.errors, "draft": draft, "listed": listed, "formats": FORMATS}
     return filled(page.template, visit, page.fields, body_bytes=page.body_bytes, **own, **work.shown)
 

@@ -33,7 +33,7 @@ PHRASES = {
     r"Make one with weighup decide.*": "Confirm the weights first.",
     r" Give it like --add .*": "",
     r"(?:Add one like --add|To use them instead, give weights).*": "Add it above, with a weight.",
-    r"Leave out --offline, or unset WEIGHUP_OFFLINE": "Save it, and drop the file here",
+    r"Leave out --offline, or unset WEIGHUP_OFFLINE": "Save the pages yourself, and drop the files here",
     r"Fill it with: weighup import FILE": "Its merchant can fill it under Import.",
     r"Give a sheet with --from FILE .*": "Drop a sheet instead.",
     r"run `weighup stay [^`]*`": "use the Stays page",
@@ -45,9 +45,17 @@ PHRASES = {
     r"--explain and --top show them|--top shows more": "the downloads list them",
     r"--format json lists (.*) more": r"There are \1 more",
     r" Pass the data inline, move the file.*": "",
+    r"Say which with (--\w+), such as --\w+ ": r"Say which under \1, such as ",
+    r"(?<=…) --rate ": ",",
+    r", with --by NAME": "",
+    r"(?<=each score independent of the other products)\. Add these.*": ". Set them under --bounds.",
+    r"[Дд]обавьте --overwrite": "Отметьте --overwrite",
+    r"it counts once marked as verified": "it counts once its row says that it worked",
+    r"a column tax_included, or --tax-included": "in its row, or for all by ticking --tax-included",
     r"^--where: ": "",
 }
 _PHRASES = [(re.compile(pattern), said) for pattern, said in PHRASES.items()]
+_ANY = re.compile("|".join(["--", *PHRASES]))
 
 
 def flagged(text: str, fields: Fields) -> str | None:
@@ -63,7 +71,7 @@ def reworded(text: str, fields: Fields) -> str:
     >>> reworded("Add --rate EUR=1.10. It is assumed; --decimal settles it.", fields)
     'Add EUR=1.10 under “Rates”. It is assumed.'
     """
-    if "--" not in text and "weighup" not in text:
+    if not _ANY.search(text):
         return text
     names = _by_flag(fields)
 

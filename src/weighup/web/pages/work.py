@@ -1,7 +1,7 @@
 """One turn of a page: the form that came, the files that it names, and what is to be shown."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -82,11 +82,8 @@ class Work:
     status: int = 200
     download: Download | None = None
 
-    @contextmanager
-    def desk(self) -> Iterator[Desk]:
-        token = self.context.caller.token
-        with self.context.state() as state:
-            yield state.desk(self.cookie, token.number if token else 0)
+    def desk(self) -> AbstractContextManager[Desk]:
+        return self.context.desk(self.cookie)
 
     def papers(self, name: str) -> list[Paper]:
         """The files that are ticked in a field, and still kept."""
@@ -137,8 +134,12 @@ class Work:
                 if own in fields
                 else (name, text)
             )
+        # A whole key, such as nothing_given.picks, outranks its code.
         by_code = (
-            own for own, one in fields.items() if {error.code, error.message.key} & {*one.codes.split()}
+            own
+            for code in (error.message.key, error.code)
+            for own, one in fields.items()
+            if code in one.codes.split()
         )
         name = name or next(by_code, None) or flagged(text, fields) or next(iter(fields))
         self.errors.setdefault(name, reworded(text, fields))

@@ -11,6 +11,25 @@ document.documentElement.classList.add("scripted");
 
 let isBusy = false;
 let waiting = null;
+let saving = null;
+let shown = location.search;
+
+// What is typed is kept under the page's address, so that a reload finds it again.
+function saveSoon() {
+  clearTimeout(saving);
+  const mine = (saving = setTimeout(async () => {
+    const form = $("form[data-limit]");
+    if (!form || isBusy) return form && saveSoon();
+    const body = contents(form, "save");
+    const reply = await fetch(form.getAttribute("action"), { method: "POST", body }).catch(() => null);
+    if (reply?.ok && mine === saving) moveTo((await reply.json()).address, "replaceState");
+  }, 500));
+}
+
+function moveTo(address, way) {
+  history[way](null, "", address);
+  shown = location.search;
+}
 
 // One request at a time, so that replies cannot overtake each other. Only the latest wish waits.
 async function send(action) {
@@ -20,6 +39,7 @@ async function send(action) {
     return;
   }
   isBusy = action;
+  if (action !== "live") saving = clearTimeout(saving);
   const timer = setTimeout(() => (progress.hidden = false), action === "live" ? 1000 : 250);
   main.setAttribute("aria-busy", "true");
   failure.textContent = "";
@@ -109,7 +129,8 @@ function arrive({ html, address }, action) {
   }
   linkFields();
   $("#matrix .scroll")?.scrollTo(scrolled ?? 0, 0);
-  history.replaceState(null, "", address);
+  // Each step has its own address, so that Back undoes it.
+  if (address) moveTo(address, "pushState");
   if (!isPartial) turnTo(document.getElementById(focused), action);
 }
 
@@ -145,6 +166,7 @@ main.addEventListener("keydown", (event) => {
 });
 
 main.addEventListener("input", ({ target }) => {
+  if (target.type !== "file") saveSoon();
   if (!("live" in target.dataset)) return;
   target.form.elements.moved.value = "yes";
   send("live");
@@ -156,7 +178,9 @@ main.addEventListener("change", ({ target }) => {
 });
 
 main.addEventListener("click", (event) => {
-  if (event.target.matches("[data-bookmarklet]")) {
+  if (event.detail > 1 && event.target.matches("button")) {
+    event.preventDefault(); // a second click would fall on whatever has taken the button's place
+  } else if (event.target.matches("[data-bookmarklet]")) {
     event.preventDefault();
     failure.textContent = "Drag it to your bookmarks bar, and click it there on a product’s page.";
   } else if (event.target.matches("a[href^='#f-']")) {
@@ -177,6 +201,8 @@ document.addEventListener("drop", (event) => {
   input.files = event.dataTransfer.files;
   send(input.dataset.then);
 });
+
+addEventListener("popstate", () => location.search !== shown && location.reload());
 
 failure.addEventListener("click", () => (failure.textContent = ""));
 
