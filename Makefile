@@ -25,7 +25,7 @@ format: $(UV)
 	$(RUN) ruff format .
 	$(RUN) ruff check --fix .
 
-bench: $(UV)
+bench: $(UV) engines
 	$(RUN) --group bench --compile-bytecode python benchmarks/run.py $(PARTS)
 
 # OpenSearch for the cluster's tests, and Meilisearch as the benchmarks' peer. It needs micromamba.

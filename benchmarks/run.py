@@ -7,14 +7,25 @@ import tempfile
 import warnings
 from importlib import import_module
 
-PARTS = ("compare", "offers", "basket", "agents", "shops", "pages", "matching", "catalog", "server")
+PARTS = (
+    "compare",
+    "offers",
+    "basket",
+    "agents",
+    "shops",
+    "pages",
+    "matching",
+    "server",
+    "cluster",
+    "catalog",
+)
 
 
 def rows(parts):
     for name in parts:
         for benchmark in import_module(name).BENCHMARKS:
             found = benchmark()
-            yield from found if isinstance(found, list) else [found]
+            yield from [found] if isinstance(found, tuple) else found
 
 
 def main():

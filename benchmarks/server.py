@@ -13,8 +13,8 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import made_up_catalog
+from wire import COMMAND, serving
 
-COMMAND = (sys.executable, "-m", "weighup")
 CLIENTS, PRODUCTS, QUIET_SECONDS, MOST_SECONDS = 50, 100_000, 15, 300
 
 
@@ -89,17 +89,8 @@ def under_load():
         made_up_catalog.write(feed, PRODUCTS)
         weighup("import", feed, "--currency", "USD", env=env)
         token = weighup("tokens", "--add", "load", "--role", "SUPERUSER", env=env)["secret"]
-        with (log := Path(name) / "log").open("w") as errors:
-            server = subprocess.Popen(
-                [*COMMAND, "serve", "--port", "0", "--rate-limit", "0"], env=env, stderr=errors
-            )
-        try:
-            while "\n" not in log.read_text():
-                time.sleep(0.05)
-            quiet, busy = asyncio.run(both(int(log.read_text().split(":")[-1]), token, feed))
-        finally:
-            server.terminate()
-            server.wait()
+        with serving(env) as port:
+            quiet, busy = asyncio.run(both(port, token, feed))
     said = [
         f"{rate:.0f} requests/s, p95 {p95:.0f} ms, {failed} errors" for rate, p95, failed, _ in (busy, quiet)
     ]

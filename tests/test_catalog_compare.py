@@ -1,6 +1,7 @@
 """`compare` on the catalog, and its fallbacks."""
 
 import json
+import random
 
 import pytest
 
@@ -118,3 +119,62 @@ def test_a_currency_that_the_api_states_once_holds_for_its_product(shop, site, m
     monkeypatch.setenv("WEIGHUP_DETAILS_URL", site.url + "/{id}")
     site.pages["/x"] = json.dumps({"currency": "EUR", "products": [{"id": "x", "name": "X", "price": 500}]})
     assert column(shop.json("compare", "7", "x", "--rate", "EUR=1.2"), "price")["x"] == 600
+
+
+@pytest.fixture
+def many(shop, monkeypatch):
+    """More than are loaded, with blanks, variants, an absurd price, and a column of the shop's own."""
+    monkeypatch.setattr("weighup.jobs.catalog.sheet.MOST_LOADED", 100)
+    rng, rows = random.Random(5), ["id,name,price,weight,battery life,panel type,zing,stock,cpu"]
+    for n in range(300):
+        weight = rng.choice([f"{rng.uniform(0.5, 3):.3f} kg", f"{rng.uniform(1, 6):.2f} lb", ""])
+        specs = f"{weight},{rng.randint(2, 40)} h,{rng.choice(['OLED', 'IPS', 'TN'])},{rng.randint(1, 999)}"
+        price, stock = rng.randint(20_000, 200_000) / 100 if n else 999_999, rng.choice(["0", "5", "5", ""])
+        rows.append(f"p{n},Laptop {n},${price},{specs},{stock},Nova {n % 3}")
+    shop.load("\n".join(rows), "--currency", "USD", name="many.csv")
+    return shop
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        [],
+        ["--weights", "price=3,weight=2,battery_life=1,availability=1", "--where", "battery life > 5 h"],
+        ["--criteria", "zing,price", "--direction", "zing=lower"],
+        ["--weights", "price=1,weight=1", "--bounds", "weight=0kg..5kg", "--top", "60"],
+    ],
+)
+def test_ranking_all_from_the_index_gives_what_loading_them_all_does(many, options):
+    whole, surveyed = (
+        many.json("compare", "--search", "", "--where", "feed = many", "--limit", limit, *options)
+        for limit in (1000, 0)
+    )
+    assert "surveyed" in many.codes(surveyed)
+    ours, theirs = (
+        [
+            (one["product_id"], pytest.approx(one["total_score"], abs=0.011))
+            for one in reply["comparison_matrix"]["products"]
+        ]
+        for reply in (surveyed, whole)
+    )
+    assert [(key, score.expected) for key, score in ours] == theirs
+    counts = [
+        (reply["comparison_matrix"]["metadata"]["products_scored"], reply["set_aside"][-1]["count"])
+        for reply in (whole, surveyed)
+    ]
+    assert counts[0] == counts[1]
+
+
+def test_ranking_all_takes_a_products_best_variant_and_refuses_what_the_index_lacks(many):
+    many.load(
+        "id,parent_id,name,price,weight\nv1,v,Laptop V,$900,5 kg\nv2,v,Laptop V,$150,100 g",
+        "--currency",
+        "USD",
+        name="more.csv",
+    )
+    every = ("compare", "--search", "laptop", "--limit", "0")
+    reply = many.json(*every, "--criteria", "price,weight")
+    assert (reply["winner"]["id"], reply["recommendations"][0]["price"]) == ("v", "150.00")
+    assert "index does not hold" in many.refusal(*every, "--order", "cpu=Nova 2>Nova 1>Nova 0")
+    many.load("id,name,price\ne,Laptop E,5 EUR", name="euro.csv")
+    assert "currency = CODE" in many.refusal(*every, "--rate", "EUR=1.1")

@@ -27,10 +27,10 @@ _TABLE_FILES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
 @click.option("--search", metavar="TERM", help="Compare what this finds in the catalog.")
 @click.option(
     "--limit",
-    type=click.IntRange(2, 1000),
+    type=click.IntRange(0, 1000),
     default=20,
     metavar="N",
-    help="How many of its matches; 20 by default.",
+    help="How many of its matches; 20 by default, 0 for all.",
 )
 @click.option("--criteria", multiple=True, metavar="NAMES", help="Score only these: price,weight,storage.")
 @click.option(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from weighup import data
 from weighup.errors import BadInput, suggest
@@ -21,9 +21,9 @@ from weighup.products.matrix import AttributeMatrix
 from weighup.rules.compare.candidates import Candidates, SetAside, pick_products, shortlist
 from weighup.rules.compare.cautions import cautions, caveats, not_checked
 from weighup.rules.compare.confidence import assess
-from weighup.rules.compare.criteria import unused, with_directions, with_fields
+from weighup.rules.compare.criteria import Criterion, unused, with_directions, with_fields
 from weighup.rules.compare.picks import recommend
-from weighup.rules.compare.ranking import Ranking, fixed_bounds, rank_candidates
+from weighup.rules.compare.ranking import Bounds, Ranking, fixed_bounds, rank_candidates
 from weighup.rules.compare.tiers import price_tiers
 from weighup.rules.compare.weights import Weights, Wishes, weigh
 from weighup.schemas import compare as schema
@@ -45,30 +45,43 @@ class Loaded(NamedTuple):
     notes: Sequence[Note] = ()
     applied: Sequence[str] = ()  # the conditions, if a search has applied them already
     pages: Sequence[schema.PageSource] = ()
+    surveyed: int | None = None  # how many were scored, if only the best of them were loaded
+    reach: int | None = None  # how many of those are truly the best
+
+
+class _Weighed(NamedTuple):
+    loaded: Loaded
+    matrix: AttributeMatrix
+    candidates: Candidates
+    criteria: Sequence[Criterion]
+    bounds: Bounds
+    rates: Rates
+    rate_notes: Sequence[Message]
+    notes: Sequence[Message]
 
 
 def compare(request: CompareRequest, context: Context) -> CompareResult:
     settings, language = context.settings, "en"  # its sentences exist in no other yet
-    named_currency, region = request.currency or settings.currency, request.region or settings.region
-    currency = currency_code(named_currency) if named_currency else None
-    rates: Rates = {currency_code(code): rate for code, rate in request.rates.items()}
+    region = request.region or settings.region
     wishes = Wishes(
         request.criteria, request.weights, _preset(request.preset, settings), request.preset is not None
     )
-    loaded = _load(request, context, tuple(region_currencies(region)) if region else ())
-    table, sheet, where = loaded.table, loaded.sheet, [] if loaded.applied else request.where
-
-    matrix = pick_products(sheet.matrix, request.product_ids if request.source else [], table.file)
-    matrix = with_directions(with_fields(matrix, (*request.criteria, *request.weights)), request.directions)
-    needs_price = request.budget is not None or wishes.involve_price(matrix)
-    candidates, rates, rate_notes = _shortlist(matrix, where, context, currency, rates, needs_price)
-    criteria, notes = weigh(wishes, candidates.matrix)
-    ranking = rank_candidates(candidates, criteria, fixed_bounds(request.bounds, candidates))
+    currencies = tuple(region_currencies(region)) if region else ()
+    surveyed = (
+        _surveyed(request, wishes, currencies, context)
+        if request.search is not None and not request.limit
+        else None
+    )
+    loaded, matrix, candidates, criteria, bounds, rates, rate_notes, notes = surveyed or _weighed(
+        _load(request, context, currencies), request, wishes, context
+    )
+    table, sheet = loaded.table, loaded.sheet
+    ranking = rank_candidates(candidates, criteria, bounds)
     budget = candidates.exchange.read(request.budget) if request.budget is not None else None
     picks, budget_notes = recommend(ranking, budget)
     confidence = assess(ranking)
 
-    rows = ranking.order[: _how_many(request, len(ranking.order))]
+    rows = ranking.order[: _how_many(request, len(ranking.order))][: loaded.reach]
     shown = [one for one in criteria if request.criteria or reply.has_something_to_show(one, rows)]
     reversals = confidence.reversals[:1] if confidence else ()
     warnings = [
@@ -100,8 +113,8 @@ def compare(request: CompareRequest, context: Context) -> CompareResult:
                 sheet=table.sheet,
                 layout=table.layout,
                 header_line=table.header_line,
-                products_read=len(sheet.matrix.products),
-                products_scored=len(ranking.order),
+                products_read=loaded.surveyed or len(sheet.matrix.products),
+                products_scored=loaded.surveyed or len(ranking.order),
                 currency=candidates.exchange.currency,
                 currency_sign=candidates.exchange.sign,
                 rates={code: f"{rate:f}" for code, rate in rates.items()},
@@ -111,13 +124,81 @@ def compare(request: CompareRequest, context: Context) -> CompareResult:
             ),
         ),
         price_tiers=[reply.price_tier(ranking, tier) for tier in price_tiers(ranking)],
-        set_aside=list(_set_aside(ranking, len(rows), language)),
+        set_aside=list(_set_aside(ranking, len(rows), loaded.surveyed, language)),
         columns=list(report_columns(table, sheet, language)),
         pages=list(loaded.pages),
         sources=list(loaded.sources),
         not_checked=[note(one, language) for one in not_checked(criteria, candidates)],
         warnings=[*loaded.notes, *(note(one, language, table.file) for one in warnings)],
     )
+
+
+def _weighed(loaded: Loaded, request: CompareRequest, wishes: Wishes, context: Context) -> _Weighed:
+    named = request.currency or context.settings.currency
+    rates: Rates = {currency_code(code): rate for code, rate in request.rates.items()}
+    matrix = pick_products(
+        loaded.sheet.matrix, request.product_ids if request.source else [], loaded.table.file
+    )
+    matrix = with_directions(with_fields(matrix, (*request.criteria, *request.weights)), request.directions)
+    needs_price = request.budget is not None or wishes.involve_price(matrix)
+    where, currency = [] if loaded.applied else request.where, currency_code(named) if named else None
+    candidates, rates, rate_notes = _shortlist(matrix, where, context, currency, rates, needs_price)
+    criteria, notes = weigh(wishes, candidates.matrix)
+    return _Weighed(
+        loaded,
+        matrix,
+        candidates,
+        criteria,
+        fixed_bounds(request.bounds, candidates),
+        rates,
+        rate_notes,
+        notes,
+    )
+
+
+def _surveyed(
+    request: CompareRequest, wishes: Wishes, currencies: tuple[str, ...], context: Context
+) -> _Weighed | None:
+    """The best of every match, on the scales of them all. None where they are few enough to load."""
+    from weighup.jobs.catalog.search import prepared
+    from weighup.jobs.catalog.sheet import MOST_LOADED, details_of_picks, search_of, sheet_of
+    from weighup.jobs.catalog.survey import sample_of, surveyed
+
+    if request.source or request.pages or request.product_ids or request.corrections:
+        return None
+    vocabulary, hints = context.vocabulary(request.attributes), Hints(currencies=currencies)
+    with prepared(asked := search_of(request), context, best_only=True) as search:
+        if search.index.variants(search.query) <= MOST_LOADED:
+            return None
+
+        def loaded(picks: Sequence[Any], notes: Sequence[Message] = ()) -> Loaded:
+            details, said = (
+                details_of_picks(picks, search.catalog, context),
+                [note(one, "en") for one in notes],
+            )
+            where = [one.understood for one in search.filters]
+            return Loaded(*sheet_of(details, said, request, vocabulary, hints, context), where)
+
+        sample = sample_of(search, (*request.criteria, *request.weights))
+        first = _weighed(loaded(sample), request, wishes, context)
+        if not (scored := [one for one in first.criteria if one.weight]):
+            return first
+        reach = min(_how_many(request, MOST_LOADED), MOST_LOADED)
+        survey = surveyed(search, scored, sample, first.bounds, reach)
+        notes = [
+            *search.notes_for(asked, survey.products),
+            message("surveyed", count=survey.products, loaded=len(survey.best)),
+        ]
+        best = loaded(survey.best, notes)._replace(surveyed=survey.products, reach=reach)
+    settled = Wishes(
+        [one.name for one in scored] * bool(request.criteria),
+        {one.name: 100 * one.weight for one in scored},
+        {},
+        False,
+    )
+    last = _weighed(best, request, settled, context)
+    spans = {one.column: survey.bounds[one.column.attribute.name] for one in last.criteria if one.weight}
+    return last._replace(bounds=spans, notes=first.notes)
 
 
 def _load(request: CompareRequest, context: Context, currencies: tuple[str, ...]) -> Loaded:
@@ -212,14 +293,17 @@ def _how_many(request: CompareRequest, count: int) -> int:
     return count if request.product_ids or is_short else _BEST_FEW
 
 
-def _set_aside(ranking: Ranking, shown: int, language: str) -> Iterator[schema.SetAside]:
+def _set_aside(
+    ranking: Ranking, shown: int, surveyed: int | None, language: str
+) -> Iterator[schema.SetAside]:
     groups = list(ranking.candidates.set_aside)
+    unloaded = surveyed - len(ranking.order) if surveyed else 0
     if rest := [ranking.candidates.matrix.products[row] for row in ranking.order[shown:]]:
-        groups.append(SetAside(message("ranked_lower", count=len(rest)), rest))
+        groups.append(SetAside(message("ranked_lower", count=len(rest) + unloaded), rest))
     for group in groups:
         yield schema.SetAside(
             code=group.reason.code,
             message=say(group.reason, language),
-            count=len(group.products),
+            count=len(group.products) + unloaded * (group.reason.code == "ranked_lower"),
             product_ids=[product.id for product in group.products[:10]],
         )

@@ -98,7 +98,8 @@ TOOLS = [
         "you do not know.",
         arguments(
             CompareRequest,
-            "search criteria weights preset directions where budget corrections top currency region rates",
+            "search limit criteria weights preset directions where budget corrections top currency region "
+            "rates",
             products=inputs.inline(
                 "One object a product: {'name': 'A', 'price': '$999', 'weight': '1.2 kg'}."
             ),

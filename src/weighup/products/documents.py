@@ -13,7 +13,7 @@ from weighup.products.catalog import CatalogProduct, StoredSpec, Variant, digits
 from weighup.values.text import fold
 
 # An index of another version is rebuilt. Raise it with any change to the documents or their terms.
-VERSION = 3
+VERSION = 4
 
 # `thing` is the name without "for iPhone 6" or "with Case", and `noun` the last word of that.
 PHRASED = ("name", "thing", "brand", "category", "specs", "description")
@@ -42,6 +42,19 @@ class _Indexed(NamedTuple):
 def figure_key(attribute: str, unit: str | None) -> str:
     """A weight in grams and a weight of no known unit must never meet in one filter."""
     return "k" + blake2s(f"{attribute} {unit}".encode(), digest_size=6).hexdigest()
+
+
+def usual_figures() -> list[str]:
+    """The keys of the attributes that weighup ships with."""
+    from weighup.products.attributes import built_in
+
+    figured = [one for one in built_in().attributes.values() if one.kind not in ("text", "price")]
+    units = ("L" if one.kind == "box" else one.unit and one.unit.symbol for one in figured)
+    return [
+        "price",
+        "quantity",
+        *(figure_key(one.name, unit) for one, unit in zip(figured, units, strict=True)),
+    ]
 
 
 def rung(value: float) -> int:

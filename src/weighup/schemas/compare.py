@@ -17,7 +17,9 @@ class CompareRequest(Model):
     pages: list[PageFile] = Field(default=[], max_length=100)
     corrections: dict[str, str] = Field(default={}, description="Of cells, by 'PRODUCT:NAME'.")
     search: str | None = Field(default=None, max_length=10_000)
-    limit: int = Field(default=20, ge=2, le=1000, description="How many matches of the search to compare.")
+    limit: int = Field(
+        default=20, ge=0, le=1000, description="How many matches of the search to compare; 0 for all."
+    )
     product_ids: list[str] = []
     criteria: list[str] = []
     weights: dict[str, Annotated[float, Field(le=1e12)]] = {}

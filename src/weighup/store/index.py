@@ -59,6 +59,10 @@ class Index(ABC):
         """Only the variants that have the figure, each with its rung."""
 
     @abstractmethod
+    def figures(self, node: Node, keys: Sequence[str]) -> list[Sequence[int | None]]:
+        """Of every variant that matches, as columns: its product's number, its place, and each key's rung."""
+
+    @abstractmethod
     def commonest(self, node: Node, key: str, count: int) -> list[int]:
         """The values of a figure, as rungs."""
 
@@ -75,6 +79,9 @@ class Index(ABC):
     @abstractmethod
     def sample(self, node: Node, count: int) -> tuple[int, list[Place]]:
         """How many variants match, and the first of them."""
+
+    def counted_best(self, node: Node, count: int, is_scored: bool) -> tuple[Count, list[Place]]:
+        return self.count(node), self.best(node, count, is_scored)
 
     def has(self, node: Node) -> bool:
         return bool(self.best(node, 1))

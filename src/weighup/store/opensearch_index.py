@@ -4,6 +4,7 @@ import json
 import re
 import secrets
 import ssl
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice, takewhile
@@ -20,6 +21,7 @@ from weighup.store.opensearch_query import Json, index_of, query_of
 from weighup.store.tantivy_index import TantivyIndex
 from weighup.values.text import printable, public_address, shorten
 
+_MISSING = 2**62  # beyond any rung
 _PAGE = 5000
 _BULK_BYTES = 5_000_000
 _IN_ORDER = ({"product": "asc"}, {"turn": "asc"}, {"place": "asc"})
@@ -196,6 +198,12 @@ class OpenSearchIndex(Index):
             Every([node, Between(key)]), [first, {"product": "asc"}, {"place": "asc"}], count
         )
         return [((number, place), step) for step, number, place in found]
+
+    def figures(self, node: Node, keys: Sequence[str]) -> list[Sequence[int | None]]:
+        # A hit brings what it is sorted by. The first two settle the order, so the others only ride along.
+        riders = ({f"figures.{key}": {"unmapped_type": "long", "missing": _MISSING}} for key in keys)
+        rows = self._sorted(node, [{"product": "asc"}, {"place": "asc"}, *riders], sys.maxsize)
+        return [[None if row[at] == _MISSING else row[at] for row in rows] for at in range(2 + len(keys))]
 
     def commonest(self, node: Node, key: str, count: int) -> list[int]:
         found = self._aggregate(query_of(node), {"terms": {"field": f"figures.{key}", "size": count}})

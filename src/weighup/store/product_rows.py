@@ -3,11 +3,14 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 
+from pydantic_core import from_json
+
 from weighup.errors import BadInput
 from weighup.formats import limits
 from weighup.products.catalog import CatalogProduct, Pricing, SpecColumn, Stock, StoredSpec, Variant, gtin_key
 from weighup.store.sql import Database, Row
 
+_made = tuple.__new__  # twice as fast as a named tuple's own constructor
 _json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
@@ -38,7 +41,7 @@ class SpecColumns:
     def unpacked(self, rows: list[Row]) -> tuple[StoredSpec, ...]:
         columns = self._columns
         try:
-            return tuple([StoredSpec(columns[number], raw, value) for number, raw, value in rows])
+            return tuple([_made(StoredSpec, (columns[number], raw, value)) for number, raw, value in rows])
         except KeyError:
             self.by_feed()
             return tuple(StoredSpec(columns[number], raw, value) for number, raw, value in rows)
@@ -81,7 +84,7 @@ def variant_rows(number: int, feed: int, product: CatalogProduct, columns: SpecC
 
 def product_of(row: Row, feed: str, variants: Iterable[Row], columns: SpecColumns) -> CatalogProduct:
     _, _, key, alias, name, parser, details, description = row
-    brand, categories, tags, specs = json.loads(details)
+    brand, categories, tags, specs = from_json(details)
     own = tuple([_variant(one, columns) for one in variants])
     return CatalogProduct(
         feed,
@@ -100,8 +103,8 @@ def product_of(row: Row, feed: str, variants: Iterable[Row], columns: SpecColumn
 
 def _variant(row: Row, columns: SpecColumns) -> Variant:
     key, sku, _, mpn, alias, status = row[3:9]
-    name, gtin, url, image, options, specs, private = json.loads(row[19])
-    pricing, stock = Pricing._make((*row[9:15], bool(row[15]))), Stock._make(row[16:19])
+    name, gtin, url, image, options, specs, private = from_json(row[19])
+    pricing, stock = _made(Pricing, (*row[9:15], bool(row[15]))), _made(Stock, row[16:19])
     return Variant(
         key,
         name,

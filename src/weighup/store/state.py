@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 import apsw
@@ -105,12 +106,38 @@ def open_state(stores: Stores) -> Iterator[State]:
     if isinstance(stores, Cluster):
         yield _swept(stores.database("state"))
         return
+    with _failures_named(stores), open_sqlite(stores / "state.db", STATE, is_secret=True) as db:
+        yield _swept(db)
+
+
+class KeptTokens:
+    """For a server's gate, which asks at every request. It is for one thread at a time."""
+
+    def __init__(self) -> None:
+        self._stack = ExitStack()
+        self._kept: tuple[object, Tokens] | None = None
+
+    @contextmanager
+    def of(self, stores: Stores) -> Iterator[Tokens]:
+        if isinstance(stores, Cluster):
+            yield Tokens(stores.database("state"))
+            return
+        with _failures_named(stores):
+            file = path.stat().st_ino if (path := stores / "state.db").exists() else None
+            if self._kept is None or self._kept[0] != file:  # it may have been deleted, or put back
+                self._kept = None
+                self._stack.close()
+                self._kept = file, Tokens(self._stack.enter_context(open_sqlite(path, STATE, is_secret=True)))
+            yield self._kept[1]
+
+
+@contextmanager
+def _failures_named(home: Path) -> Iterator[None]:
     try:
-        with open_sqlite(stores / "state.db", STATE, is_secret=True) as db:
-            yield _swept(db)
+        yield
     except (apsw.Error, OSError) as error:
         reason = str(getattr(error, "strerror", error))
-        raise WeighupError("store_failed", file=str(stores / "state.db"), reason=reason) from None
+        raise WeighupError("store_failed", file=str(home / "state.db"), reason=reason) from None
 
 
 def has_state(stores: Stores) -> bool:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from weighup import data
 
@@ -78,6 +79,7 @@ def name_words(name: str) -> list[str]:
     return _WORD.findall(name.replace("ё", "е"))
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """Equal for every spelling of one name: "Wi-Fi", "wifi" and "WI_FI"."""
     squeezed = name.replace(" ", "")

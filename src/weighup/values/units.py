@@ -86,6 +86,13 @@ def base_unit(dimension: str) -> Unit:
     return next(unit for unit in UNITS.values() if unit.dimension == dimension)
 
 
+@cache
+def _ladder(dimension: str) -> list[Unit]:
+    return sorted(
+        (one for one in UNITS.values() if one.dimension == dimension and one.shown), key=lambda one: -one.size
+    )
+
+
 def show_quantity(value: float, unit: Unit, like: Unit | None = None) -> str:
     """`value` of `unit`, in a unit that suits its size and the habit (`like`) of its source.
 
@@ -96,10 +103,7 @@ def show_quantity(value: float, unit: Unit, like: Unit | None = None) -> str:
     """
     size = value * unit.size
     if like is None or like.shown or (abs(size) < like.size and not like.imperial):
-        ladder = sorted(
-            (step for step in UNITS.values() if step.dimension == unit.dimension and step.shown),
-            key=lambda step: -step.size,
-        )
+        ladder = _ladder(unit.dimension)
         like = next(
             (step for step in ladder if abs(size) >= step.size * 0.9995), ladder[-1] if size else unit
         )

@@ -1,5 +1,6 @@
 """Whose request it is: a token's, a browser's that has signed in with one, or the local user's."""
 
+import threading
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from weighup.errors import WeighupError
 from weighup.jobs.context import Context
 from weighup.jobs.recommend.shop import load_policy
 from weighup.products.access import Caller, Token, caller_with
+from weighup.store.state import KeptTokens
 from weighup.web.hosts import is_forwarded
 from weighup.web.problems import Refusal
 from weighup.web.routes import Site
@@ -16,17 +18,25 @@ from weighup.web.routes import Site
 NOBODY = Caller("shopper", frozenset())
 
 
+class _Kept(threading.local):
+    def __init__(self) -> None:
+        self.tokens = KeptTokens()
+
+
+_kept = _Kept()
+
+
 def identify(site: Site, request: Request, cookie: str) -> tuple[Context, bool]:
     """The context that the caller works in, and whether they are known. `cookie` is empty but for a page."""
     context = replace(_settled(site), caller=NOBODY)
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     try:
-        with context.state() as state:
-            site.needs_token = site.needs_token or state.tokens.were_issued()
+        with _kept.tokens.of(context.stores) as tokens:
+            site.needs_token = site.needs_token or tokens.were_issued()
             if scheme:
-                token = state.tokens.with_secret(secret.strip()) if scheme.lower() == "bearer" else None
+                token = tokens.with_secret(secret.strip()) if scheme.lower() == "bearer" else None
             else:
-                token = state.tokens.signed_in(cookie) if cookie else None
+                token = tokens.signed_in(cookie) if cookie else None
     except WeighupError as error:
         raise Refusal(
             503, "unavailable.database" if context.settings.database_url else "unavailable"

@@ -1,6 +1,7 @@
 """What do we have?"""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -19,7 +20,7 @@ from weighup.rules.search.wording import Wording, understand
 from weighup.schemas.common import note
 from weighup.schemas.search import Correction, Hit, SearchRequest, SearchResult
 from weighup.store.catalog import Catalog, View
-from weighup.store.index import Index
+from weighup.store.index import Count, Index, Place
 from weighup.values.money import currency_code
 from weighup.values.text import shorten
 
@@ -38,57 +39,93 @@ class Findings:
     matches: Sequence[Pick]
 
 
+@dataclass(frozen=True, slots=True)
+class Search:
+    """A request as a query, on a catalog that is open."""
+
+    catalog: Catalog
+    view: View
+    scope: Scope
+    wording: Wording | None
+    is_partial: bool
+    is_empty: bool
+    filters: "Sequence[Filter]"
+    tests: Node
+    query: Node
+    notes: Sequence[Message]
+    now: int
+
+    @property
+    def index(self) -> Index:
+        return self.view.index
+
+    def picks(self, places: Sequence[Place]) -> list[Pick]:
+        return [*_checked(self.catalog, self.view, places, self.tests, self.now)]
+
+    def notes_for(self, request: SearchRequest, total: int) -> Iterator[Message]:
+        yield from self.notes
+        yield from _of_wording(self.wording, self.is_partial, total)
+        yield from _of_filters(request, self.filters, self.scope, self.index, total)
+
+
 def search(request: SearchRequest, context: Context) -> SearchResult:
     return find_matches(request, context, best_only=request.sort not in (None, "relevance")).result
 
 
-def find_matches(request: SearchRequest, context: Context, best_only: bool) -> Findings:
+@contextmanager
+def prepared(request: SearchRequest, context: Context, best_only: bool) -> Iterator[Search]:
     """`best_only` keeps, of a partial match, just the products with the most words."""
     context.require("product_search")
     if request.everything:
         context.require("catalog")
-    if request.page * request.limit > DEEPEST:
-        raise BadInput("too_deep", limit=DEEPEST)
     with context.catalog() as catalog, catalog.view(context.seconds) as view:
-        index = view.index
-        standing = _standing(request, catalog)
-        wording = understand(request.term, index) if request.term.strip() else None
+        index, standing, term = view.index, _standing(request, catalog), request.term
+        wording = index.kept(("wording", term), lambda: understand(term, index)) if term.strip() else None
         words, is_partial = _words(wording, standing, index, best_only)
         scope = Scope(index, catalog.products.spec_columns, context.vocabulary(), Every([*words, standing]))
-        is_empty = not catalog.products.version()[1]
+        is_empty = not (index.size() or catalog.products.version()[1])
+        notes = [*[message("empty_catalog")] * is_empty, *[message("index_behind")] * (not view.is_in_step)]
         cited: list[Message] = []
         filters = [] if is_empty else _filters(request, scope, context, cited)
-        order = None if is_empty else order_named(request.sort, scope)
         stocked = [Among("labels", [label("stock", state) for state in IN_STOCK])] * request.in_stock
         tests = Worth(Every([standing, *stocked, *(one.passes for one in filters)]))
-        query = Every([*words, tests])
+        yield Search(
+            catalog,
+            view,
+            scope,
+            wording,
+            is_partial,
+            is_empty,
+            filters,
+            tests,
+            Every([*words, tests]),
+            [*notes, *cited],
+            context.seconds,
+        )
 
-        count = index.count(query)
-        places = _places(index, query, order, bool(words), request.page * request.limit)[
-            (request.page - 1) * request.limit :
-        ]
-        matches = [*_checked(catalog, view, places, tests, context.seconds)]
+
+def find_matches(request: SearchRequest, context: Context, best_only: bool) -> Findings:
+    if request.page * request.limit > DEEPEST:
+        raise BadInput("too_deep", limit=DEEPEST)
+    with prepared(request, context, best_only) as found:
+        scope, query, wording, filters = found.scope, found.query, found.wording, found.filters
+        order = None if found.is_empty else order_named(request.sort, scope)
+        count, places = _places(found.index, query, order, bool(wording), request.page * request.limit)
+        matches = found.picks(places := places[(request.page - 1) * request.limit :])
         total = count.products - (len(places) - len(matches))
-        notes = [
-            *[message("empty_catalog")] * is_empty,
-            *[message("index_behind")] * (not view.is_in_step),
-            *_of_wording(wording, is_partial, total),
-            *cited,
-            *_of_filters(request, filters, scope, index, total),
-            *(order.notes(scope, query) if order else ()),
-        ]
+        notes = [*found.notes_for(request, total), *(order.notes(scope, query) if order else ())]
         notes = [one for one in notes if one.code != "not_for_sale" or context.may("catalog")]
         facets = []
-        if request.facets and not is_empty:
+        if request.facets and not found.is_empty:
             from weighup.jobs.catalog.facets import count_facets
 
-            facets = count_facets(request.facets, scope, index, query)
+            facets = count_facets(request.facets, scope, found.index, query)
     shown = {*(name for one in filters for name in one.attributes), *(order.attributes if order else ())}
     result = SearchResult(
         term=request.term,
         total=total,
-        total_is_exact=count.is_exact and view.is_in_step,
-        partial=is_partial,
+        total_is_exact=count.is_exact and found.view.is_in_step,
+        partial=found.is_partial,
         page=request.page,
         limit=request.limit,
         results=[_hit(*match, shown, context.seconds) for match in matches],
@@ -157,14 +194,17 @@ def _filters(request: SearchRequest, scope: Scope, context: Context, cited: list
 
 def _places(
     index: Index, query: Node, order: Order | None, is_scored: bool, wanted: int
-) -> list[tuple[int, int]]:
+) -> tuple[Count, list[Place]]:
     """The first products, each with its first variant. Those without the figure to sort by come last."""
     first: dict[int, int] = {}
+    count = index.count(query) if order else None
     for is_sorted in (True, False) if order else (False,):
-        asked = 2 * wanted
+        asked = 3 * wanted
         while len(first) < wanted:
             if order and is_sorted:
                 variants = [place for place, _ in index.by_figure(query, order.key, order.descending, asked)]
+            elif count is None:
+                count, variants = index.counted_best(query, asked, is_scored)
             else:
                 variants = index.best(query, asked, is_scored)
             for number, place in variants:
@@ -172,7 +212,7 @@ def _places(
             if len(variants) < asked:
                 break
             asked *= 4
-    return [*first.items()][:wanted]
+    return count or Count(0), [*first.items()][:wanted]
 
 
 def _checked(

@@ -23,10 +23,12 @@ from weighup.rules.search.wording import thing_named
 from weighup.schemas.common import Note, note
 from weighup.schemas.compare import CompareRequest, ProductSource
 from weighup.schemas.search import SearchRequest
+from weighup.store.catalog import Catalog
 from weighup.values.numbers import show_number
 from weighup.values.text import Exact, shorten
 from weighup.values.units import UNITS
 
+MOST_LOADED = 1000
 _FIELDS = ("id", "name", "brand", "category", "price", "availability")
 
 
@@ -39,6 +41,17 @@ def catalog_sheet(
         details, notes, where = details_of(request.product_ids, wanted, context), list[Note](), list[str]()
     else:
         details, notes, where = _searched(request, context)
+    return (*sheet_of(details, notes, request, vocabulary, hints, context), where)
+
+
+def sheet_of(
+    details: Sequence[Details],
+    notes: Sequence[Note],
+    request: CompareRequest,
+    vocabulary: Vocabulary,
+    hints: Hints,
+    context: Context,
+) -> tuple[Table, SpecSheet, list[ProductSource], list[Note]]:
     if len(details) < 2:
         raise BadInput("too_few_products.catalog")
     rows = [_row(one, vocabulary, context.seconds) for one in details]
@@ -75,16 +88,18 @@ def catalog_sheet(
         )
         for one in details
     ]
-    notes += [note(one, "en") for one in _notes(details, context.seconds)]
-    return table, replace(sheet, matrix=marked), sources, notes, where
+    own = [note(one, "en") for one in _notes(details, context.seconds)]
+    return table, replace(sheet, matrix=marked), sources, [*notes, *own]
+
+
+def search_of(request: CompareRequest) -> SearchRequest:
+    asked = {name: getattr(request, name) for name in ("where", "currency", "rates")}
+    return SearchRequest(term=request.search or "", limit=request.limit or MOST_LOADED, **asked)
 
 
 def _searched(request: CompareRequest, context: Context) -> tuple[list[Details], list[Note], list[str]]:
     term = request.search or ""
-    asked = SearchRequest(
-        term=term, where=request.where, limit=request.limit, currency=request.currency, rates=request.rates
-    )
-    found = find_matches(asked, context, best_only=True)
+    found = find_matches(search_of(request), context, best_only=True)
     result, notes = found.result, [*found.result.warnings]
     if len(found.matches) < 2:
         raise BadInput(
@@ -95,13 +110,17 @@ def _searched(request: CompareRequest, context: Context) -> tuple[list[Details],
         )
     if result.total > len(found.matches):
         notes.append(note(message("search_capped", count=len(found.matches), total=result.total), "en"))
-    with context.catalog() as catalog, catalog.failures_named():
-        imported = {feed.name: feed.imported_at for feed in catalog.products.feeds()}
     matches, others = _without_accessories(term, found.matches)
     if others:
         notes.append(note(message("other_category", count=len(others), names=others[:3]), "en"))
+    with context.catalog() as catalog, catalog.failures_named():
+        return details_of_picks(matches, catalog, context), notes, result.where
+
+
+def details_of_picks(matches: Sequence[Pick], catalog: Catalog, context: Context) -> list[Details]:
+    imported = {feed.name: feed.imported_at for feed in catalog.products.feeds()}
     repeats = Counter(product.id for product, _ in matches)
-    details = [
+    return [
         Details(
             one.key if repeats[one.id] > 1 else one.id,
             one,
@@ -111,7 +130,6 @@ def _searched(request: CompareRequest, context: Context) -> tuple[list[Details],
         )
         for one, variant in matches
     ]
-    return details, notes, result.where
 
 
 def _without_accessories(term: str, matches: Sequence[Pick]) -> tuple[Sequence[Pick], list[str]]:

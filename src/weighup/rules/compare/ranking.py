@@ -15,7 +15,7 @@ from weighup.rules.compare.candidates import Candidates
 from weighup.rules.compare.criteria import Criterion, resolve
 from weighup.rules.compare.display import show_cell
 from weighup.schemas.compare import Indicator
-from weighup.scoring.scales import Flags, Floats, extremes, find_outliers, scale
+from weighup.scoring.scales import Flags, Floats, Outliers, extremes, find_outliers, scale
 from weighup.scoring.totals import is_incomplete, rank, score
 
 Bounds = Mapping[Column, tuple[float, float]]
@@ -128,6 +128,20 @@ def rank_candidates(candidates: Candidates, criteria: Sequence[Criterion], given
     return Ranking(candidates, scored, values, bounds, fixed, totals, incomplete, ranks, order, notes)
 
 
+def span_of(values: Floats, kind: str) -> tuple[float, float]:
+    """The ends of a criterion's scale: its extremes, but for any absurd ones."""
+    outliers = _outliers(values, kind)
+    return (
+        outliers.rest
+        if outliers and outliers.capped
+        else (float(np.nanmin(values)), float(np.nanmax(values)))
+    )
+
+
+def _outliers(values: Floats, kind: str) -> Outliers | None:
+    return None if kind in ("flag", "ordered") else find_outliers(values)
+
+
 def _bounds(
     criterion: Criterion, candidates: Candidates, given: Bounds, notes: list[Message]
 ) -> tuple[float, float]:
@@ -135,7 +149,7 @@ def _bounds(
     if column in given:
         return given[column]
     kind = column.attribute.kind
-    outliers = find_outliers(column.values) if kind not in ("flag", "ordered") else None
+    outliers = _outliers(column.values, kind)
     # Counts such as reviews are skewed by nature, so nothing about them is worth a mere warning.
     if outliers and (outliers.capped or kind != "count"):
         row = outliers.rows[0]
@@ -153,9 +167,7 @@ def _bounds(
                 high=high,
             )
         )
-        if outliers.capped:
-            return outliers.rest
-    return float(np.nanmin(column.values)), float(np.nanmax(column.values))
+    return span_of(column.values, kind)
 
 
 def indicator(points: float, is_first: bool) -> Indicator:
