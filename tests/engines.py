@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import socket
+import stat
 import subprocess
 import tempfile
 import time
@@ -140,6 +141,10 @@ class OpenSearch(Engine):
         java = next(
             (one for one in (installed / "jdk", installed.parent.parent / "lib/jvm") if one.is_dir()), ""
         )
+        if java and self.owner and not all(one.stat().st_mode & stat.S_IXOTH for one in java.parents):
+            # It is in a folder that only root may enter. conda-forge's finds its libraries beside it.
+            shutil.copytree(java.parent, folder / "lib", symlinks=True)
+            java = folder / "lib" / java.name
         self.env = os.environ | {
             "OPENSEARCH_JAVA_HOME": str(java),
             "OPENSEARCH_JAVA_OPTS": "-XX:-AlwaysPreTouch",

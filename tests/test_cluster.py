@@ -11,10 +11,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
+from engines import free_port
 from served import EXAMPLES, Server, agent_of
 
 import weighup
 from weighup.store import postgres
+from weighup.store.opensearch_index import OpenSearch
 from weighup.store.stores import Cluster
 
 
@@ -201,6 +203,9 @@ def used(outdoor):
     outdoor.json("offers", EXAMPLES / "evidence.json", "--ship-to", "US-NJ", "--as-of", "2026-12-01T10:00Z")
     outdoor.json("tokens", "--add", "till", "--role", "shopper")
     outdoor.recommend("20% off a stove")
+    outdoor.load(
+        b'[{"id": "nul", "name": "Nul\\u0000 Kettle", "sku": "N\\u0000", "price": "$1"}]', name="odd.json"
+    )
     return outdoor
 
 
@@ -234,18 +239,80 @@ def test_a_copy_that_differs_is_not_kept(used, addresses, monkeypatch):
     assert used.json("feeds")["feeds"] == []
 
 
+def dump(cluster, url):
+    subprocess.run(
+        [cluster.database.bin / "pg_dump", "--format=custom", "--file=weighup.dump", url], check=True
+    )
+
+
+def restore(cluster, url):
+    restoring = ["--clean", "--if-exists", "--single-transaction", f"--dbname={url}", "weighup.dump"]
+    subprocess.run([cluster.database.bin / "pg_restore", *restoring], check=True)
+
+
 @pytest.mark.only_on("cluster")
 def test_a_dump_is_put_back_and_the_index_follows_it(stores, used, cluster):
     url = os.environ["WEIGHUP_DATABASE_URL"]
     before = everything(used)
-    subprocess.run(
-        [cluster.database.bin / "pg_dump", "--format=custom", "--file=weighup.dump", url], check=True
-    )
+    dump(cluster, url)
     used.load("id,name,price\nnew,Glitter Kettle,$5", name="more.csv")
     used.json("feeds", "--delete", "shop")
-    restoring = ["--clean", "--if-exists", "--single-transaction", f"--dbname={url}", "weighup.dump"]
-    subprocess.run([cluster.database.bin / "pg_restore", *restoring], check=True)
+    restore(cluster, url)
     assert (everything(used), used.ids("glitter")) == (before, [])
+
+
+@pytest.mark.only_on("cluster")
+def test_an_index_of_an_undone_past_is_not_trusted_when_the_log_has_grown_past_it(
+    stores, shop, cluster, monkeypatch
+):
+    url = os.environ["WEIGHUP_DATABASE_URL"]
+    shop.load("id,name,price\na,Plain Pan,$5")
+    dump(cluster, url)
+    shop.load("id,name,price\nb,Glitter Kettle,$5", name="more.csv")
+    restore(cluster, url)
+    with monkeypatch.context() as meanwhile:
+        meanwhile.setenv("WEIGHUP_SEARCH_URL", f"http://127.0.0.1:{free_port()}")
+        shop.load("id,name,price\nc,Copper Pot,$5\nd,Copper Lid,$1", name="other.csv")
+    assert (sorted(shop.ids("copper")), shop.ids("glitter")) == (["c", "d"], [])
+
+
+@pytest.mark.only_on("cluster")
+def test_a_copy_for_staging_leaves_the_index_of_the_original_alone(
+    stores, shop, cluster, addresses, monkeypatch
+):
+    shop.load("id,name,price\na,Plain Pan,$5")
+    prefix = os.environ["WEIGHUP_SEARCH_URL"].rpartition("/")[2]
+    original = set(cluster.search.client.get(f"/{prefix}-*/_alias").json())
+    dump(cluster, os.environ["WEIGHUP_DATABASE_URL"])
+    restore(cluster, addresses["WEIGHUP_DATABASE_URL"])
+    with monkeypatch.context() as staging:
+        staging.setenv("WEIGHUP_DATABASE_URL", addresses["WEIGHUP_DATABASE_URL"])
+        shop.load("id,name,price\nb,Glitter Kettle,$5", name="more.csv")
+        assert shop.ids("glitter") == ["b"]
+    assert original < set(cluster.search.client.get(f"/{prefix}-*/_alias").json())
+    assert (shop.ids("pan"), shop.ids("glitter")) == (["a"], [])
+
+
+@pytest.mark.only_on("cluster")
+def test_an_index_lost_while_it_is_built_is_built_again_whole(stores, shop, cluster, monkeypatch):
+    prefix, bulk = os.environ["WEIGHUP_SEARCH_URL"].rpartition("/")[2], OpenSearch._bulk
+
+    def after_a_loss(engine, name, body):
+        cluster.search.client.delete(f"/{prefix}-*")
+        bulk(engine, name, body)
+
+    with monkeypatch.context() as meanwhile:
+        meanwhile.setattr(OpenSearch, "_bulk", after_a_loss)
+        assert shop.load(edition(7, 10))["warnings"][-1]["code"] == "index_behind"
+    assert shop.search("kettles", "--where", "price = 7")["total"] == 10
+
+
+def test_a_look_at_another_day_leaves_no_wrong_price_for_those_who_share_the_index(stores, shop, home):
+    shop.load("id,name,price,sale price,sale start,sale end\na,Kettle,$20,$15,2090-05-01,2090-05-03\n")
+    with weighup.open_catalog(home) as catalog:
+        assert catalog.search("kettle", where=["price > 18"]).total == 1
+        assert shop.ids("kettle", "--where", "price < 18", "--as-of", "2090-05-02") == ["a"]
+        assert catalog.search("kettle", where=["price > 18"]).total == 1
 
 
 @pytest.mark.only_on("cluster")
@@ -275,11 +342,19 @@ def test_a_newer_database_is_refused(stores, outdoor, monkeypatch):
             },
             "cannot be read",
         ),
+        *(
+            (
+                {
+                    "DATABASE_URL": "postgresql://me@127.0.0.1:{port}/shop",
+                    "SEARCH_URL": f"http://me:hunter2{sign}x@127.0.0.1:{{port}}",
+                },
+                "%2F",
+            )
+            for sign in "/?#@"
+        ),
     ],
 )
 def test_a_wrong_address_is_named_without_its_password(shop, monkeypatch, settings, said):
-    from engines import free_port
-
     for name, value in settings.items():
         monkeypatch.setenv(f"WEIGHUP_{name}", value.format(port=free_port()))
     refusal = shop.refusal("search", "shoe", status=1)

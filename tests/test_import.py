@@ -225,6 +225,10 @@ def test_map_says_what_a_column_is(shop):
         ("price,currency", "1200,JPY", "1200", None),
         ("price,sale price,sale end", "20,15,2020-01-31", "20.00", None),
         ("price,sale price,sale end", "20,15,soon", "20.00", None),
+        ("price,sale price,sale_price_effective_date", "20,15,2020-01-01/2020-01-31", "20.00", None),
+        ("price,sale price,sale_price_effective_date", "20,15,2020-01-01/2099-01-31", "15.00", "20.00"),
+        ("price,sale price,sale period", "20,15,1/13/2020 - 1/31/2099", "15.00", "20.00"),
+        ("price,sale price,sale period", "20,15,2020-01-01", "20.00", None),
     ],
 )
 def test_the_price_is_what_is_paid_now(shop, columns, cells, price, was):
@@ -238,6 +242,13 @@ def test_a_sale_begins_and_ends_without_an_import(shop):
         at = ("--as-of", f"2030-{day}")
         assert terms(shop, "a", *at)[0] == price
         assert shop.ids("", "--where", "price < 18", *at) == ["a"] * (price == "15.00")
+
+
+def test_an_id_or_code_too_long_to_look_up_is_named_and_the_rest_is_kept(shop):
+    long = "".join(chr(0x4E00 + n * 7919 % 20000) for n in range(990))
+    done = shop.load(f"id,name,sku,gtin,price\n{long},Pan,,,1\nb,Kettle,{long},{long},2\nc,Pot,P-1,,3\n")
+    assert {"row_unread", "code_too_long"} <= {one["code"] for one in done["warnings"]}
+    assert shop.ids("", "--sort", "price") == ["b", "c"]
 
 
 def test_cost_and_margin_are_never_shown_or_searched(shop):

@@ -21,4 +21,8 @@ RECORD_CHARACTERS = 20 * MEGABYTE
 INFLATION = 100  # beyond UNZIPPED_BYTES, how many times its own size a packed feed may become
 VARIANTS = 10_000
 SPEC_NAMES = 50_000
-ID_CHARACTERS = 1000
+ID_BYTES = 1000  # PostgreSQL indexes no row of over 2,700
+
+
+def is_key(text: str) -> bool:
+    return len(text) <= ID_BYTES // 4 or len(text.encode(errors="replace")) <= ID_BYTES

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from hashlib import blake2s
 from itertools import chain, islice
 from typing import IO, NamedTuple
 
@@ -94,6 +95,7 @@ def read_baskets(stream: IO[bytes], guidance: Guidance, log: Log) -> tuple[bool,
             beyond = row[len(keys) :] if len(keys) - 1 in items else []
             row = [*row, *[""] * len(keys)]
             order = (row[basket[0]] or order) if basket else str(count)  # some exports name it only once
+            order = order if limits.is_key(order) else blake2s(order.encode(errors="replace")).hexdigest()
             voided = order if state and name_key(row[state[0]]) in void else voided
             cells = row[len(basket) :] if is_wide else [next(filter(None, (row[at] for at in items)), "")]
             if order and order == voided:
@@ -296,4 +298,4 @@ def _listed(cell: str) -> list[str]:
         shapes = {re.sub(r"\d+", "0", word) for word in words}
         parts = words if len(shapes) == 1 and is_code(cell) and min(map(len, words)) > 4 else parts
     kept = (" ".join(part.split()) for part in parts)
-    return [one for one in kept if not is_blank(one) and len(one) <= limits.ID_CHARACTERS]
+    return [one for one in kept if not is_blank(one) and limits.is_key(one)]

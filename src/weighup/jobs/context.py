@@ -39,7 +39,7 @@ class Settings(Model):
     frankfurter_url: str = "https://api.frankfurter.dev"
     exchangerate_url: str = "https://open.er-api.com"
     database_url: Annotated[str, Field(pattern=r"^postgres(ql)?://")] | None = Field(default=None, repr=False)
-    search_url: Annotated[str, Field(pattern=r"^https?://[^/?#\s]+(/[\w-]*)?$")] | None = Field(
+    search_url: Annotated[str, Field(pattern=r"^https?://(.*@)?[^/?#\s]+(/[\w-]*)?$")] | None = Field(
         default=None, repr=False
     )
     details_url: Annotated[str, Field(pattern=r"^https?://.*\{id\}")] | None = None

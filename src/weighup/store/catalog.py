@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
 import apsw
@@ -66,10 +65,6 @@ class Catalog:
     def writing(self) -> Iterator[None]:
         """One writer at a time, from before its transaction until the index has followed."""
         with self.failures_named(), waited_for(self._db, self._progress):
-            # A catalog put back from a backup must not outgrow its index, which would then seem just behind.
-            with self._unless_the_index_fails():
-                if (at := self.open_index().checkpoint) and at.seq > self.products.version()[1]:
-                    self.catch_up(at.priced_at)
             yield
             self._db.tidy()
 
@@ -84,20 +79,22 @@ class Catalog:
         at = self.open_index().checkpoint
         if not self.exists or (self._is_in_step(now) and not afresh):
             return
-        identity, seq = self.products.version()
-        at = None if afresh or at is None or at.catalog != identity or at.seq > seq else at
-        repriced = self.products.repriced(at.priced_at, now) if at else []
-        total = self.products.count_changed(at.seq if at else 0) + len(repriced)
+        at = None if afresh else at
+        if at and (repriced := self.products.repriced(at.priced_at, now)):
+            # Through the log, so that the others who share the index see that it has changed.
+            with self.products.transaction():
+                self.products.log(repriced)
+        version, total = self.products.version(), self.products.count_changed(at.seq if at else 0)
 
         def batches() -> Iterator[Batch]:
-            done, more = 0, (repriced[start : start + 500] for start in range(0, len(repriced), 500))
-            for numbers in chain(self.products.changed(at.seq if at else 0), more):
+            done = 0
+            for numbers in self.products.changed(at.seq if at else 0):
                 yield numbers, self.products.load(numbers)
                 self._progress("indexing", done := done + len(numbers), total)
 
         if total > 10_000:
             self._db.tidy()
-        self._engine.write(batches(), Checkpoint(identity, seq, now), afresh=at is None)
+        self._engine.write(batches(), Checkpoint(*version, now), afresh=at is None)
         self.open_index()
 
     @contextmanager
@@ -125,13 +122,17 @@ class Catalog:
             reasons.append(reason)
 
     def open_index(self) -> Index:
-        self._index = self._engine.open(self.products.version()[0])
+        """One that followed another history is as good as none: its numbers mean other products."""
+        identity = self.products.version().catalog
+        at = (index := self._engine.open(identity)).checkpoint
+        is_foreign = at and not (at.catalog == identity and self.products.has_been(at.seq, at.mark))
+        self._index = TantivyIndex(None) if is_foreign else index
         return self._index
 
     def _is_in_step(self, now: int) -> bool:
         at = self._index and self._index.checkpoint
         return bool(
-            at and at[:2] == self.products.version() and not self.products.repriced(at.priced_at, now)
+            at and at[:3] == self.products.version() and not self.products.repriced(at.priced_at, now)
         )
 
 
@@ -160,7 +161,8 @@ def open_catalog(stores: Stores, progress: Progress, create: bool = False) -> It
     if isinstance(stores, Cluster):
         from weighup.store.opensearch_index import OpenSearch
 
-        yield Catalog(stores.database("catalog"), OpenSearch(stores.search_url), stores, progress)
+        shared = stores.database("catalog")
+        yield Catalog(shared, OpenSearch(stores.search_url, shared.name), stores, progress)
         return
     with ExitStack() as stack:
         try:

@@ -1,7 +1,7 @@
 """What a search index answers, whichever engine it is in. It holds nothing that the database does not."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from weighup.products import documents
@@ -24,6 +24,7 @@ class Checkpoint(NamedTuple):
 
     catalog: str
     seq: int
+    mark: str
     priced_at: int
     version: int = documents.VERSION
 
@@ -44,6 +45,10 @@ class Index(ABC):
 
     @abstractmethod
     def frequency(self, field: str, term: str) -> int: ...
+
+    def among(self, field: str, terms: Collection[str]) -> set[str]:
+        """Those of the terms that any variant has."""
+        return {term for term in terms if self.frequency(field, term)}
 
     @abstractmethod
     def starting(

@@ -204,6 +204,14 @@ CATALOG = (
     ) STRICT, WITHOUT ROWID;
     CREATE INDEX baskets_by_item ON baskets (folded(item));
     """,
+    """
+    -- The latest commits, each with its last change. After a restore, a change's number is used again.
+    CREATE TABLE commits (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        seq    INTEGER NOT NULL UNIQUE,
+        mark   TEXT    NOT NULL  -- random
+    ) STRICT;
+    """,
 )
 
 PARTS = {"catalog": CATALOG, "state": STATE}

@@ -53,6 +53,8 @@ def copy_to_cluster(home: Path, cluster: Cluster, progress: Progress) -> list[Co
 
 
 def _copied(table: str, source: Database, target: Database, progress: Progress) -> Copied:
+    from weighup.store.postgres import as_stored  # whose driver may be missing, which was said by now
+
     sql, [(total,)] = f"SELECT * FROM {table}", source.rows(f"SELECT count(*) FROM {table}")
 
     def watched(rows: Iterable[Row], stage: str) -> Iterator[Row]:
@@ -65,7 +67,9 @@ def _copied(table: str, source: Database, target: Database, progress: Progress) 
     rows = source.stream(sql)
     if first := next(rows, None):
         target.insert(table, len(first), watched(chain([first], rows), "copying"))
-    if _digest(watched(target.stream(sql), "checking")) != _digest(source.stream(sql)):
+    if _digest(watched(target.stream(sql), "checking")) != _digest(
+        tuple(as_stored(row)) for row in source.stream(sql)
+    ):
         raise WeighupError("copy_differs", table=table)
     return Copied(table, total)
 

@@ -5,11 +5,11 @@ import re
 import secrets
 import ssl
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice, takewhile
 from typing import Any
-from urllib.parse import urlsplit
+from zlib import crc32
 
 import httpx2
 
@@ -39,9 +39,10 @@ def _client(url: str) -> httpx2.Client:
 
 
 class OpenSearch:
-    def __init__(self, url: str) -> None:
-        parts = urlsplit(url)
-        self._url, self._prefix = parts._replace(path="").geturl(), parts.path.strip("/").lower() or "weighup"
+    def __init__(self, url: str, database: str) -> None:
+        scheme, _, host, *path = url.split("/")
+        self._url, self._prefix = f"{scheme}//{host}", "".join(path).lower() or "weighup"
+        self._database = f"{crc32(database.encode()):08x}"
 
     def __str__(self) -> str:
         return public_address(self._url)
@@ -67,14 +68,14 @@ class OpenSearch:
         name = alias = self._alias(checkpoint.catalog)
         if afresh:
             for old, about in self.call("GET", f"/{alias}-*/_alias").items():
-                if not about["aliases"]:  # of a writer that was killed
+                if alias not in about["aliases"]:  # of a writer that was killed
                     self.call("DELETE", f"/{old}", may_lack=True)
             major = int(self.call("GET", "/")["version"]["number"].partition(".")[0])
-            self.call("PUT", f"/{(name := f'{alias}-{secrets.token_hex(4)}')}", index_of(major))
+            name = (fresh := f"{alias}-{secrets.token_hex(4)}") + "-new"
+            self.call("PUT", f"/{fresh}", index_of(major) | {"aliases": {name: {}}})
         else:
             # What a writer that was killed put there must be seen, to be taken out.
             self.call("POST", f"/{name}/_refresh")
-            [name] = self.call("GET", f"/{alias}/_alias")
         for numbers, products in batches:
             for body in _bulks(products, checkpoint):
                 self._bulk(name, body)
@@ -91,7 +92,8 @@ class OpenSearch:
             older = self.call("GET", f"/_alias/{alias}", may_lack=True) or {}
             actions = [
                 *({"remove_index": {"index": one}} for one in older),
-                {"add": {"index": name, "alias": alias}},
+                {"remove": {"index": fresh, "alias": name}},
+                {"add": {"index": fresh, "alias": alias}},
             ]
             self.call("POST", "/_aliases", {"actions": actions})
 
@@ -116,14 +118,14 @@ class OpenSearch:
         return answer
 
     def _bulk(self, name: str, body: str) -> None:
-        """A conflict of versions is a later writer's document, which stays."""
-        done = self.call("POST", f"/{name}/_bulk?filter_path=items.*.error", body)
+        """Only through an alias: an index lost meanwhile would be made anew, without its mappings."""
+        done = self.call("POST", f"/{name}/_bulk?require_alias=true&filter_path=items.*.error", body)
         for error in (item["index"]["error"] for item in done.get("items", ())):
-            if error["type"] != "version_conflict_engine_exception":
+            if error["type"] != "version_conflict_engine_exception":  # a later writer's document stays
                 raise self._failed(f"{error['type']}: {error.get('reason')}")
 
     def _alias(self, catalog: str) -> str:
-        return f"{self._prefix}-{catalog.lower()}"
+        return f"{self._prefix}-{catalog.lower()}{self._database}"
 
     def _failed(self, reason: str) -> WeighupError:
         return WeighupError("index_failed.cluster", address=str(self), reason=shorten(printable(reason), 200))
@@ -172,6 +174,14 @@ class OpenSearchIndex(Index):
             return {name: bucket["doc_count"] for name, bucket in found["buckets"].items()}
 
         return self.kept((fields, term), work)[field]
+
+    def among(self, field: str, terms: Collection[str]) -> set[str]:
+        found = set[str]()
+        for start in range(0, len(listed := [*terms]), 500):
+            filters = {term: {"term": {field: term}} for term in listed[start : start + 500]}
+            counts = self._aggregate({"terms": {field: [*filters]}}, {"filters": {"filters": filters}})
+            found.update(term for term, bucket in counts["buckets"].items() if bucket["doc_count"])
+        return found
 
     def starting(
         self, field: str, prefix: str, limit: int | None = None, within: Node | None = None

@@ -63,6 +63,7 @@ _KEY = "hashtext(current_schema()), hashtext($1)"  # of an advisory lock, among 
 _MOST_IDLE = 8
 _idle: defaultdict[str, deque[_Connection]] = defaultdict(deque)
 _migrated: set[tuple[str, str]] = set()
+_names: dict[str, str] = {}
 
 
 class Postgres:
@@ -71,28 +72,35 @@ class Postgres:
         self._held: _Connection | None = None
         self._written = 0
 
+    @property
+    def name(self) -> str:
+        """Of its database and schema, which a restored copy does not share."""
+        if self._url not in _names:
+            _names[self._url] = self.rows("SELECT concat(current_database(), '.', current_schema())")[0][0]
+        return _names[self._url]
+
     def rows(self, sql: str, *given: Any) -> list[Row]:
         with self._connection() as db:
-            cursor = db.execute(_spoken(sql), _bound(given))
+            cursor = db.execute(_spoken(sql), as_stored(given))
             return cursor.fetchall() if cursor.description else []
 
     def stream(self, sql: str, *given: Any) -> Iterator[Row]:
         with self._connection() as db, psycopg.RawServerCursor(db, "streamed") as cursor:
             cursor.itersize = 2000
-            yield from cursor.execute(_spoken(sql), _bound(given))
+            yield from cursor.execute(_spoken(sql), as_stored(given))
 
     def change(self, sql: str, *given: Any) -> int:
         with self._connection() as db:
-            return db.execute(_spoken(sql), _bound(given)).rowcount
+            return db.execute(_spoken(sql), as_stored(given)).rowcount
 
     def many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         with self._connection() as db:
-            db.cursor().executemany(_spoken(sql), map(_bound, rows))
+            db.cursor().executemany(_spoken(sql), map(as_stored, rows))
 
     def insert(self, table: str, width: int, rows: Iterable[Sequence[Any]]) -> None:
         with self._connection() as db, db.cursor().copy(f"COPY {table} FROM STDIN") as copy:
             for row in rows:
-                copy.write_row(_bound(row))
+                copy.write_row(as_stored(row))
                 self._written += 1
 
     def scratch(self, table: str, columns: str) -> None:
@@ -248,12 +256,12 @@ def close_idle() -> None:
             connections.pop().close()
 
 
-def _bound(given: Iterable[Any]) -> list[Any]:
+def as_stored(given: Iterable[Any]) -> list[Any]:
     """PostgreSQL's text holds no NUL, and its integers are no booleans."""
     return [
         one.replace("\0", "\ufffd")
         if isinstance(one, str)
-        else _bound(one)
+        else as_stored(one)
         if type(one) is list
         else int(one)
         if type(one) is bool

@@ -1,9 +1,12 @@
 """`catalog.db`: the truth about the products, and the log of changes that the index follows."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import os
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import groupby
+from string import ascii_lowercase, ascii_uppercase
 from typing import Any, NamedTuple
 
 from weighup.errors import BadInput, suggest
@@ -15,14 +18,17 @@ Numbered = dict[int, CatalogProduct]
 
 # From the most telling kind of code to the least.
 _BY_CODE = """
-    SELECT 0, number, NULL, feed FROM products WHERE id = ?1
-    UNION ALL SELECT 0, product, place, feed FROM variants WHERE id = ?1
-    UNION ALL SELECT 1, product, place, feed FROM variants WHERE folded(sku) = folded(?1) AND sku IS NOT NULL
-    UNION ALL SELECT 2, number, NULL, feed FROM products WHERE alias = ?1
-    UNION ALL SELECT 2, product, place, feed FROM variants WHERE alias = ?1
-    UNION ALL SELECT 3, product, place, feed FROM variants WHERE gtin = ?2
-    UNION ALL SELECT 4, product, place, feed FROM variants WHERE folded(mpn) = folded(?1) AND mpn IS NOT NULL
+    SELECT 0, id, number, NULL, feed FROM products WHERE id IN ?1
+    UNION ALL SELECT 0, id, product, place, feed FROM variants WHERE id IN ?1
+    UNION ALL SELECT 1, sku, product, place, feed FROM variants WHERE folded(sku) IN ?1 AND sku IS NOT NULL
+    UNION ALL SELECT 2, alias, number, NULL, feed FROM products WHERE alias IN ?1
+    UNION ALL SELECT 2, alias, product, place, feed FROM variants WHERE alias IN ?1
+    UNION ALL SELECT 3, gtin, product, place, feed FROM variants WHERE gtin IN ?2
+    UNION ALL SELECT 4, mpn, product, place, feed FROM variants WHERE folded(mpn) IN ?1 AND mpn IS NOT NULL
 """
+_FOLDED = str.maketrans(ascii_uppercase, ascii_lowercase)
+# An index that is more commits behind than this is built again.
+_COMMITS_KEPT = 100_000
 _RANKS: dict[str | None, int] = {"sku": 1, "gtin": 3, "mpn": 4}
 
 
@@ -30,6 +36,15 @@ class Located(NamedTuple):
     product: int
     place: int | None  # of the variant, unless the code is the whole product's
     feed: str
+
+
+Locator = Callable[[str, str | None, str | None], list[Located]]
+
+
+class Version(NamedTuple):
+    catalog: str
+    seq: int  # of its latest change
+    mark: str
 
 
 class FeedSize(NamedTuple):
@@ -57,16 +72,19 @@ class Products:
                 self._db.scratch("listed", "number INTEGER PRIMARY KEY")
                 self._columns.by_feed()
                 yield
+                self._mark()
         finally:
             self._columns.forget()
             self._feed_names.clear()
 
-    def version(self) -> tuple[str, int]:
-        """Which catalog this is, and the number of its latest change."""
-        [(identity, seq)] = self._db.rows(
-            "SELECT identity, (SELECT coalesce(max(seq), 0) FROM changes) FROM catalog"
-        )
-        return identity, seq
+    def version(self) -> Version:
+        sql = "SELECT identity, seq, mark FROM catalog LEFT JOIN commits"
+        [(identity, seq, mark)] = self._db.rows(f"{sql} ON number = (SELECT max(number) FROM commits)")
+        return Version(identity, seq or 0, mark or "")
+
+    def has_been(self, seq: int, mark: str) -> bool:
+        """Whether that was once its version, and not that of a copy or of a past that a restore undid."""
+        return not seq or bool(self._db.rows("SELECT 1 FROM commits WHERE seq = ?1 AND mark = ?2", seq, mark))
 
     def changed(self, after: int) -> Iterator[list[int]]:
         """The products changed since then, deleted ones too, in batches."""
@@ -112,15 +130,27 @@ class Products:
 
     def locate(self, code: str, feed: str | None = None, kind: str | None = None) -> list[Located]:
         """By id, else SKU, the shop's other id, GTIN or MPN. `kind` puts its sort first."""
-        rows = [
-            (-1 if rank == _RANKS.get(kind) else rank, Located(number, place, self._feed_name(own)))
-            for rank, number, place, own in self._db.rows(_BY_CODE, code, gtin_key(code) or code)
-        ]
-        rows = [(rank, one) for rank, one in rows if feed in (None, one.feed)]
-        best = min((rank for rank, _ in rows), default=0)
-        found = dict.fromkeys(one for rank, one in rows if rank == best)
-        exact = {one.product for one in found if one.place is not None}
-        return [one for one in found if one.place is not None or one.product not in exact]
+        return self.locator([code])(code, feed, kind)
+
+    def locator(self, codes: Collection[str]) -> Locator:
+        """`locate` for any of these codes, at the cost of one query."""
+        known = defaultdict(list)
+        for rank, code, number, place, own in self._db.rows(
+            _BY_CODE, [*codes], [gtin_key(code) or code for code in codes]
+        ):
+            known[rank, _compared(rank, code)].append(Located(number, place, self._feed_name(own)))
+
+        def locate(code: str, feed: str | None, kind: str | None) -> list[Located]:
+            for rank in sorted(range(5), key=lambda rank: rank != _RANKS.get(kind)):
+                found = [
+                    one for one in known.get((rank, _compared(rank, code)), ()) if feed in (None, one.feed)
+                ]
+                if found:
+                    exact = {one.product for one in found if one.place is not None}
+                    return [one for one in found if one.place is not None or one.product not in exact]
+            return []
+
+        return locate
 
     def ids_of(self, place: Located) -> tuple[str, str]:
         """The variant's, and its product's."""
@@ -178,7 +208,7 @@ class Products:
     def delete_feed(self, name: str) -> None:
         feed = self._feed_number(name)
         for numbers in self._batches("SELECT number FROM products WHERE number > ?1 AND +feed = ?2", feed):
-            self._log(numbers)
+            self.log(numbers)
         for table in ("variants", "products", "spec_columns"):
             self._db.change(f"DELETE FROM {table} WHERE feed = ?1", feed)
         self._db.change("DELETE FROM subscriptions WHERE feed = ?1", name)
@@ -246,6 +276,11 @@ class Products:
         """
         return map(self.load, self._batches(sql, self._feed_number(feed)))
 
+    def log(self, numbers: list[int]) -> None:
+        """These products are to be indexed again."""
+        self._db.change("DELETE FROM changes WHERE product IN ?1", numbers)
+        self._db.insert("changes (product)", 1, zip(numbers))
+
     def _write(self, products: Mapping[int, CatalogProduct]) -> None:
         feeds = {name: self._feed_number(name) for name in {product.feed for product in products.values()}}
         whole = [
@@ -253,11 +288,15 @@ class Products:
         ]
         self._db.insert("products", 8, [product_row(*one) for one in whole])
         self._db.insert("variants", 20, [row for one in whole for row in variant_rows(*one)])
-        self._log([*products])
+        self.log([*products])
 
-    def _log(self, numbers: list[int]) -> None:
-        self._db.change("DELETE FROM changes WHERE product IN ?1", numbers)
-        self._db.insert("changes (product)", 1, zip(numbers))
+    def _mark(self) -> None:
+        sql = """
+            INSERT INTO commits (seq, mark) SELECT seq, ?1 FROM changes
+            WHERE seq > (SELECT coalesce(max(seq), 0) FROM commits) ORDER BY seq DESC LIMIT 1 RETURNING number
+        """
+        for (number,) in self._db.rows(sql, os.urandom(8).hex()):
+            self._db.change("DELETE FROM commits WHERE number <= ?1", number - _COMMITS_KEPT)
 
     def _batches(self, sql: str, *given: Any) -> Iterable[list[int]]:
         last = 0
@@ -274,3 +313,9 @@ class Products:
         if number not in self._feed_names:
             self._feed_names.update(self._db.rows("SELECT number, name FROM feeds"))
         return self._feed_names[number]
+
+
+def _compared(rank: int, code: str) -> str:
+    if rank == _RANKS["gtin"]:
+        return gtin_key(code) or code
+    return code.translate(_FOLDED) if rank in _RANKS.values() else code

@@ -158,7 +158,7 @@ class Staging:
     def _keyed(self, entry: Entry) -> tuple[tuple[Any, ...], bytes] | None:
         fields = entry.fields
         key, finer = (entry.id, None) if entry.id else _made_id(entry)
-        if not key or len(key) + len(entry.parent) > limits.ID_CHARACTERS:
+        if not key or not limits.is_key(key + entry.parent):
             self._log.damage("row_unread.long_id" if key else "row_unread.id", line=entry.line)
             return None
         self.count += 1

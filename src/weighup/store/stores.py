@@ -1,5 +1,6 @@
 """Where a user's data is: in the data folder, or in PostgreSQL and OpenSearch."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,12 @@ if TYPE_CHECKING:
 class Cluster:
     database_url: str
     search_url: str
+
+    def __post_init__(self) -> None:
+        for name, url in (("database_url", self.database_url), ("search_url", self.search_url)):
+            # Otherwise part of the password would be taken for the host, and quoted in an error.
+            if not re.fullmatch(r"\w+://(?:[^/?#@\[\]]*@)?[^@]*", url):
+                raise WeighupError("cluster_address", name=name)
 
     def __repr__(self) -> str:
         return "Cluster"  # either address may hold a password

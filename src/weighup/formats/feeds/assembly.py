@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from weighup.formats import limits
 from weighup.formats.feeds.drafts import Draft, Group, drafts_of, shared_fields, unlisted
 from weighup.formats.feeds.entries import PRIVATE, Log, Record
 from weighup.formats.feeds.prices import moment_of, read_pricings
@@ -128,7 +129,11 @@ def _product(
     if below := fields.get("subcategory"):
         paths = [f"{path} > {below}" for path in paths] or [below]
     tags = unlisted(fields.get("tags", ""))
-    head = group.head.fields if group.head and group.variants else {}
+    head = (
+        _without_long_codes(group.head.fields, group.head.line, given.log)
+        if group.head and group.variants
+        else {}
+    )
     return CatalogProduct(
         feed,
         group.id,
@@ -150,7 +155,8 @@ def _product(
 def _variant(
     draft: Draft, specs: tuple[StoredSpec, ...], pricing: Pricing, product_name: str, given: Circumstances
 ) -> Variant:
-    fields, line = draft.fields, draft.entry.line
+    line = draft.entry.line
+    fields = _without_long_codes(draft.fields, line, given.log)
     name, gtin = one_line(fields.get("name", ""))[:1000], fields.get("gtin")
     for code in (gtin, draft.entry.id):
         if code and "+" in code and _ROUNDED.fullmatch(code):
@@ -178,6 +184,14 @@ def _variant(
         _stock(line, fields, given),
         status_of(fields),
     )
+
+
+def _without_long_codes(fields: Record, line: int | None, log: Log) -> Record:
+    for name in ("sku", "gtin", "mpn", "alias"):
+        if name in fields and not limits.is_key(fields[name]):
+            log.warn("code_too_long", line=line)
+            fields = {other: text for other, text in fields.items() if other != name}
+    return fields
 
 
 def _stock(line: int | None, fields: Record, given: Circumstances) -> Stock:

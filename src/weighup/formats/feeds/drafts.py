@@ -16,7 +16,7 @@ from weighup.values.text import is_blank, name_key, name_words
 
 _NAMES_FROM_PROSE = 500
 _INHERITED = ("currency", "url", "image", "mpn", "cost", "margin", "stock_at")
-_OF_PRICE = (*PRICE_FIELDS, "sale_from", "sale_until")
+_OF_PRICE = (*PRICE_FIELDS, "sale_from", "sale_until", "sale_dates")
 _LINK = re.compile(r"""[\["' ]{0,3}(?:https?:)?//""")
 _OPTIONS = {
     "color",

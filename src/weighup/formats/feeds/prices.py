@@ -120,8 +120,14 @@ def _window(
 ) -> tuple[int | None, int | None] | None:
     """None if a date cannot be read: a sale that may be over is not stated as the price."""
     ends: list[int | None] = []
-    for name in ("sale_from", "sale_until"):
-        text = fields.get(name)
+    # Both ends in one cell are parted by a slash, as in ISO 8601, unless the dates have slashes of their own.
+    both = fields.get("sale_dates", "")
+    start, end, *_ = (
+        *re.split(r"\s[-–—/]\s|\sto\s" if both.count("/") != 1 else "/", both, maxsplit=1),
+        "?" * bool(both),
+    )
+    for name, shared in (("sale_from", start), ("sale_until", end)):
+        text = fields.get(name) or shared.strip()
         moment = moment_of(text, calendar, is_end=name == "sale_until") if text else None
         if text and moment is None:
             log.warn("date_unread.sale", line=line, text=shorten(text, 40))

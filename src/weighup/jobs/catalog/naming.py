@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from hashlib import blake2s
 from itertools import chain, count
 from urllib.parse import urlsplit
@@ -44,15 +44,23 @@ def default_name(request: ImportRequest, store: Products) -> str:
 
 
 def products_called(text: str, feed: str | None, catalog: Catalog) -> list[Located]:
+    return next(each_called([text], feed, catalog))
+
+
+def each_called(texts: Sequence[str], feed: str | None, catalog: Catalog) -> Iterator[list[Located]]:
     """By any code, in whichever case it is written, or else by the whole name."""
-    store = catalog.products
-    for code in dict.fromkeys((text, text.lower(), text.upper())):
-        if found := store.locate(code, feed):
-            return found
-    stems = terms.stems(text)
-    if not (stems and all(catalog.index.frequency("name", stem) for stem in stems)):
-        return []
-    products = store.load([number for number, _ in catalog.index.best(Words("name", stems), 30)])
+    for start in range(0, len(texts), 500):
+        ways = [(text, text.lower(), text.upper()) for text in texts[start : start + 500]]
+        locate = catalog.products.locator({*chain(*ways)})
+        coded = [next(filter(None, (locate(code, feed, None) for code in own)), []) for own in ways]
+        stems = [[] if found else terms.stems(own[0]) for own, found in zip(ways, coded, strict=True)]
+        in_names = catalog.index.among("name", {*chain(*stems)})
+        for (text, *_), found, own in zip(ways, coded, stems, strict=True):
+            yield _named(text, own, feed, catalog) if own and in_names.issuperset(own) else found
+
+
+def _named(text: str, stems: Sequence[str], feed: str | None, catalog: Catalog) -> list[Located]:
+    products = catalog.products.load([number for number, _ in catalog.index.best(Words("name", stems), 30)])
     return [
         Located(number, None, one.feed)
         for number, one in products.items()
@@ -82,7 +90,8 @@ def feed_for(request: ImportRequest, sample: Mapping[str, str], store: Products)
     name, feeds = default_name(request, store), {feed.name: feed for feed in store.feeds()}
     if name in feeds and feeds[name].origin == origin_of(request):
         return name
-    places = {key: store.locate(key, name if name in feeds else None)[:20] for key in sample}
+    locate = store.locator(sample)
+    places = {key: locate(key, name if name in feeds else None, None)[:20] for key in sample}
     products = store.load([place.product for own in places.values() for place in own])
 
     def is_other_product(key: str, place: Located) -> bool:

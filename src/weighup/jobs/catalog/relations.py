@@ -9,7 +9,7 @@ from weighup.formats.feeds.entries import Log
 from weighup.formats.feeds.reading import Guidance
 from weighup.formats.relations import read_baskets, read_fits
 from weighup.jobs.catalog.import_reply import import_result
-from weighup.jobs.catalog.naming import products_called, stem_of
+from weighup.jobs.catalog.naming import each_called, stem_of
 from weighup.jobs.catalog.tally import Tally
 from weighup.jobs.context import Context
 from weighup.products.relations import BasketLine, Fit, RelationKind, RelationSet
@@ -62,7 +62,8 @@ def import_relations(
 
 def _counts(own: RelationSet, catalog: Catalog) -> RelationCounts:
     ends = catalog.relations.ends(own)
-    unknown = [name for name in ends[:_LOOKED_UP] if not products_called(name, own.feed, catalog)]
+    called = each_called(ends[:_LOOKED_UP], own.feed, catalog)
+    unknown = [name for name, found in zip(ends, called, strict=False) if not found]
     return RelationCounts(
         name=own.name,
         size=catalog.relations.size(own),

@@ -83,7 +83,7 @@ def prepared(request: SearchRequest, context: Context, best_only: bool) -> Itera
         wording = index.kept(("wording", term), lambda: understand(term, index)) if term.strip() else None
         words, is_partial = _words(wording, standing, index, best_only)
         scope = Scope(index, catalog.products.spec_columns, context.vocabulary(), Every([*words, standing]))
-        is_empty = not (index.size() or catalog.products.version()[1])
+        is_empty = not (index.size() or catalog.products.version().seq)
         notes = [*[message("empty_catalog")] * is_empty, *[message("index_behind")] * (not view.is_in_step)]
         cited: list[Message] = []
         filters = [] if is_empty else _filters(request, scope, context, cited)

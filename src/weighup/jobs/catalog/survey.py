@@ -53,8 +53,12 @@ def surveyed(
     """`criteria` have a row for each of the `sample`."""
     if (currencies := search.scope.currencies())[1:] and any(_key(one.column) == "price" for one in criteria):
         raise BadInput("too_many_to_rank.currencies", currencies=[one or "none" for one in currencies])
+    indexed = [
+        next(documents(product.with_variants([variant]), search.now))["figures"]
+        for product, variant in sample
+    ]
     for one in criteria:
-        _check(one, sample, search)
+        _check(one, indexed)
     places, values = _figures(search, [_key(one.column) for one in criteria])
     bounds = np.array(
         [
@@ -84,14 +88,11 @@ def _key(column: Column) -> str:
     return name if name in ("price", "availability") else figure_key(name, column.unit)
 
 
-def _check(criterion: Criterion, sample: Sequence[Pick], search: Search) -> None:
+def _check(criterion: Criterion, indexed: Sequence[Mapping[str, int]]) -> None:
     """The index knows nothing of an order of words or a conversion that this request brought."""
     if (key := _key(criterion.column)) == "availability":
         return
-    steps = [
-        next(own["figures"].get(key) for own in documents(product.with_variants([variant]), search.now))
-        for product, variant in sample
-    ]
+    steps = [figures.get(key) for figures in indexed]
     if not np.allclose(
         _values(np.array(steps, dtype=float)), criterion.column.values, rtol=1e-6, equal_nan=True
     ):

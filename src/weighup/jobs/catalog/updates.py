@@ -7,7 +7,7 @@ from weighup.formats.feeds.entries import Log
 from weighup.jobs.catalog.tally import Tally
 from weighup.products.catalog import AS_STORED, CatalogProduct, Stock
 from weighup.products.revisions import Amendment, amended
-from weighup.store.products import Located
+from weighup.store.products import Located, Locator
 from weighup.values.money import SHARED_SIGNS
 from weighup.values.text import shorten
 
@@ -19,7 +19,10 @@ def apply_updates(
     feeds: set[str] = set()
     currencies = {one.name: one.currency for one in tally.store.feeds()}
     for batch in batches:
-        targets = [(one, _places(one, feed, tally, log)) for one in batch]
+        locate = tally.store.locator(
+            {code for one in batch for code in (one.code, one.code.partition(":")[2])}
+        )
+        targets = [(one, _places(one, feed, locate, log)) for one in batch]
         old = tally.store.load([place.product for _, places in targets for place in places])
         new = dict(old)
         for amendment, places in targets:
@@ -35,11 +38,11 @@ def apply_updates(
     return feeds
 
 
-def _places(amendment: Amendment, feed: str | None, tally: Tally, log: Log) -> list[Located]:
+def _places(amendment: Amendment, feed: str | None, locate: Locator, log: Log) -> list[Located]:
     code = amendment.code
     named, _, rest = code.partition(":")
-    places = tally.store.locate(code, feed, amendment.kind) or (
-        tally.store.locate(rest, named) if rest and feed in (None, named) else []
+    places = locate(code, feed, amendment.kind) or (
+        locate(rest, named, None) if rest and feed in (None, named) else []
     )
     if len(feeds := sorted({place.feed for place in places})) > 1:
         raise NeedsConfirmation(

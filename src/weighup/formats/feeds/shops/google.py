@@ -106,9 +106,6 @@ def _entry(line: int | None, cells: Record, details: Record) -> Entry:
     for name, field in _FIELDS.items():
         if cells.get(name):
             fields.setdefault(field, cells[name])
-    fields["sale_from"], _, fields["sale_until"] = (
-        part.strip() for part in fields.pop("sale_dates", "").partition("/")
-    )
     fields["description"] = "\n".join(filter(None, [fields.get("description"), fields.pop("highlights", "")]))
     specs = {
         name: text for name, text in cells.items() if name not in _FIELDS and not _FOR_ADVERTISING.match(name)
