@@ -7,13 +7,13 @@ export UV_CACHE_DIR ?= $(CURDIR)/.tools/cache
 export UV_PYTHON ?= $(CURDIR)/.tools/$(BIN)/python
 unexport VIRTUAL_ENV
 
-.PHONY: demo test lint format bench engines
+.PHONY: demo test lint format bench fuzz engines
 
 demo: $(UV)
 	@$(RUN) --no-dev weighup compare --from examples/laptops.csv
 
 test: $(UV)
-	$(RUN) pytest -q
+	$(RUN) pytest -q -n auto
 
 lint: $(UV)
 	$(RUN) ruff check .
@@ -27,6 +27,9 @@ format: $(UV)
 
 bench: $(UV) engines
 	$(RUN) --group bench --compile-bytecode python benchmarks/run.py $(PARTS)
+
+fuzz: $(UV)
+	$(RUN) --group fuzz python fuzz/run.py $(or $(SECONDS),60) $(PARSERS)
 
 # OpenSearch for the cluster's tests, and Meilisearch as the benchmarks' peer. It needs micromamba.
 engines: .tools/engines

@@ -136,7 +136,7 @@ def test_stopping_writes_no_table_and_loses_no_answer(decide, home, stop):
         ("Confirm?", "y"),
         ("Web, Development Cost", "5"),
         ("App, UX Quality", stop),
-        status=1,
+        status=130,
     )
     assert "Your answers are kept" in shown and not decide.workbook.exists()
     reply = decide.table(home / "unfinished-decision.json")
@@ -170,7 +170,7 @@ def test_a_paste_of_several_lines_is_one_answer(decide):
         ("Название прототипа 3", "нет"),
         ("Подтверждаете?", "Да, подтверждаю"),
         ("Веб, Техническая", "отмена"),
-        status=1,
+        status=130,
     )
     assert "Прервано" in shown and "Aborted" not in shown
     assert decide.propose(Path("home/unfinished-decision.json")).descriptions == {

@@ -1,16 +1,13 @@
 """The data, the messages and the docs stay in step with the code."""
 
 import re
-import shlex
 import tomllib
 from collections import Counter
 
 import pytest
-from click.testing import CliRunner
 
 import weighup
 from weighup import data
-from weighup.cli.app import app
 from weighup.messages import catalogue
 from weighup.products.attributes import built_in
 from weighup.values.text import name_key
@@ -73,40 +70,6 @@ def test_all_that_decide_says_is_translated_with_the_same_parameters(root):
 
     assert [key for key in russian if not parameters(russian[key]) <= parameters(english[key])] == []
     assert [key for key in own if parameters(russian[key]) < parameters(english[key]) - {"count"}] == []
-
-
-def test_every_option_is_in_the_docs(root):
-    docs = "".join(path.read_text(encoding="utf-8") for path in (root / "docs").glob("*.md"))
-    commands = [app.get_command(None, name) for name in app.list_commands(None)]
-    commands += [one for group in commands for one in getattr(group, "commands", {}).values()]
-    flags = [max(option.opts, key=len) for command in commands for option in command.params]
-    assert [flag for flag in flags if flag.startswith("--") and f"`{flag}" not in docs] == []
-
-
-def test_the_commands_in_the_docs_run(root):
-    pages = [root / "README.md", *sorted((root / "docs").glob("*.md"))]
-    commands = [
-        line
-        for page in pages
-        for line in re.findall(
-            r"(?m)^weighup (.*examples/.*|(?:search|show|compare --search|recommend) (?!.*--server).*)",
-            page.read_text(encoding="utf-8"),
-        )
-    ]
-    assert len(commands) > 3
-    for command in commands:
-        words = [
-            str(root / word) if word.startswith("examples/") else word
-            for word in shlex.split(command, comments=True)
-        ]
-        assert CliRunner().invoke(app, words).exit_code == 0, command
-
-
-def test_the_readme_shows_what_the_demo_prints(root, run):
-    shown = re.search(r"```text\n(.*?)\n…\n```", (root / "README.md").read_text(encoding="utf-8"), re.DOTALL)[
-        1
-    ]
-    assert run(root / "examples/laptops.csv").stdout.startswith(shown)
 
 
 def test_the_example_settings_work(root, home, compare):

@@ -1,7 +1,11 @@
 """The command line: open files, build a request, call a job, render the result."""
 
 import gc
+import io
 import os
+import sys
+
+INTERRUPTED = 130  # the exit status, as a shell has it
 
 
 def main() -> None:
@@ -10,10 +14,13 @@ def main() -> None:
     gc.set_threshold(200_000, 20, 20)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-
-    from weighup.cli.app import app
-
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # help has words that a console may lack
     try:
+        from weighup.cli.app import app
+
         app(prog_name="weighup")
+    except KeyboardInterrupt:  # before any command has begun
+        sys.exit(INTERRUPTED)
     finally:
         gc.freeze()  # spares the interpreter a last collection as it exits

@@ -56,9 +56,9 @@ def basket(
     A FILE has an item, a shop and a price on each row, or items down and shops across; - is stdin.
 
     \b
-    weighup basket basket.csv --ship-to US-NJ
-    weighup basket basket.csv --ship-to DE --shipping 'Acme=4.95, free over 50'
-    weighup basket 购物车.csv --promo 'A店=满300减30' --promo 跨店每满300减50 --lang zh
+    weighup basket examples/basket.csv --ship-to US-NJ
+    weighup basket examples/basket.csv --ship-to US-NJ --promo 'Kitchen Depot=$15 off $75'
+    weighup basket examples/cart-cn.csv --promo 满300减30 --promo 跨店每满300减50 --lang zh
     """
     if not (paths or files.is_piped()):
         raise BadInput("no_input.basket")

@@ -60,8 +60,9 @@ def buy(
 
     \b
     weighup buy 'light laptop, 16 GB, under $1,000' --ship-to US-NJ
-    weighup buy 'light, under $1,000' --from laptops.csv --offers offers.csv --ship-to US-NJ
-    weighup buy a.html b.html https://shop.example/c --ship-to DE
+    weighup buy 'light, under $1,000' --from examples/laptops.csv \\
+        --offers examples/laptop-offers.csv --ship-to US-NJ
+    weighup buy examples/pages/aster.html examples/pages/boreal.html --ship-to US-NJ
     """
     given = options.valid_values(given)
     named = [

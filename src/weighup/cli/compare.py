@@ -83,12 +83,12 @@ def compare(
     """Compare saved product pages, or products of a spec sheet or of the catalog: all, or those named by ID.
 
     \b
-    weighup compare a.html b.html c.html
-    weighup compare --from laptops.csv
-    weighup compare --from laptops.csv --where 'weight < 3 lb' --preset travel
-    weighup compare a b --from laptops.csv --weights price=2,storage=1 --explain
+    weighup compare examples/pages/aster.html examples/pages/boreal.html
+    weighup compare --from examples/laptops.csv
+    weighup compare --from examples/laptops.csv --where 'weight < 3 lb' --preset travel
+    weighup compare air flex --from examples/laptops.csv --weights price=2,storage=1 --explain
     weighup compare 00417 00418
-    weighup compare --search laptop --where 'price < 900'
+    weighup compare --search headphones --where 'price < 200'
     """
     if source is None and products and products[0].lower().endswith(_TABLE_FILES):
         source, products = products[0], products[1:]

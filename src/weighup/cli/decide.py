@@ -68,10 +68,9 @@ def decide(words: tuple[str, ...], **given: Any) -> None:
     whatever is missing. The choice stays yours.
 
     \b
-    weighup decide
-    weighup decide prototypes.csv --add Security=30 --yes
-    weighup decide 03-prototyping/comparison-table.xlsx
-    weighup decide --choose Web
+    weighup decide examples/prototypes.csv --add Security=30 --yes
+    weighup decide 03-prototyping/comparison-table.xlsx --yes
+    weighup decide --choose Kiosk
     """
     from weighup.jobs.decide.inputs import failing_in
 

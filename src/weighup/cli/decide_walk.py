@@ -9,6 +9,7 @@ from typing import Any, cast
 
 import click
 
+from weighup.cli import INTERRUPTED
 from weighup.cli.asking import ask, pasted_rest, tell
 from weighup.cli.decide_request import Place
 from weighup.errors import BadInput, NeedsConfirmation
@@ -92,7 +93,7 @@ def walk(fields: Fields, context: Context) -> DecideResult:
     except click.Abort:
         _keep_answers(state)
         tell(message("decide.stopped"), state.language)
-        raise click.exceptions.Exit(1) from None
+        raise click.exceptions.Exit(INTERRUPTED) from None
     except BaseException:
         _keep_answers(state)
         raise

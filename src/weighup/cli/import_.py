@@ -42,10 +42,11 @@ def import_(
     """Load a shop's export or feed into the catalog, or a file of ids with stock or prices.
 
     \b
-    weighup import products_export.csv --currency USD
+    weighup import examples/shop.csv --currency USD
+    weighup import examples/stock.csv
+    weighup import examples/fits.csv --as fits
     weighup import https://shop.example/feed.xml --replace
     weighup import https://shop.example
-    weighup import compatibility.csv --as fits
     weighup import --refresh
     """
     from weighup.jobs.catalog.importing import import_each, import_feed, remembered

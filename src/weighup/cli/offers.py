@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from weighup.jobs.context import Context
     from weighup.schemas.offers import OffersResult
 
+_TYPED = "'shop=Acme,price=$239,shipping=free'"
 _AS_TYPED = (
     "product",
     "variant",
@@ -35,6 +36,7 @@ _AS_TYPED = (
 
 @click.command()
 @click.argument("paths", nargs=-1, metavar="WORDS|ADDRESS|FILE...")
+@click.option("--offer", multiple=True, metavar="FIELD=VALUE,...", help=f"A typed row: {_TYPED}.")
 @buyer.buyer_options
 @click.option("--product", metavar="NAME", help="What you are buying; its prices are kept under this name.")
 @click.option("--variant", metavar="KEY", help="Which one: 'brand|model|color|edition|condition'.")
@@ -67,14 +69,14 @@ def offers(
     a table with at least a shop and a price, or an agent's evidence as JSON; - is stdin.
 
     \b
+    weighup offers examples/offers.csv --ship-to 10001 --need-by wednesday
+    weighup offers examples/pages/aster.html --offer 'shop=Acme,price=$239,shipping=free' --ship-to US-NJ
+    weighup offers examples/offers.csv --ship-to US-NJ --history examples/past-prices.csv -o report.html
     weighup offers 'Sony WH-1000XM5' --ship-to US-NJ
     weighup offers https://a.example/lamp https://b.example/lamp --ship-to 07102 --cart-test
-    weighup offers a.html b.html --ship-to US-NJ
-    weighup offers offers.csv --ship-to 10001 --member prime --need-by wednesday
-    weighup offers offers.csv --ship-to DE --history prices.csv -o report.html
     """
     paths, sought = _sorted(paths, options.valid_values(given))
-    if not (paths or any(sought.values())):
+    if not (paths or given["offer"] or any(sought.values())):
         if not files.is_piped():
             raise BadInput("no_input.offers")
         paths = (files.STDIN,)
@@ -117,7 +119,9 @@ def _sorted(typed: tuple[str, ...], given: dict[str, Any]) -> tuple[tuple[str, .
     words = " ".join(valid(one) for one in urls if not is_address(one) and one not in paths).strip()
     fronts = [*filter(is_shop_front, addresses)]
     shops = [*fronts, *option_text.names(given["shop"])]
-    is_search = shops or given["source_names"] or not (paths or addresses or files.is_piped())
+    is_search = (
+        shops or given["source_names"] or not (paths or addresses or given["offer"] or files.is_piped())
+    )
     query = words or (given["product"] if is_search else None)
     if (shops or given["source_names"]) and not query:
         raise BadInput("product_needed.shops")
@@ -150,7 +154,8 @@ def _request(paths: tuple[str, ...], given: dict[str, Any], context: "Context") 
     contents = {path: options.table_file(path, given) for path in paths}
     pages = {path: one for path, one in contents.items() if is_page(one["name"], one["content"])}
     return {
-        "files": [one for path, one in contents.items() if path not in pages],
+        "files": [one for path, one in contents.items() if path not in pages]
+        + options.typed_rows("--offer", given["offer"], _TYPED),
         "pages": page_files(pages, given, context),
         "history": given["history"] and files.content_of(given["history"]),
         "accounts": option_text.names(given["account"]),

@@ -1,13 +1,14 @@
 """Options that commands share, and the reading of what is typed after them."""
 
-from collections.abc import Callable, Mapping
+import json
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from weighup.cli.files import content_of, user_path
-from weighup.formats.option_text import pairs
+from weighup.formats.option_text import pairs, row
 from weighup.values.text import valid
 
 if TYPE_CHECKING:
@@ -143,6 +144,11 @@ def table_file(path: str, given: Mapping[str, Any]) -> dict[str, Any]:
     """A file's content, with what `table_options` said of it."""
     said = {key: given.get(key) for key in ("sheet", "encoding", "layout", "decimal")}
     return said | {"map": pairs("--map", given["mapping"], "COLUMN=NAME")} | content_of(path)
+
+
+def typed_rows(flag: str, texts: Iterable[str], example: str) -> list[dict[str, str]]:
+    """Each as a file of its own, since each has its own columns."""
+    return [{"name": flag, "content": json.dumps([row(flag, text, example)])} for text in texts]
 
 
 def valid_values(given: Mapping[str, Any]) -> dict[str, Any]:

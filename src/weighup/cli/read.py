@@ -21,9 +21,9 @@ def read(path: str, output_format: str | None, output: str | None, explain: bool
     """Read the offer and the specs off a product page: saved as HTML or MHTML, or at an address; - is stdin.
 
     \b
-    weighup read page.html
-    weighup read page.mhtml --explain
-    weighup read page.html --url 'https://shop.example/phone?variant=2' --format json
+    weighup read examples/pages/aster.html
+    weighup read examples/pages/boreal.html --explain
+    weighup read page.mhtml --url 'https://shop.example/phone?variant=2' --format json
     """
     from weighup.jobs.read import read as job
     from weighup.render.read import read_document

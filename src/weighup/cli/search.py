@@ -52,7 +52,7 @@ def search(
 
     \b
     weighup search wireless headphones
-    weighup search laptop --where 'weight < 3 lb' --in-stock --sort price
+    weighup search --where 'weight < 10 oz' --in-stock --sort price
     weighup search headphones --format cart
     """
     from weighup.render.products import cart_document, search_document

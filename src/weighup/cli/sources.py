@@ -50,7 +50,11 @@ def sources(ctx: click.Context, /, **given: Any) -> None:
 @_whose
 @_common
 def check(names: tuple[str, ...], **given: Any) -> None:
-    """Try each source with one real search. It exits 1 if any fails; a paid one costs a credit."""
+    """Try each source with one real search. It exits 1 if any fails; a paid one costs a credit.
+
+    \b
+    weighup sources check --ship-to US
+    """
     _show(names, True, given)
 
 
@@ -107,7 +111,11 @@ def add(output_format: str | None, output: str | None, **given: Any) -> None:
 @click.argument("name", metavar="SHOP")
 @_common
 def remove(name: str, output_format: str | None, output: str | None) -> None:
-    """Remove a shop that you added."""
+    """Remove a shop that you added.
+
+    \b
+    weighup sources remove shop.example
+    """
     from weighup.jobs.sources import remove_shop
 
     _change(lambda context: remove_shop(name, context), output_format, output)
@@ -140,7 +148,11 @@ def _change(work: "Callable[[Context], Change]", output_format: str | None, outp
 @click.option("--share", is_flag=True, help="Only the notes, which hold no product, price or region.")
 @_common
 def refresh(share: bool, output_format: str | None, output: str | None) -> None:
-    """From the log and the dates: what to recheck, and how reliable each source has been."""
+    """From the log and the dates: what to recheck, and how reliable each source has been.
+
+    \b
+    weighup sources refresh
+    """
     from weighup.jobs.sources import refresh as job
     from weighup.render.sources import refresh_document
 
@@ -153,7 +165,11 @@ def refresh(share: bool, output_format: str | None, output: str | None) -> None:
 @sources.command()
 @click.option("-o", "--output", metavar="FILE", help="Write to a file.")
 def profile(output: str | None) -> None:
-    """Print the UCP profile. Host it at an https address, and set that as ucp_profile."""
+    """Print the UCP profile. Host it at an https address, and set that as ucp_profile.
+
+    \b
+    weighup sources profile -o profile.json
+    """
     from importlib.resources import files
 
     write_bytes([files("weighup.data").joinpath("ucp-profile.json").read_bytes()], output)

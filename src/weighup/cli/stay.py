@@ -1,7 +1,5 @@
 """`weighup stay`."""
 
-import json
-import re
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -84,10 +82,10 @@ def stay(
     or pasted; - is stdin. A PLACE with dates gives a search link for each channel. Nothing is ever booked.
 
     \b
-    weighup stay quotes.csv --nights 2
-    weighup stay quotes.csv resort-fees.csv --nights 3 --no-car --refundable
-    weighup stay 'Times Square, New York' --check-in 2027-03-04 --check-out 2027-03-06
-    weighup stay your-details.html
+    weighup stay examples/stay.csv --nights 2
+    weighup stay examples/stay.csv --nights 2 --no-car --refundable
+    weighup stay 'Times Square, New York' --check-in friday --nights 2
+    weighup stay examples/your-details.txt --yes
     """
     given = options.valid_values(given)
     if address := next(filter(is_address, words), None):
@@ -146,10 +144,9 @@ def _request(paths: tuple[str, ...], given: dict[str, Any], context: "Context") 
         for path, one in contents.items()
         if holds_summary(one["name"], one["content"], one["encoding"])
     }
-    typed = [*map(_typed_row, given["quote"])]
     tables = [one for path, one in contents.items() if path not in pages]
     return {
-        "files": tables + [{"name": "--quote", "content": json.dumps([one])} for one in typed],
+        "files": tables + options.typed_rows("--quote", given["quote"], "'hotel=Park,total=$344.50'"),
         "summaries": page_files(pages, given, context),
         "summaries_confirmed": given["yes"],
         "corrections": dict(one.partition("=")[::2] for one in given["corrections"]),
@@ -157,14 +154,6 @@ def _request(paths: tuple[str, ...], given: dict[str, Any], context: "Context") 
         "allow": [name.upper() for name in option_text.names(given["allow"])],
         "rates": option_text.rates(given["rate"]),
     } | {key: given[key] for key in _AS_TYPED if given[key] is not None}
-
-
-def _typed_row(text: str) -> dict[str, str]:
-    """A value may hold commas, so only one before the next NAME= ends it."""
-    pairs = [one.partition("=") for one in re.split(r"[,;，]\s*(?=[^\W\d][\w ]*=)", text)]
-    if not all(name.strip() and sign for name, sign, _ in pairs):
-        raise BadInput("bad_option", flag="--quote", text=text, example="'hotel=Park,total=$344.50'")
-    return {name.strip(): value.strip() for name, _, value in pairs}
 
 
 def _is_confirmed(result: "StayResult", context: "Context") -> bool:

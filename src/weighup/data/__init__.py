@@ -29,3 +29,9 @@ def load_json(name: str) -> Any:
     import json
 
     return json.loads(Path(__file__).with_name(f"{name}.json").read_text(encoding="utf-8"))
+
+
+def examples() -> Path:
+    """A wheel has them in this folder, and a checkout at its root."""
+    here = Path(__file__).resolve().parent
+    return here / "examples" if (here / "examples").is_dir() else here.parents[2] / "examples"

@@ -36,6 +36,14 @@ def pairs(flag: str, values: Iterable[str], example: str) -> dict[str, str]:
     return found
 
 
+def row(flag: str, text: str, example: str) -> dict[str, str]:
+    """A value may hold commas, so only one before the next NAME= ends it."""
+    cells = [one.partition("=") for one in re.split(r"[,;，]\s*(?=[^\W\d][\w ]*=)", text)]
+    if not all(name.strip() and sign for name, sign, _ in cells):
+        raise BadInput("bad_option", flag=flag, text=text, example=example)
+    return {name.strip(): value.strip() for name, _, value in cells}
+
+
 def rates(values: Iterable[str]) -> dict[str, str]:
     return {
         code: number("--rate", code, text)
