@@ -1,10 +1,10 @@
 """Times and days as people and agents write them."""
 
 import re
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
 
 from weighup.values.text import fold, plain
 
@@ -77,7 +77,7 @@ def parse_time(text: str, calendar: Calendar) -> datetime | None:
         else:
             moment = _loosely(text, calendar)
         return moment.astimezone(UTC) if 1990 < moment.year < 2200 else None
-    except (ValueError, ArithmeticError, OSError, Warning):
+    except (ValueError, ArithmeticError, OSError):
         return None
 
 
@@ -85,22 +85,30 @@ def _loosely(text: str, calendar: Calendar) -> datetime:
     from dateutil import parser
 
     text = re.sub(r"[年月]", "-", text).replace("日", " ").strip("[] ").removeprefix("fetched ")
-    text = re.sub(
-        r"(?:UTC|GMT) ?(?=[+-]\d)", "", text
-    )  # dateutil takes UTC+8 the POSIX way, as eight hours behind
+    # dateutil takes UTC+8 the POSIX way, as eight hours behind.
+    text = re.sub(r"(?:UTC|GMT) ?(?=[+-]\d)", "", text)
     if not re.search(
         r"\d[./-]\d\d?[./-]\d|^\d\d?[/-]\d\d?\b|[A-Za-z]{3}.*\d|\d.*[A-Za-z]{3}|^\d\d?:\d\d", text
     ):
         raise ValueError(text)  # a lone "5" is no date
-    zones = {name: hours * 3600 for name, hours in _HOURS_FROM_UTC.items()}
-    zones |= {"CST": 8 * 3600} if calendar.country == "CN" else {}
     is_dotted, is_year_first = bool(re.match(r"\d\d?\.\d", text)), bool(re.match(r"\d{4}", text))
     day_first = calendar.country not in ("US", "CN") if calendar.day_first is None else calendar.day_first
-    with warnings.catch_warnings(action="error"):  # an unknown zone must not pass for local time
-        start = datetime.combine(calendar.today, time())
-        return parser.parse(
-            text, default=start, tzinfos=zones, dayfirst=not is_year_first and (is_dotted or day_first)
-        )
+    return parser.parse(
+        text,
+        default=datetime.combine(calendar.today, time()),
+        tzinfos=partial(_seconds_from_utc, calendar),
+        dayfirst=not is_year_first and (is_dotted or day_first),
+    )
+
+
+def _seconds_from_utc(calendar: Calendar, zone: str | None, stated: int | None) -> int | None:
+    """None for local time, which an unknown zone must not pass for."""
+    if zone in _HOURS_FROM_UTC:
+        return 3600 * (8 if (zone, calendar.country) == ("CST", "CN") else _HOURS_FROM_UTC[zone])
+    own_zones = (datetime(calendar.now.year, month, 1).astimezone().tzname() for month in (1, 7))
+    if zone and stated is None and zone not in own_zones:
+        raise ValueError(zone)
+    return stated
 
 
 def parse_day(text: str, calendar: Calendar, start: date | None = None) -> date | None:
@@ -127,8 +135,11 @@ def parse_day(text: str, calendar: Calendar, start: date | None = None) -> date 
     if (moment := parse_time(words.upper(), calendar)) is None:
         return None
     day = moment.astimezone().date()
-    is_next_year = day < start - timedelta(180) and not re.search(r"\d{4}|\d+[./]\d+[./]\d", words)
-    return day + timedelta(365) if is_next_year else day
+    if day < start - timedelta(180) and not re.search(r"\d{4}|\d+[./]\d+[./]\d", words):
+        from dateutil.relativedelta import relativedelta
+
+        return day + relativedelta(years=1)
+    return day
 
 
 def show_time(moment: datetime) -> str:
