@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import get_args
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from weighup.errors import BadInput
 from weighup.messages import Message, message
 from weighup.products import terms
 from weighup.products.attributes import Attribute
-from weighup.products.catalog import IN_STOCK, SpecColumn
+from weighup.products.catalog import IN_STOCK, SpecColumn, Status, StockState
 from weighup.products.columns import Column
 from weighup.products.conditions import Condition, listed_values, parse_where, text_matches
 from weighup.products.documents import exact_keys, figure_key, label, label_value, rung
@@ -28,7 +29,7 @@ from weighup.values.units import UNITS
 FindRates = Callable[[Sequence[str], str], Mapping[str, Decimal]]
 
 _WHOLE = ("feed", "size", "grosse", "taille", "размер", "尺寸")  # "Large" is not within "X-Large"
-_STATES = ("in_stock", "low_stock", "out_of_stock", "preorder", "backorder")
+_STATES = get_args(StockState)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,11 +58,7 @@ def filters(where: Sequence[str], scope: Scope, currency: str | None, find_rates
                 Either(known) if len(known) == len(each) else None,
                 " or ".join(one.understood for one in each),
                 [note for one in each for note in one.notes],
-                [
-                    column.attribute
-                    for one in clause
-                    for column in subject_named(one.name, scope, "--where").columns
-                ],
+                [name for one in each for name in one.attributes],
             )
         )
     return found
@@ -69,10 +66,21 @@ def filters(where: Sequence[str], scope: Scope, currency: str | None, find_rates
 
 def _filter(condition: Condition, scope: Scope, currency: str | None, find_rates: FindRates) -> Filter:
     subject = subject_named(condition.name, scope, "--where")
+    found = _positive(condition, subject, scope, currency, find_rates)
+    if condition.operator.startswith("!"):
+        everything = Among("labels", [label("status", status) for status in get_args(Status)])
+        found = replace(found, passes=Every([found.known or everything], without=[found.passes]))
+    return replace(found, attributes=[column.attribute for column in subject.columns])
+
+
+def _positive(
+    condition: Condition, subject: Subject, scope: Scope, currency: str | None, find_rates: FindRates
+) -> Filter:
+    """From here down, != passes what = does and !~ what ~ does. `_filter` turns them round."""
     match subject.name if not subject.columns else None:
         case "price":
             return _price(condition, scope, currency, find_rates)
-        case "stock" if not condition.value[0].isdigit():
+        case "stock" if not condition.value[:1].isdigit():
             return _stock(condition)
         case "stock" | "quantity":
             subject = Subject("quantity", [SpecColumn("quantity", "quantity", "count")])
@@ -82,28 +90,13 @@ def _filter(condition: Condition, scope: Scope, currency: str | None, find_rates
     if all(column.kind == "text" for column in subject.columns):
         return _text(condition, subject, scope)
     if "~" in condition.operator:
-        if not condition.value[0].isdigit() or any(column.is_worded for column in subject.columns):
-            found = _text(_positive(condition), subject, scope)
-            return _opposite(condition, replace(found, known=_any_value(subject, found)))
+        if not condition.value[:1].isdigit() or any(column.is_worded for column in subject.columns):
+            found = _text(condition, subject, scope)
+            return replace(found, known=_any_value(subject, found))
         condition = replace(condition, operator=condition.operator.replace("~", "="))
     if condition.operator not in ("=", "!="):
         return _figures(condition, subject, scope, figure_key)
     return _equality(condition, subject, scope)
-
-
-def _opposite(condition: Condition, found: Filter) -> Filter:
-    """`found` is for = or ~."""
-    if not condition.operator.startswith("!"):
-        return found
-    understood = found.understood.replace(f" {condition.operator[1]} ", f" {condition.operator} ", 1)
-    everything = Among("labels", [label("status", status) for status in ("active", "draft", "retired")])
-    return replace(
-        found, passes=Every([found.known or everything], without=[found.passes]), understood=understood
-    )
-
-
-def _positive(condition: Condition) -> Condition:
-    return replace(condition, operator=condition.operator.removeprefix("!"))
 
 
 def _text(condition: Condition, subject: Subject, scope: Scope) -> Filter:
@@ -115,7 +108,7 @@ def _text(condition: Condition, subject: Subject, scope: Scope) -> Filter:
         condition, [label_value(one) for one in labels], name_key(condition.name) in _WHOLE
     )
     passes = Among("labels", [one for one, is_match in zip(labels, matches, strict=True) if is_match])
-    return _opposite(condition, Filter(passes, Among("labels", labels), str(_positive(condition))))
+    return Filter(passes, Among("labels", labels), str(condition))
 
 
 def _words(condition: Condition, name: str) -> Filter:
@@ -130,8 +123,7 @@ def _words(condition: Condition, name: str) -> Filter:
             ways.append(Holding(field, stems[0]))
         elif stems:
             ways.append(Among(field, [*exact_keys(one)]) if name == "id" else Words(field, stems))
-    passes = Either(ways)
-    return _opposite(condition, Filter(passes, None, str(_positive(condition))))
+    return Filter(Either(ways), None, str(condition))
 
 
 def _any_value(subject: Subject, by_text: Filter) -> Node:
@@ -141,24 +133,20 @@ def _any_value(subject: Subject, by_text: Filter) -> Node:
 
 def _equality(condition: Condition, subject: Subject, scope: Scope) -> Filter:
     """One feed's size 10 is a number, and another's is a word among S, M and L."""
-    by_text = _text(_positive(condition), subject, scope)
-    figured = [column for column in subject.columns if column.kind != "text"]
+    by_text = _text(condition, subject, scope)
     known = _any_value(subject, by_text)
-    is_worded = any(column.is_worded for column in subject.columns)
-    if all(column.kind == "ordered" for column in figured) and fold(condition.value) != "yes":
-        return _opposite(condition, replace(by_text, known=known))
-    if all(column.kind == "ordered" for column in figured):
+    if all(column.kind in ("text", "ordered") for column in subject.columns):
+        if fold(condition.value) != "yes":
+            return replace(by_text, known=known)
         by_figure = _figures(Condition(condition.name, ">", "no"), subject, scope, figure_key)
-        return _opposite(condition, Filter(by_figure.passes, known, by_text.understood))
+        return Filter(by_figure.passes, known, by_text.understood)
     try:
-        by_figure = _figures(_positive(condition), subject, scope, figure_key)
+        by_figure = _figures(condition, subject, scope, figure_key)
     except BadInput:
-        if not is_worded:
+        if not any(column.is_worded for column in subject.columns):
             raise
-        return _opposite(condition, replace(by_text, known=known))
-    return _opposite(
-        condition, Filter(Either([by_figure.passes, by_text.passes]), known, by_figure.understood)
-    )
+        return replace(by_text, known=known)
+    return Filter(Either([by_figure.passes, by_text.passes]), known, by_figure.understood)
 
 
 def _figures(
@@ -184,15 +172,12 @@ def _figures(
             continue
         if unit is None and (errors or shown) and any(one[0] == name and one[2] for one in groups):
             continue
-        passes += [
-            _bounded(key_of(name, unit), condition.operator.removeprefix("!"), value) for _, value, _ in read
-        ]
+        passes += [_bounded(key_of(name, unit), condition.operator, value) for _, value, _ in read]
         known.append(Between(key_of(name, unit)))
         shown.append(", ".join(text for _, _, text in read))
     if not passes:
         raise errors[0]
-    understood = str(replace(_positive(condition), value=shown[0]))
-    return _opposite(condition, Filter(Either(passes), Either(known), understood))
+    return Filter(Either(passes), Either(known), str(replace(condition, value=shown[0])))
 
 
 def _stand_in(columns: Sequence[SpecColumn], scope: Scope, text: str) -> Column:
@@ -234,7 +219,7 @@ def _stock(condition: Condition) -> Filter:
         "labels", [label("stock", state) for value in values for state in named.get(value, [value])]
     )
     known = None if "unknown" in values else Among("labels", [label("stock", state) for state in _STATES])
-    return _opposite(condition, Filter(passes, known, str(_positive(condition))))
+    return Filter(passes, known, str(condition))
 
 
 def _price(condition: Condition, scope: Scope, wanted: str | None, find_rates: FindRates) -> Filter:
@@ -261,22 +246,15 @@ def _price(condition: Condition, scope: Scope, wanted: str | None, find_rates: F
     base = "USD" if target == "$" else target
     rates = dict(find_rates(foreign, base)) if foreign and base and base not in SHARED_SIGNS else {}
     rates |= {code: Decimal(1) for code in present if is_alike(code)}
-    operator = condition.operator.removeprefix("!")
     passes = [
-        Every(
-            [
-                Among("labels", [label("currency", code)]),
-                _bounded("price", operator, float(price.amount / rate)),
-            ]
-        )
+        Every([Among("labels", [label("currency", code)]), _bounded("price", condition.operator, amount)])
         for code, rate in rates.items()
-        for price, *_ in quotes
+        for amount in (float(price.amount / rate) for price, *_ in quotes)
     ]
     known = Every([Among("labels", [label("currency", code) for code in rates]), Between("price")])
     unrated = [code for code in others if code and code not in rates]
     notes = [message("rate_needed.where", currencies=unrated, target=base)] if unrated else []
-    notes += [message("currency_needed.left_out")] * ("" in others)
+    if "" in others:
+        notes.append(message("currency_needed.left_out"))
     shown = condition.value if named or not target else f"{condition.value} {target}"
-    return _opposite(
-        condition, Filter(Either(passes), known, str(replace(_positive(condition), value=shown)), notes)
-    )
+    return Filter(Either(passes), known, str(replace(condition, value=shown)), notes)
