@@ -61,9 +61,8 @@ class Evidence:
 
 def may_confirm(one: Evidence, other: Evidence, now: datetime) -> bool:
     """Two separate, fresh E1 reads. Their prices must still agree."""
-    return all(read.grade == "E1" and read.is_fresh(now) for read in (one, other)) and _are_separate(
-        one, other
-    )
+    are_live = all(read.grade == "E1" and read.is_fresh(now) for read in (one, other))
+    return are_live and _are_separate(one, other)
 
 
 def how_to_confirm(evidence: Evidence, flags: Collection[str]) -> str | None:

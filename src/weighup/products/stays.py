@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, time
+from datetime import date, time, timedelta
 from functools import cache, lru_cache
 from typing import Literal
 from urllib.parse import quote
@@ -50,11 +50,7 @@ class Dates:
 
     @property
     def check_out(self) -> date | None:
-        return (
-            date.fromordinal(self.check_in.toordinal() + self.nights)
-            if self.check_in and self.nights
-            else None
-        )
+        return self.check_in + timedelta(self.nights) if self.check_in and self.nights else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,30 +144,28 @@ def _names(key: str) -> tuple[str, ...]:
     return data.items(data.load("stay")["channels"][key]["names"])
 
 
+def _is_called(name: str, channel: Channel) -> bool:
+    return shop_key(name) in map(shop_key, _names(channel.key))
+
+
 def is_channel(name: str) -> bool:
     """One that sells many hotels, or the hotel itself. A brand's name is as likely a hotel's."""
     return any(
-        shop_key(name) in map(shop_key, _names(key))
-        for key, one in channels().items()
-        if one.tier != "L1" or key == "direct"
+        _is_called(name, one) for one in channels().values() if one.tier != "L1" or one.key == "direct"
     )
 
 
 @lru_cache(maxsize=4096)
 def channel_named(name: str) -> Channel:
     """The least trusted word counts: "Booking via Google" is Google's."""
+
+    def is_within(channel: Channel) -> bool:
+        # A brand's name inside a longer one proves nothing: anyone can call a site "Hilton deals".
+        counts = channel.tier != "L1" or "direct" in name_words(name)
+        return counts and any_phrase(_names(channel.key)).search(fold(name)) is not None
+
     own = shop_key(name)
-    found = [
-        one
-        for key, one in channels().items()
-        if own in map(shop_key, _names(key)) or any_phrase(_names(key)).search(fold(name))
-    ]
-    # A brand's name inside a longer one proves nothing: anyone can call a site "Hilton deals".
-    found = [
-        one
-        for one in found
-        if one.tier != "L1" or own in map(shop_key, _names(one.key)) or "direct" in name_words(name)
-    ]
+    found = [one for one in channels().values() if _is_called(name, one) or is_within(one)]
     worst = max(found, key=lambda one: one.tier, default=Channel(own))
     return worst if worst.name or worst.key == "direct" else Channel(own, None, worst.tier, worst.grade)
 

@@ -21,57 +21,39 @@ class Border:
     tax: Line | None = None  # where the border's own rule replaces the domestic tax
 
 
-def crosses_border(order: Order) -> bool:
-    source = order.offer.ships_from
-    return source is not None and customs_area(source) != customs_area(order.intent.place.country)
-
-
 def clear(order: Order, goods: Decimal, shipping: Decimal | None) -> Border:
-    offer, intent = order.offer, order.intent
-    no_fees = order.market.line("fees", ZERO, message("line.none"))
-    if not crosses_border(order):
-        basis = message("line.duty.domestic" if offer.ships_from else "line.duty.domestic.assumed")
-        border = Border(order.market.line("duty", ZERO, basis, assumed=not offer.ships_from), no_fees)
-    else:
-        rules = {"US": _us, "EU": _eu, "GB": _uk, "CA": _canada, "AU": _australia, "CN": _china}
-        rule = rules.get(customs_area(intent.place.country))
-        border = replace(
-            rule(order, goods, shipping, no_fees) if rule else Border(_likely(order), no_fees), crossed=True
-        )
-        if border.duty.amount is None and intent.duty_rate is not None:
-            rate = Percent(intent.duty_rate)
-            border = replace(
-                border,
-                duty=order.market.line("duty", rate.of(goods), message("line.your_rate", rate=str(rate))),
-            )
+    """By the rules, and then by what the buyer or the shop says."""
+    offer, line = order.offer, order.market.line
+    no_fees = line("fees", ZERO, message("line.none"))
+    border = _by_rule(order, goods, shipping, no_fees)
+    duty, fees = border.duty, border.fees
+    if duty.amount is None and order.intent.duty_rate is not None:
+        rate = Percent(order.intent.duty_rate)
+        duty = line("duty", rate.of(goods), message("line.your_rate", rate=str(rate)))
     if offer.duty_prepaid:
-        border = replace(
-            border, duty=order.market.line("duty", ZERO, message("line.duty.prepaid")), fees=no_fees
-        )
+        duty, fees = line("duty", ZERO, message("line.duty.prepaid")), no_fees
     if offer.duty is not None:
-        border = replace(
-            border,
-            duty=order.market.line(
-                "duty", order.amount(offer.duty, goods, per_unit=True), message("line.quoted")
-            ),
-        )
+        duty = line("duty", order.amount(offer.duty, goods, per_unit=True), message("line.quoted"))
     if offer.fees is not None:
-        own, official = order.amount(offer.fees, goods), border.fees
-        total = None if own is None or official.amount is None else own + official.amount
-        basis = (
-            message("line.fees.both", official=official.basis) if official.amount else message("line.quoted")
-        )
-        border = replace(
-            border,
-            fees=order.market.line(
-                "fees", total, basis, *official.rates, assumed=official.standing == "assumed"
-            ),
-        )
-    return border
+        own = order.amount(offer.fees, goods)
+        total = None if own is None or fees.amount is None else own + fees.amount
+        basis = message("line.fees.both", official=fees.basis) if fees.amount else message("line.quoted")
+        fees = line("fees", total, basis, *fees.rates, assumed=fees.standing == "assumed")
+    return replace(border, duty=duty, fees=fees)
 
 
-def _likely(order: Order, *rates: Rate) -> Line:
-    return order.market.line("duty", None, message("line.duty.likely"), *rates, flags=("duty_likely",))
+def _by_rule(order: Order, goods: Decimal, shipping: Decimal | None, no_fees: Line) -> Border:
+    source, area = order.offer.ships_from, customs_area(order.intent.place.country)
+    if source is None or customs_area(source) == area:
+        basis = message("line.duty.domestic" if source else "line.duty.domestic.assumed")
+        return Border(order.market.line("duty", ZERO, basis, assumed=not source), no_fees)
+    rule = {"US": _us, "EU": _eu, "GB": _uk, "CA": _canada, "AU": _australia, "CN": _china}.get(area)
+    border = rule(order, goods, shipping, no_fees) if rule else Border(_likely(order), no_fees)
+    return replace(border, crossed=True)
+
+
+def _likely(order: Order) -> Line:
+    return order.market.line("duty", None, message("line.duty.likely"), flags=("duty_likely",))
 
 
 def _within(order: Order, key: str, goods: Decimal) -> Rate | None:
@@ -96,18 +78,14 @@ def _us(order: Order, goods: Decimal, _shipping: Decimal | None, no_fees: Line) 
 def _eu(order: Order, goods: Decimal, _shipping: Decimal | None, no_fees: Line) -> Border:
     book, low = order.market.book, _within(order, "EU low value", goods)
     flat, handling = book.get("customs", "EU flat duty"), book.get("customs", "EU handling fee")
-    fees = (
-        order.market.line("fees", order.figure(handling, "amount"), message("line.fees.eu"), handling)
-        if handling
-        else no_fees
-    )
+    fees = no_fees
+    if handling:
+        fees = order.market.line("fees", order.figure(handling, "amount"), message("line.fees.eu"), handling)
     if low is None:
         return Border(_likely(order), fees)
-    duty = (
-        order.market.line("duty", order.figure(flat, "amount"), message("line.duty.flat"), flat)
-        if flat
-        else _free(order, low)
-    )
+    if flat is None:
+        return Border(_free(order, low), fees, seller_collects=True)
+    duty = order.market.line("duty", order.figure(flat, "amount"), message("line.duty.flat"), flat)
     return Border(duty, fees, seller_collects=True)
 
 
@@ -142,26 +120,19 @@ def _china(order: Order, goods: Decimal, shipping: Decimal | None, no_fees: Line
     route = _within(order, "CN mail" if by_mail else "CN e-commerce", goods)
     if by_mail:
         row = book.get("customs", f"CN mail {kind.mail_band if kind else 'usual'}")
+    elif kind and kind.tax_class == "cosmetics":
+        row = book.get("customs", "CN e-commerce cosmetics")
     else:
-        row = (
-            book.get("customs", "CN e-commerce cosmetics")
-            if kind and kind.tax_class == "cosmetics"
-            else route
-        )
+        row = route
     if route is None or row is None:
         return Border(_likely(order), no_fees)
     rate = Percent(row.figure("rate"))
-    tax = rate.of(goods) if by_mail else None if shipping is None else rate.of(goods + shipping)
-    is_waived = by_mail and tax is not None and tax <= route.figure("least")
-    basis = message(
-        "line.tax.waived" if is_waived else "line.tax.mail" if by_mail else "line.tax.ecommerce",
-        rate=str(rate),
-    )
-    line = order.market.line(
-        "tax",
-        ZERO if is_waived else tax,
-        basis,
-        *dict.fromkeys((route, row)),
-        assumed=not by_mail or not kind,
-    )
+    if not by_mail:
+        key, tax = "line.tax.ecommerce", None if shipping is None else rate.of(goods + shipping)
+    elif rate.of(goods) <= route.figure("least"):
+        key, tax = "line.tax.waived", ZERO
+    else:
+        key, tax = "line.tax.mail", rate.of(goods)
+    cited = dict.fromkeys((route, row))
+    line = order.market.line("tax", tax, message(key, rate=str(rate)), *cited, assumed=not (by_mail and kind))
     return Border(_free(order, route), no_fees, tax=line)

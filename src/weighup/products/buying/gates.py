@@ -16,6 +16,7 @@ _OFFICIAL, _UNOFFICIAL = (
     any_phrase(data.items(data.load("offers")["words"][key]))
     for key in ("official_seller", "unofficial_seller")
 )
+_NO_OTHER_SELLERS = ("brand-direct", "warehouse", "category-specialist")
 REASONS = (
     "other_variant",
     "condition",
@@ -61,9 +62,8 @@ def _objections(offer: Offer, intent: Intent, market: Market) -> Iterator[Messag
     if offer.mismatch:
         is_unsure = offer.mismatch.code == "unsure_match"
         yield message("other_variant.unsure" if is_unsure else "other_variant.matched", why=offer.mismatch)
-    if not (offer.variant_key and intent.variant) and names_another(
-        intent.product, named := offer.variant_key or offer.title
-    ):
+    named = offer.variant_key or offer.title
+    if not (offer.variant_key and intent.variant) and names_another(intent.product, named):
         yield message("other_variant", key=named)
     if offer.condition and offer.condition not in intent.conditions:
         yield message(
@@ -109,11 +109,7 @@ def _distrust(offer: Offer, intent: Intent) -> Iterator[Message]:
     if tier in ("L4", "L5") and tier not in intent.allowed:
         yield message("seller_trust.tier", tier=tier)
     # Where the shop has no other sellers, a rating is the product's. A claim of L1 alone waives nothing.
-    is_own_shop = not offer.seller_name and retailer_named(offer.retailer).channel in (
-        "brand-direct",
-        "warehouse",
-        "category-specialist",
-    )
+    is_own_shop = not offer.seller_name and retailer_named(offer.retailer).channel in _NO_OTHER_SELLERS
     if not (sells_itself(offer) or is_own_shop):
         if offer.seller_rating is not None and offer.seller_rating < intent.least_rating:
             yield message(

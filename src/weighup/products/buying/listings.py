@@ -49,19 +49,17 @@ class Listing:
     def confirmation(self, now: datetime) -> Offer | None:
         """A second, separate and fresh E1 read that agrees with the first."""
         first, *others = self.live_reads or self.reads[:1]
-        return next(
-            (
-                read
-                for read in others
-                if may_confirm(first.evidence, read.evidence, now)
-                if not self.is_disputed_by(read)
-                and not (is_doubtful(read) or read.price_unsure)
-                and "stock_state" not in read.unread
-                if read.stock_state not in ("out_of_stock", "preorder")
-                or read.stock_state == first.stock_state == "preorder"
-            ),
-            None,
-        )
+
+        def confirms(read: Offer) -> bool:
+            if not may_confirm(first.evidence, read.evidence, now) or self.is_disputed_by(read):
+                return False
+            if is_doubtful(read) or read.price_unsure or "stock_state" in read.unread:
+                return False
+            if read.stock_state == "preorder":
+                return first.stock_state == "preorder"
+            return read.stock_state != "out_of_stock"
+
+        return next(filter(confirms, others), None)
 
     def unconfirmed(self, now: datetime) -> dict[str, bool]:
         """The flag of a listing that no second read confirms."""
@@ -116,10 +114,8 @@ def seller_tier(offer: Offer) -> Tier:
         return "L4"
     if sells_itself(offer):
         return "L1"
-    is_rated = (offer.seller_rating or 0) >= LEAST_RATING and (
-        offer.seller_ratings_count or 0
-    ) >= LEAST_RATINGS
-    return "L2" if is_rated else "L3"
+    rating, count = offer.seller_rating or 0, offer.seller_ratings_count or 0
+    return "L2" if rating >= LEAST_RATING and count >= LEAST_RATINGS else "L3"
 
 
 def sells_itself(offer: Offer) -> bool:

@@ -13,6 +13,7 @@ from weighup.values.rates import ExchangeRate, Rate, RateBook
 LineStanding = Literal["given", "current", "stale", "assumed", "unknown"]
 
 ZERO = Decimal(0)
+_LEAST_SURE_FIRST: tuple[LineStanding, ...] = ("assumed", "stale", "current")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,14 +55,7 @@ class Market:
         """Rounded half-up, and only as sure as the least sure of its rates."""
         if amount is None:
             return Line(kind, None, basis, rates, "unknown", flags)
-        standings = {rate.standing(self.book.today) for rate in rates}
-        standing: LineStanding = (
-            "assumed"
-            if assumed or "assumed" in standings
-            else "stale"
-            if "stale" in standings
-            else "current"
-            if rates
-            else "given"
-        )
+        standings = {"assumed"} if assumed else {rate.standing(self.book.today) for rate in rates}
+        standing: LineStanding = next((one for one in _LEAST_SURE_FIRST if one in standings), "given")
+        # Adding 0 makes 0.00 of -0.00.
         return Line(kind, self.money(amount).rounded() + 0, basis, rates, standing, flags)

@@ -1,6 +1,7 @@
 """Shipping: as quoted, else by the shop's own rule, else unknown."""
 
 from decimal import Decimal
+from functools import partial
 
 from weighup.messages import message
 from weighup.products.buying.gates import has_membership
@@ -17,31 +18,25 @@ def shipping(order: Order, goods: Decimal) -> tuple[Line, Decimal | None]:
     line, shortfall = _quoted(order, offer.shipping, goods) if offer.shipping else _by_rule(order, goods)
     told = intent.shipping.get(order.offer_id)
     # A cost given for a shop fills a blank; it does not overrule what a listing says.
-    told = told or (
-        intent.shipping.get(shop_key(offer.retailer)) if line.amount is None or not offer.shipping else None
-    )
-    return (
-        (order.market.line("shipping", order.market.convert(told), message("line.shipping.told")), None)
-        if told
-        else (line, shortfall)
-    )
+    if not told and (line.amount is None or not offer.shipping):
+        told = intent.shipping.get(shop_key(offer.retailer))
+    if told:
+        return order.market.line("shipping", order.market.convert(told), message("line.shipping.told")), None
+    return line, shortfall
 
 
 def _quoted(order: Order, quote: Shipping, goods: Decimal) -> tuple[Line, Decimal | None]:
+    line = partial(order.market.line, "shipping")
     threshold = order.market.convert(quote.free_from) if quote.free_from else None
     if quote.free_with and has_membership(order.intent, quote.free_with, order.offer):
-        return order.market.line(
-            "shipping", ZERO, message("line.shipping.member", name=quote.free_with)
-        ), None
+        return line(ZERO, message("line.shipping.member", name=quote.free_with)), None
     if threshold is not None and goods >= threshold:
-        return order.market.line(
-            "shipping", ZERO, message("line.shipping.free", threshold=str(quote.free_from))
-        ), None
+        return line(ZERO, message("line.shipping.free", threshold=str(quote.free_from))), None
     if quote.cost is None and quote.free_with:
         return _by_rule(order, goods)
     cost = order.amount(quote.cost, ZERO, quote.per_piece) if quote.cost else None
     basis = message("line.quoted" if cost is not None else "line.shipping.unknown")
-    return order.market.line("shipping", cost, basis), threshold - goods if threshold else None
+    return line(cost, basis), threshold - goods if threshold else None
 
 
 def _by_rule(order: Order, goods: Decimal) -> tuple[Line, Decimal | None]:
@@ -59,17 +54,12 @@ def _by_rule(order: Order, goods: Decimal) -> tuple[Line, Decimal | None]:
         or "shipping" in offer.unread
     ):
         return order.market.line("shipping", None, message("line.shipping.unknown")), None
-    assumed, least = not offer.seller_name, str(order.market.money(threshold))
+    line = partial(order.market.line, "shipping", assumed=not offer.seller_name)
+    least = str(order.market.money(threshold))
     if held := [name for name in order.intent.memberships if membership_key(name) in retailer.memberships]:
-        return order.market.line(
-            "shipping", ZERO, message("line.shipping.member", name=held[0]), rule, assumed=assumed
-        ), None
+        return line(ZERO, message("line.shipping.member", name=held[0]), rule), None
     if goods >= threshold:
-        return order.market.line(
-            "shipping", ZERO, message("line.shipping.free", threshold=least), rule, assumed=assumed
-        ), None
+        return line(ZERO, message("line.shipping.free", threshold=least), rule), None
     fee = order.figure(rule, "fee") if "fee" in rule.figures else None
-    basis = message(
-        "line.shipping.under" if fee is not None else "line.shipping.under.unknown", threshold=least
-    )
-    return order.market.line("shipping", fee, basis, rule, assumed=assumed), threshold - goods
+    key = "line.shipping.under.unknown" if fee is None else "line.shipping.under"
+    return line(fee, message(key, threshold=least), rule), threshold - goods

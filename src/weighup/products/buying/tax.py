@@ -91,7 +91,7 @@ def _us(order: Order, goods: Decimal, given: Decimal | None) -> Levy:
     if given is None and state:
         rate, local = state.figure("rate"), state.figure("local")
         if exemption := _exemption(order, goods):
-            rate = min(rate, exemption.figures.get("rate", rate)) if rate else rate
+            rate = min(rate, exemption.figures.get("rate", rate))
             local = local if exemption.figures.get("local", True) else ZERO
             taxed = max(ZERO, goods - exemption.figure("exempt_part") * order.intent.quantity)
         cited = [state, *filter(None, [exemption]), *cited]
