@@ -204,16 +204,15 @@ def _give_units(
         )
     elif stated:
         units = _units_of_neighbours(attribute, bare, stated.values())
+    elif attribute.assume and all(_is_typical(attribute, one, attribute.assume) for one in bare.values()):
+        units = dict.fromkeys(bare, attribute.assume)
     else:
-        fits = attribute.assume and all(
-            _is_typical(attribute, one, attribute.assume) for one in bare.values()
-        )
-        units = dict.fromkeys(bare, attribute.assume) if fits and attribute.assume else {}
+        units = {}
     if not (units or stated):
         return found, None
     assumed = {cell: _in_unit(attribute, bare[cell], unit) for cell, unit in units.items()}
     stated |= {cell: reading for cell, reading in assumed.items() if is_plausible(attribute, reading)}
-    return stated, habit or max(units.values(), key=lambda unit: -unit.size)
+    return stated, habit or min(units.values(), key=lambda unit: unit.size)
 
 
 def _rating_scales(bare: Mapping[str, Reading], stated: set[Unit]) -> dict[str, Unit]:
@@ -246,7 +245,7 @@ def _units_of_neighbours(
             for unit in written
             if low / reach <= _in_unit(attribute, reading, unit).value <= high * reach
         ]
-        if len(fitting) == 1 or (fitting == [] and reading.value == 0):
+        if len(fitting) == 1 or (not fitting and reading.value == 0):
             units[cell] = fitting[0] if fitting else next(iter(written))
     return units
 

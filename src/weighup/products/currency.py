@@ -31,9 +31,9 @@ class Exchange:
     rates: Rates
 
     @classmethod
-    def of(cls, column: Column, rates: Rates) -> "Exchange":
-        """For a column that `unify` has been through."""
-        return cls(None, column.unit, rates) if column.unit in SHARED_SIGNS else cls(column.unit, None, rates)
+    def of(cls, unit: str | None, rates: Rates) -> "Exchange":
+        """For an ISO code, or a shared sign that nothing settled."""
+        return cls(None, unit, rates) if unit in SHARED_SIGNS else cls(unit, None, rates)
 
     def money(self, amount: Decimal | float) -> Money:
         return Money(Decimal(str(amount)), self.currency, self.sign)
@@ -78,7 +78,7 @@ def unify(column: Column, wanted: str | None, rates: Rates) -> tuple[Column, Exc
         code for key in (*present, *column.currencies) if (code := "USD" if key == "$" else key) not in rates
     ]
     if len(present) <= 1 and (only not in rates or only == wanted or not (wanted or unrated)):
-        exchange = Exchange(None, only, rates) if only in SHARED_SIGNS else Exchange(only, None, rates)
+        exchange = Exchange.of(only, rates)
         codes = dict.fromkeys(counts, only)
         if wanted and only != wanted:
             notes.append(message("currency_kept", currency=only, wanted=wanted))

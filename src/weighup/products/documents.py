@@ -118,7 +118,7 @@ def documents(product: CatalogProduct, now: int) -> Iterator[dict[str, Any]]:
     for variant in product.offered(now):
         specs = shared + list(map(_indexed, variant.specs))
         identifiers = {*variant.codes, product.id, product.alias or product.id}
-        own = variant.name or ""
+        own, is_draft = variant.name or "", variant.status == "draft"
         figures = dict(one.figure for one in reversed(specs) if one.figure)
         yield texts | {
             "place": places[variant.id],
@@ -126,8 +126,7 @@ def documents(product: CatalogProduct, now: int) -> Iterator[dict[str, Any]]:
                 [*(one.terms for one in specs), terms.terms(f"{tags} {own} {variant.mpn or ''}")]
             ),
             # No shopper's typo may be corrected to the name of something unannounced.
-            "words": " ".join([words, terms.words(own), *(one.words for one in specs)])
-            * (variant.status != "draft"),
+            "words": "" if is_draft else " ".join([words, terms.words(own), *(one.words for one in specs)]),
             "codes": " ".join(
                 [
                     terms.codes(f"{product.name} {own} {variant.mpn or ''} {variant.sku or ''}"),
@@ -135,7 +134,7 @@ def documents(product: CatalogProduct, now: int) -> Iterator[dict[str, Any]]:
                 ]
             ),
             "exact": [key for code in identifiers for key in exact_keys(code)],
-            "labels": [*labels, *_labels(variant, now), *(label for one in specs for label in one.labels)],
+            "labels": [*labels, *_labels(variant, now), *(term for one in specs for term in one.labels)],
             "figures": figures | _figures(variant, now),
         }
 
@@ -171,7 +170,8 @@ def _indexed(spec: StoredSpec) -> _Indexed:
     stems = terms.terms(text)
     # Only `~` looks at these, for the "SSD" of "256 GB SSD".
     is_wordy = column.kind != "flag" and sum(map(str.isalpha, {*stems.split()} - {"x"})) > 1
-    return _Indexed(stems, terms.words(text), "", (label(f"~{column.attribute}", raw),) * is_wordy, figure)
+    labels = (label(f"~{column.attribute}", raw),) if is_wordy else ()
+    return _Indexed(stems, terms.words(text), "", labels, figure)
 
 
 def _labels(variant: Variant, now: int) -> Iterator[str]:

@@ -73,11 +73,8 @@ def read_header(text: str, vocabulary: Vocabulary) -> Header:
             return Header(text, Match.QUALIFIED, None, *role)
         meaning = _parts(words, vocabulary)
         match = Match.PARTIAL if meaning else Match.NONE
-    stem = (
-        name.strip(" ,")
-        if unit and not remarks and words and "".join(words) not in vocabulary.meanings
-        else None
-    )
+    has_stem = unit and not remarks and words and "".join(words) not in vocabulary.meanings
+    stem = name.strip(" ,") if has_stem else None
     return Header(text, match, meaning, stem=stem, unit=unit, money=money, scale=out_of)
 
 
@@ -121,14 +118,14 @@ def _is_money(word: str) -> bool:
     return any(price.currency or price.sign or price.amount != 1 for price in read_prices(f"1 {word}"))
 
 
-def _meaning(words: list[str], vocabulary: Vocabulary) -> Meaning | None:
+def _keys(words: list[str]) -> list[str]:
+    """The name as it is, then without its fillers."""
     bare = "".join(word for word in words if word not in _FILLERS)
-    keys = [
-        "".join(words),
-        bare,
-        *(bare.removeprefix(prefix) for prefix in _PREFIXES if bare.startswith(prefix)),
-    ]
-    return next((vocabulary.meanings[key] for key in keys if key in vocabulary.meanings), None)
+    return ["".join(words), bare, *(bare.removeprefix(one) for one in _PREFIXES if bare.startswith(one))]
+
+
+def _meaning(words: list[str], vocabulary: Vocabulary) -> Meaning | None:
+    return next((vocabulary.meanings[key] for key in _keys(words) if key in vocabulary.meanings), None)
 
 
 def _fits(unit: str, meaning: Meaning, vocabulary: Vocabulary) -> bool:
@@ -144,8 +141,7 @@ def _fits(unit: str, meaning: Meaning, vocabulary: Vocabulary) -> bool:
 
 
 def _field(words: list[str], vocabulary: Vocabulary) -> tuple[str, int] | None:
-    bare = "".join(word for word in words if word not in _FILLERS)
-    for key in ("".join(words), bare, *(bare.removeprefix(prefix) for prefix in _PREFIXES)):
+    for key in _keys(words):
         if role := vocabulary.fields.get(key):
             return role[0], role[1] + 100
     if words and (words[-1] == "id" or (words[-1].endswith("id") and not words[-1][:-2].isascii())):
@@ -155,7 +151,7 @@ def _field(words: list[str], vocabulary: Vocabulary) -> tuple[str, int] | None:
 
 def _parts(words: list[str], vocabulary: Vocabulary) -> Meaning | None:
     """Every attribute named within, the last first: a "Battery weight" is a weight."""
-    if words and not words[0].isascii() and len(words) == 1 and words[0][0] >= "\u2e80":
+    if len(words) == 1 and words[0][0] >= "\u2e80":  # Chinese has no spaces
         words = list(words[0])
     words = words[:12]
     found = [

@@ -199,7 +199,6 @@ def _labels(attribute: Attribute, text: str, own: list[Quantity], gaps: list[str
 
 def _choose(attribute: Attribute, text: str, own: list[Quantity], labelled_only: bool) -> list[Quantity]:
     """The first of several alternatives, with whatever adds to it."""
-
     gaps = [text[one.end : following.start] for one, following in pairwise(own)]
     labels = _labels(attribute, text, own, gaps)
     if (

@@ -202,27 +202,27 @@ def _held(
     for (header, texts), host in hosts:
         for attribute in (vocabulary.attributes[name] for name in host.holds if name not in columns):
             is_alike = bool(host.unit and attribute.unit and host.unit.dimension == attribute.unit.dimension)
-            yield from _take_out(attribute, header.text, texts, hints, labelled_only=is_alike)
+            if column := _take_out(attribute, header.text, texts, hints, labelled_only=is_alike):
+                yield column
     sized = [name if _SIZE.search(name) else "" for name in names]
-    for name in data.items(data.load("attributes")["in_names"]) if any(sized) else ():
-        if name not in columns:
-            for column in _take_out(vocabulary.attributes[name], "", sized, hints, labelled_only=True):
-                # Where nearly every name gives this spec, the size in each of the others is it too.
-                is_the_rule = column.known >= 0.8 * len(names)
-                yield (
-                    next(_take_out(column.attribute, "", sized, hints, labelled_only=False), column)
-                    if is_the_rule
-                    else column
-                )
+    in_names = data.items(data.load("attributes")["in_names"]) if any(sized) else ()
+    for attribute in (vocabulary.attributes[name] for name in in_names if name not in columns):
+        column = _take_out(attribute, "", sized, hints, labelled_only=True)
+        # Where nearly every name gives this spec, the size in each of the others is it too.
+        if column and column.known >= 0.8 * len(names):
+            column = _take_out(attribute, "", sized, hints, labelled_only=False) or column
+        if column:
+            yield column
 
 
 def _take_out(
     attribute: Attribute, header: str, texts: Sequence[str], hints: Hints, labelled_only: bool
-) -> Iterator[Column]:
+) -> Column | None:
     column = read_column(replace(attribute, assume=None), Header(header), texts, hints, labelled_only)
     readings = [
         one if one and (one.written or not attribute.unit) and not one.assumed else None
         for one in column.readings
     ]
-    if any(readings):
-        yield replace(column, attribute=attribute, readings=readings, values=values_of(readings), held=True)
+    if not any(readings):
+        return None
+    return replace(column, attribute=attribute, readings=readings, values=values_of(readings), held=True)

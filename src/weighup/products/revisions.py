@@ -87,11 +87,9 @@ def with_newer_stock(old: CatalogProduct, new: CatalogProduct) -> CatalogProduct
 
     def newer(variant: Variant) -> Variant:
         stock = stored.get(variant.id)
-        return (
-            replace(variant, stock=stock)
-            if stock and variant.stock.at and (stock.at or 0) > variant.stock.at
-            else variant
-        )
+        if stock and variant.stock.at and (stock.at or 0) > variant.stock.at:
+            return replace(variant, stock=stock)
+        return variant
 
     variants = [*map(newer, new.variants)]
     return new if all(map(is_, variants, new.variants)) else new.with_variants(variants)

@@ -9,7 +9,7 @@ from weighup.products.catalog import SpecColumn, StoredSpec
 from weighup.products.columns import Column, Hints
 from weighup.products.headers import Header, Match, read_header
 from weighup.products.measures import Reading
-from weighup.products.reconcile import Source, read_columns, with_likely_decimal
+from weighup.products.reconcile import Source, kinds_of, read_columns, with_likely_decimal
 from weighup.products.specs import own_attribute
 from weighup.values.units import show_quantity
 
@@ -60,8 +60,7 @@ def read_specs(
 def _is_readable(header: Header, vocabulary: Vocabulary) -> bool:
     """Price and stock have their own readers, and a model number is no quantity."""
     options = header.meaning.options if header.meaning else ()
-    is_money = any(vocabulary.attributes[name].kind == "price" for name in options)
-    return not (header.field or is_money or "availability" in options)
+    return not (header.field or "price" in kinds_of(header, vocabulary) or "availability" in options)
 
 
 def _specs(

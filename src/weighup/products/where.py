@@ -99,7 +99,7 @@ def _by_text(condition: Condition, texts: Sequence[str], is_name: bool = False) 
 def _value(text: str, column: Column, rates: Rates, context: str) -> tuple[float, str] | None:
     attribute = column.attribute
     if attribute.kind == "price":
-        money = Exchange.of(column, rates).read(text)
+        money = Exchange.of(column.unit, rates).read(text)
         return float(money.amount), str(money)
     # A bound may lie outside what any product could be.
     reading = read_cell(replace(attribute, range=None), Header(""), text)

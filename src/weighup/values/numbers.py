@@ -66,16 +66,11 @@ def without_exponents(text: str) -> str:
     >>> without_exponents("2.15E+03 g"), without_exponents("1,234e+00")
     ('2150 g', '1.2340')
     """
-
     return _SCIENTIFIC.sub(_written_out, text) if _EXPONENT.search(text) else text
 
 
 def _written_out(found: re.Match[str]) -> str:
     return unambiguous(Exact(f"{Decimal(found[0].replace(',', '.')):f}"))
-
-
-def other_mark(mark: str) -> DecimalMark:
-    return "," if mark == "." else "."
 
 
 def has_ambiguous_number(text: str) -> bool:
@@ -90,7 +85,8 @@ def prevailing_mark(texts: Iterable[str]) -> DecimalMark | None:
         found = None if isinstance(text, Exact) else _PUNCTUATED.search(text, 0, 200)
         if found and not is_ambiguous(digits := found[0]) and (number := ungroup(digits)):
             last = digits[max(digits.rfind("."), digits.rfind(","))]
-            votes[last if "." in number else other_mark(last)] += 1
+            other = "," if last == "." else "."  # the mark, if `last` only groups thousands
+            votes[last if "." in number else other] += 1
     if votes["."] > 4 * votes[","]:
         return "."
     return "," if votes[","] > 4 * votes["."] else None

@@ -1,6 +1,5 @@
 """Countries, and the place that an order ships to."""
 
-import contextlib
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +13,7 @@ EU = frozenset(data.items(data.load("places")["eu"]))
 # Where tax depends on the state or province.
 FEDERAL = ("US", "CA")
 
+_GENERIC_ENDINGS = ("io", "co", "ai", "tv", "me", "cc", "ly", "fm", "gg", "to", "eu")
 _ANY_POSTCODE = re.compile(
     r"\b(?:[A-Z]\d[A-Z] ?\d[A-Z]\d|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|\d{4,6}(?:-\d{4})?)\b"
 )
@@ -39,11 +39,9 @@ class Place:
 
     def name(self, language: str = "en") -> str:
         country = _territories(language).get(self.country, self.country)
-        return (
-            f"{data.load('places')[self.country][self.subdivision][0]}, {country}"
-            if self.subdivision
-            else country
-        )
+        if not self.subdivision:
+            return country
+        return f"{data.load('places')[self.country][self.subdivision][0]}, {country}"
 
 
 def customs_area(country: str) -> str:
@@ -63,13 +61,10 @@ def _territories(language: str) -> dict[str, str]:
 
 @cache
 def _countries_in(language: str) -> dict[str, str]:
-    own = {
-        name: code for code, names in data.load("places")["countries"].items() for name in data.items(names)
-    }
-    return {
-        name_key(name): code
-        for name, code in (*((name, code) for code, name in _territories(language).items()), *own.items())
-    }
+    codes = {name_key(name): code for code, name in _territories(language).items()}
+    for code, names in data.load("places")["countries"].items():
+        codes |= dict.fromkeys(map(name_key, data.items(names)), code)
+    return codes
 
 
 def country_code(text: str) -> str | None:
@@ -87,9 +82,10 @@ def dispatch_country(text: str, destination: Place) -> str | None:
     is_also_at_home = any(one.country == destination.country for one in _subdivisions(text))
     if country and not is_also_at_home:
         return country
-    with contextlib.suppress(BadInput):
+    try:
         return parse_place(text).country
-    return None
+    except BadInput:
+        return None
 
 
 def parse_place(text: str) -> Place:
@@ -145,7 +141,9 @@ def _named(parts: list[str]) -> list[Place]:
         and (within := [one for one in _subdivisions(parts[-2]) if one.country == country])
     ):
         return within
-    places = _subdivisions(last) or _subdivisions(last.rpartition(" ")[2]) * (country is None)
+    places = _subdivisions(last)
+    if not (places or country):
+        places = _subdivisions(last.rpartition(" ")[2])  # "Newark NJ"
     if places and len(parts) > 1:
         return places  # after a city, "CA" and "DE" are states
     return [*places, Place(country)] if country else places
@@ -175,11 +173,7 @@ def _by_postcode(postcode: str) -> Place | None:
 def country_of_host(host: str) -> str | None:
     """By its ending, unless that is sold as a generic one."""
     ending = host.rpartition(".")[2].lower()
-    if (
-        len(ending) != 2
-        or not ending.isalpha()
-        or ending in ("io", "co", "ai", "tv", "me", "cc", "ly", "fm", "gg", "to", "eu")
-    ):
+    if len(ending) != 2 or not ending.isalpha() or ending in _GENERIC_ENDINGS:
         return None
     return "GB" if ending == "uk" else ending.upper()
 

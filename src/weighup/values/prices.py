@@ -124,9 +124,9 @@ def _mentions(
         done = figure.end() + len(rest) - len(after)
         before, after = before[-_REACH:].lower(), after[:_REACH].lower()
         if signs:
-            is_negative = not index and before.endswith("-") and not before[-2:-1].isalnum()
-            if is_negative or (not index and text[: figure.start()].endswith("-")):
-                continue
+            follows_minus = before.endswith("-") and not before[-2:-1].isalnum()
+            if not index and (follows_minus or text[: figure.start()].endswith("-")):
+                continue  # -$5 and $-5
         elif not _may_be_bare_price(figure[0], before, after, follows_price=bool(mentions)):
             continue
         currency, sign = _currency(signs, hints) if signs else (default, None)

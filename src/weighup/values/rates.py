@@ -89,13 +89,9 @@ def rate_book(today: date, own: Mapping[str, Any] | None = None, file: str = "")
     tables = shipped["tables"]
     rows = {}
     for table, about in tables.items():
+        cited = {name: about[name] for name in ("source", "verified") if name in about}
         for key, row in shipped[table].items():
-            inherited = (
-                {}
-                if "source" in row
-                else {name: about[name] for name in ("source", "verified") if name in about}
-            )
-            rows[table, key] = _rate(table, key, inherited | row, "rates.toml")
+            rows[table, key] = _rate(table, key, row if "source" in row else cited | row, "rates.toml")
     for table, entries in (own or {}).items():
         if table not in tables or not isinstance(entries, dict):
             raise BadInput("bad_rates.table", file=file, table=table, hint=suggest(table, tables))
@@ -104,15 +100,10 @@ def rate_book(today: date, own: Mapping[str, Any] | None = None, file: str = "")
             if rate.verified and _day(rate.verified) > today:
                 raise BadInput("bad_rates.future", file=file, row=f"{table}.{key}", day=rate.verified)
             if not rate.figures and not old:
-                raise BadInput(
-                    "bad_rates.empty",
-                    file=file,
-                    row=f"{table}.{key}",
-                    fields=data.items(tables[table]["fields"]),
-                )
-            rows[table, key] = replace(
-                rate, figures={**(old.figures if old else {}), **rate.figures}, own=True
-            )
+                fields = data.items(tables[table]["fields"])
+                raise BadInput("bad_rates.empty", file=file, row=f"{table}.{key}", fields=fields)
+            figures = {**(old.figures if old else {}), **rate.figures}
+            rows[table, key] = replace(rate, figures=figures, own=True)
     return RateBook(rows, today)
 
 
@@ -123,13 +114,8 @@ def _rate(table: str, key: str, row: Any, file: str) -> Rate:
         raise BadInput("bad_rates.empty", file=file, row=f"{table}.{key}", fields=fields)
     for name, value in row.items():
         if name not in (*fields, *_ABOUT):
-            raise BadInput(
-                "bad_rates.field",
-                file=file,
-                row=f"{table}.{key}",
-                name=name,
-                hint=suggest(name, (*fields, *_ABOUT)),
-            )
+            hint = suggest(name, (*fields, *_ABOUT))
+            raise BadInput("bad_rates.field", file=file, row=f"{table}.{key}", name=name, hint=hint)
         if wanted := _fault(table, name, value):
             raise BadInput(f"bad_rates.{wanted}", file=file, row=f"{table}.{key}", name=name)
     if row.get("effective_from", date.min) > row.get("effective_to", date.max):
@@ -139,9 +125,9 @@ def _rate(table: str, key: str, row: Any, file: str) -> Rate:
         for name, value in row.items()
         if name in fields
     }
-    given: dict[str, Any] = {name: row[name] for name in _ABOUT if name in row} | (
-        {"verified": str(row["verified"])} if "verified" in row else {}
-    )
+    given = {name: row[name] for name in _ABOUT if name in row}
+    if "verified" in given:
+        given["verified"] = str(given["verified"])
     return Rate(table, key, figures, about["review_days"], **given)
 
 
@@ -162,11 +148,8 @@ def _fault(table: str, name: str, value: object) -> str | None:
             return None if value in _SHIPPING_TAXED else "shipping"
     if name in ("assumed", "country_duty") or (table, name) == ("exemptions", "local"):
         return None if isinstance(value, bool) else "flag"
-    return (
-        None
-        if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < 1e9
-        else "number"
-    )
+    is_figure = isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < 1e9
+    return None if is_figure else "number"
 
 
 def _day(verified: str) -> date:
