@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -66,15 +67,10 @@ def compare(request: CompareRequest, context: Context) -> CompareResult:
     wishes = Wishes(
         request.criteria, request.weights, _preset(request.preset, settings), request.preset is not None
     )
-    currencies = tuple(region_currencies(region)) if region else ()
-    surveyed = (
-        _surveyed(request, wishes, currencies, context)
-        if request.search is not None and not request.limit
-        else None
-    )
-    loaded, matrix, candidates, criteria, bounds, rates, rate_notes, notes = surveyed or _weighed(
-        _load(request, context, currencies), request, wishes, context
-    )
+    hints = Hints(currencies=tuple(region_currencies(region)) if region else ())
+    weighed = _surveyed(request, wishes, hints, context)
+    weighed = weighed or _weighed(_load(request, hints, context), request, wishes, context)
+    loaded, matrix, candidates, criteria, bounds, rates, rate_notes, notes = weighed
     table, sheet = loaded.table, loaded.sheet
     ranking = rank_candidates(candidates, criteria, bounds)
     budget = candidates.exchange.read(request.budget) if request.budget is not None else None
@@ -144,38 +140,28 @@ def _weighed(loaded: Loaded, request: CompareRequest, wishes: Wishes, context: C
     where, currency = [] if loaded.applied else request.where, currency_code(named) if named else None
     candidates, rates, rate_notes = _shortlist(matrix, where, context, currency, rates, needs_price)
     criteria, notes = weigh(wishes, candidates.matrix)
-    return _Weighed(
-        loaded,
-        matrix,
-        candidates,
-        criteria,
-        fixed_bounds(request.bounds, candidates),
-        rates,
-        rate_notes,
-        notes,
-    )
+    bounds = fixed_bounds(request.bounds, candidates)
+    return _Weighed(loaded, matrix, candidates, criteria, bounds, rates, rate_notes, notes)
 
 
-def _surveyed(
-    request: CompareRequest, wishes: Wishes, currencies: tuple[str, ...], context: Context
-) -> _Weighed | None:
-    """The best of every match, on the scales of them all. None where they are few enough to load."""
+def _surveyed(request: CompareRequest, wishes: Wishes, hints: Hints, context: Context) -> _Weighed | None:
+    """The best of a search's matches, on the scales of them all. None where they are few enough to load."""
+    if request.search is None or request.limit:
+        return None
+    if request.source or request.pages or request.product_ids or request.corrections:
+        return None
     from weighup.jobs.catalog.search import prepared
     from weighup.jobs.catalog.sheet import MOST_LOADED, details_of_picks, search_of, sheet_of
     from weighup.jobs.catalog.survey import sample_of, surveyed
 
-    if request.source or request.pages or request.product_ids or request.corrections:
-        return None
-    vocabulary, hints = context.vocabulary(request.attributes), Hints(currencies=currencies)
+    vocabulary = context.vocabulary(request.attributes)
     with prepared(asked := search_of(request), context, best_only=True) as search:
         if search.index.variants(search.query) <= MOST_LOADED:
             return None
 
         def loaded(picks: Sequence[Any], notes: Sequence[Message] = ()) -> Loaded:
-            details, said = (
-                details_of_picks(picks, search.catalog, context),
-                [note(one, "en") for one in notes],
-            )
+            details = details_of_picks(picks, search.catalog, context)
+            said = [note(one, "en") for one in notes]
             where = [one.understood for one in search.filters]
             return Loaded(*sheet_of(details, said, request, vocabulary, hints, context), where)
 
@@ -190,18 +176,14 @@ def _surveyed(
             message("surveyed", count=survey.products, loaded=len(survey.best)),
         ]
         best = loaded(survey.best, notes)._replace(surveyed=survey.products, reach=reach)
-    settled = Wishes(
-        [one.name for one in scored] * bool(request.criteria),
-        {one.name: 100 * one.weight for one in scored},
-        {},
-        False,
-    )
+    names = [one.name for one in scored] if request.criteria else []
+    settled = Wishes(names, {one.name: 100 * one.weight for one in scored}, preset={}, preset_named=False)
     last = _weighed(best, request, settled, context)
     spans = {one.column: survey.bounds[one.column.attribute.name] for one in last.criteria if one.weight}
     return last._replace(bounds=spans, notes=first.notes)
 
 
-def _load(request: CompareRequest, context: Context, currencies: tuple[str, ...]) -> Loaded:
+def _load(request: CompareRequest, hints: Hints, context: Context) -> Loaded:
     source, vocabulary = request.source, context.vocabulary(request.attributes)
     if request.search is not None and (source or request.product_ids):
         raise BadInput("search_or_ids")
@@ -211,25 +193,20 @@ def _load(request: CompareRequest, context: Context, currencies: tuple[str, ...]
         from weighup.jobs.page_sheet import page_sheet
 
         table, pages, notes = page_sheet(request, vocabulary, context)
-        sheet = read_sheet(table, vocabulary, {}, Hints(currencies=currencies))
+        sheet = read_sheet(table, vocabulary, {}, hints)
         loaded = Loaded(table, sheet, notes=[note(one, "en") for one in notes], pages=pages)
     elif source is None:
         from weighup.jobs.catalog.sheet import catalog_sheet
 
-        loaded = Loaded(*catalog_sheet(request, vocabulary, Hints(currencies=currencies), context))
+        loaded = Loaded(*catalog_sheet(request, vocabulary, hints, context))
     else:
-        table = _table(source, vocabulary)
-        loaded = Loaded(
-            table, read_sheet(table, vocabulary, source.map, Hints(source.decimal, None, currencies))
-        )
+        table, hints = _table(source, vocabulary), replace(hints, decimal=source.decimal)
+        loaded = Loaded(table, read_sheet(table, vocabulary, source.map, hints))
+    table, sheet = loaded.table, loaded.sheet
     if request.corrections and not request.pages:
         from weighup.formats.corrections import corrected_sheet
 
-        hints = Hints(source.decimal if source else None, None, currencies)
-        loaded = loaded._replace(
-            sheet=corrected_sheet(loaded.sheet, request.corrections, hints, loaded.table.file)
-        )
-    table, sheet = loaded.table, loaded.sheet
+        sheet = corrected_sheet(sheet, request.corrections, hints, table.file)
     columns = sheet.matrix.columns
     if not any(column.known or column.attribute.name in vocabulary.attributes for column in columns):
         raise BadInput(
@@ -241,7 +218,7 @@ def _load(request: CompareRequest, context: Context, currencies: tuple[str, ...]
             raise BadInput(
                 "order_unused", name=name, hint="" if sheet.matrix.find(name) else suggest(name, names)
             )
-    return loaded
+    return loaded._replace(sheet=sheet)
 
 
 def _table(source: TableFile, vocabulary: Vocabulary) -> Table:

@@ -36,10 +36,8 @@ def product_rows(
     beaten_by = {one.row: one.other for one in confidence.dominated} if confidence else {}
 
     def product_row(row: int) -> schema.ProductRow:
-        product, reason = (
-            ranking.candidates.matrix.products[row],
-            why_it_lost(ranking, row, beaten_by.get(row)),
-        )
+        product = ranking.candidates.matrix.products[row]
+        reason = why_it_lost(ranking, row, beaten_by.get(row))
         return schema.ProductRow(
             product_id=product.id,
             name=product.name,
@@ -104,7 +102,7 @@ def cells(
             indicator=mark,
             contribution=contribution,
             assumed=bool(reading and (reading.assumed or reading.doubtful)),
-            dimensions=reading.sides or None if reading else None,
+            dimensions=reading.sides if reading and reading.sides else None,
         )
 
     return [[cell(at, row, criterion) for criterion in criteria] for at, row in enumerate(rows)]

@@ -20,13 +20,13 @@ class Acceptability:
     central_weights: tuple[Floats | None, ...]  # the mean of the weights under which it wins, if any
 
 
-def nearby_weights(weights: Floats, draws: int = DRAWS) -> Floats:
-    return _shares(weights * _strays(draws, len(weights)))
+def nearby_weights(weights: Floats) -> Floats:
+    return _shares(weights * _strays(len(weights)))
 
 
 @lru_cache(maxsize=16)
-def _strays(draws: int, criteria: int) -> Floats:
-    return 1 + NEARBY * (2 * _uniform(draws, criteria) - 1)
+def _strays(criteria: int) -> Floats:
+    return 1 + NEARBY * (2 * _uniform(DRAWS, criteria) - 1)
 
 
 @lru_cache(maxsize=16)

@@ -31,23 +31,16 @@ def cautions(ranking: Ranking) -> Iterator[Message]:
     prices = candidates.prices[candidates.prices > 0]
     if len(prices) and is_wide(prices.min(), prices.max()):
         yield message("price_variance")
-    incomplete = (
-        [products[row] for row in ranking.order if ranking.incomplete[row]]
-        if ranking.incomplete.any()
-        else []
-    )
+    incomplete = [products[row] for row in ranking.order[np.count_nonzero(~ranking.incomplete) :]]
     if len(incomplete) > _MOST_NAMED:
         yield message("incomplete_data.many", count=len(incomplete))
     else:
         yield from (message("incomplete_data", product=one.name, line=one.line) for one in incomplete)
     shown = ranking.contenders[:_MOST_NAMED]
-    shared = next(
-        (ranking.ranks[a] for a, b in pairwise(shown) if ranking.ranks[a] == ranking.ranks[b]),
-        None,
-    )
-    if shared is not None:
-        tied = [candidates.labels[row] for row in ranking.contenders if ranking.ranks[row] == shared]
-        yield message("tie" if len(tied) < 4 else "tie.many", products=tied[:3], count=len(tied), rank=shared)
+    if shared := [ranking.ranks[a] for a, b in pairwise(shown) if ranking.ranks[a] == ranking.ranks[b]]:
+        rank = shared[0]
+        tied = [candidates.labels[row] for row in ranking.contenders if ranking.ranks[row] == rank]
+        yield message("tie" if len(tied) < 4 else "tie.many", products=tied[:3], count=len(tied), rank=rank)
     yield from _doubts(ranking.criteria, candidates)
 
 
@@ -110,9 +103,8 @@ def caveats(ranking: Ranking) -> list[Message]:
 def _unscored_chips(ranking: Ranking) -> list[Message]:
     """A ranking that ignores the processor may pick a slow machine."""
     attributes = [one.column.attribute for one in ranking.criteria]
-    scored = {name for attribute in attributes for name in (attribute.name, attribute.rates)} - {
-        "video_memory"
-    }
+    scored = {name for attribute in attributes for name in (attribute.name, attribute.rates)}
+    scored.discard("video_memory")  # which says little of the chip's speed
     ignored = {}
     for part, names in _CHIPS.items():
         columns = [column for name in names if (column := ranking.candidates.matrix.column(name))]
@@ -121,11 +113,9 @@ def _unscored_chips(ranking: Ranking) -> list[Message]:
         if scored.isdisjoint({*names, "performance", "name"}) and (varied := list(filter(_varies, columns))):
             # Where a spec was found in the products' names, so is the chip.
             ignored[part] = varied[0].attribute.name if varied[0].attribute.kind == "text" else "name"
-    return (
-        [message(f"chips_not_scored.{'_'.join(ignored)}", name=next(iter(ignored.values())))]
-        if ignored
-        else []
-    )
+    if not ignored:
+        return []
+    return [message(f"chips_not_scored.{'_'.join(ignored)}", name=next(iter(ignored.values())))]
 
 
 def _varies(column: Column) -> bool:

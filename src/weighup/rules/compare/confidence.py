@@ -85,7 +85,7 @@ def assess(ranking: Ranking) -> Confidence | None:
     shares = _win_shares(ranking, rows, contest)
     blanks = [
         Finding(rows[blank.cells[-1][0]], rows[blank.winner], _blank(blank, ranking.criteria, labels))
-        for blank in sensitivity.deciding_blanks(contest, min(STUDIED, len(ranking.order)) - 1)
+        for blank in sensitivity.deciding_blanks(contest, STUDIED - 1)
     ][:_MOST_LISTED]
     reversals = [
         Finding(
@@ -106,13 +106,13 @@ def assess(ranking: Ranking) -> Confidence | None:
     prices: list[PriceChange] = []
     if not is_settled:
         count = int(np.count_nonzero(ranking.ranks == 1))
-        level, sentence = "tie", message(f"sure.tie{'.many' * (count > 3)}", products=tied[:3], count=count)
+        level = "tie"
+        sentence = message("sure.tie.many" if count > 3 else "sure.tie", products=tied[:3], count=count)
     elif margin is None:
         level, sentence = "uncertain", message("sure.alone", winner=labels[0])
     else:
-        lead = message(
-            f"sure.lead{'.hair' * (margin < 0.1)}", winner=labels[0], other=labels[1], margin=margin
-        )
+        key = "sure.lead.hair" if margin < 0.1 else "sure.lead"
+        lead = message(key, winner=labels[0], other=labels[1], margin=margin)
         level, sentence = _doubt(ranking, contest, lead, blanks) or _firmness(
             lead, shares[0].nearby, changes, is_qualified=bool(reversals or caveats(ranking))
         )
@@ -270,12 +270,8 @@ def _present_bounds(ranking: Ranking) -> list[str]:
         column = criterion.column
         reading = column.readings[int(np.argmax(column.values == value))]
         figure = np.format_float_positional(value, 7, fractional=False, trim="-")
-        if (
-            reading
-            and reading.value == value
-            and reading.words
-            and column.attribute.kind in ("ordered", "resolution")
-        ):
+        is_worded = column.attribute.kind in ("ordered", "resolution")
+        if is_worded and reading and reading.value == value and reading.words:
             return reading.words
         return figure if column.attribute.kind == "price" else figure + (column.unit or "")
 

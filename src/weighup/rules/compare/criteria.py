@@ -89,10 +89,8 @@ def named_criteria(names: Iterable[str], matrix: AttributeMatrix) -> tuple[list[
         if not columns and matrix.products:
             notes.append(message("criterion_removed", name=name))
         for column in (column for column in columns if column not in criteria):
-            spelling, reason = (
-                name if len(columns) == 1 else column.attribute.name,
-                _why_not_scored(column, matrix),
-            )
+            spelling = name if len(columns) == 1 else column.attribute.name
+            reason = _why_not_scored(column, matrix)
             criteria[column] = Criterion(spelling, column, not_scored=reason)
             if reason and len(matrix.products) > 1:
                 notes.append(message("criterion_not_scored", name=spelling, reason=reason))

@@ -15,12 +15,12 @@ _PLACE_IN_GENERATION = re.compile(r"(?<![\w])(\d{1,2})\d{3}(?!\d)")
 
 def spans_families(column: Column, matrix: AttributeMatrix) -> bool:
     named = [other for name in column.attribute.within if (other := matrix.column(name))]
-    named += [column] if column.attribute.kind == "measure" else []
     rows = [row for row, reading in enumerate(column.readings) if reading]
-    if not any(matrix.column(name) for name in column.attribute.within):
+    if not named:
         chips = any_phrase(data.words("chips")).findall
         if len({tuple(chips(fold(matrix.products[row].name))) for row in rows} - {()}) > 1:
             return True
+    named += [column] if column.attribute.kind == "measure" else []
     return any(len({_family(text) for text in {one.texts[row] for row in rows}}) > 1 for one in named)
 
 

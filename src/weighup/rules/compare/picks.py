@@ -83,9 +83,7 @@ def _budget_notes(ranking: Ranking, budget: Money, affordable: Sequence[int]) ->
 
 def _quality(ranking: Ranking) -> Floats | None:
     columns = [column for name in _QUALITY if (column := ranking.candidates.matrix.column(name))]
-    values = [
-        one.values for one in columns if one.known > 1 and np.nanmin(one.values) < np.nanmax(one.values)
-    ]
+    values = [one.values for one in columns if one.known > 1 and not one.is_same_for_all]
     if not values:
         return None
     return score(np.stack(values, axis=1), np.ones(len(values)), np.ones(len(values), dtype=bool))

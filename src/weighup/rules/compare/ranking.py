@@ -66,10 +66,8 @@ class Ranking:
         # An outlier was scored as the best of the rest, and leads on nothing for its own figure.
         span = np.where(self.fixed[:, None], extremes(self.values), self.bounds)
         best = np.where(self.higher_is_better, span[:, 1], span[:, 0])
-        return np.asarray((self.values[list(rows)] == best) & ~self.same_for_all())
-
-    def same_for_all(self) -> Flags:
-        return np.array([criterion.column.is_same_for_all for criterion in self.criteria], dtype=bool)
+        differs = [not criterion.column.is_same_for_all for criterion in self.criteria]
+        return np.asarray((self.values[list(rows)] == best) & differs)
 
     def price_bounds(self) -> tuple[float, float]:
         """The cheapest and the dearest, leaving out any absurd price that was kept off the scale."""
@@ -130,12 +128,13 @@ def rank_candidates(candidates: Candidates, criteria: Sequence[Criterion], given
 
 def span_of(values: Floats, kind: str) -> tuple[float, float]:
     """The ends of a criterion's scale: its extremes, but for any absurd ones."""
-    outliers = _outliers(values, kind)
-    return (
-        outliers.rest
-        if outliers and outliers.capped
-        else (float(np.nanmin(values)), float(np.nanmax(values)))
-    )
+    return _span(values, _outliers(values, kind))
+
+
+def _span(values: Floats, outliers: Outliers | None) -> tuple[float, float]:
+    if outliers and outliers.capped:
+        return outliers.rest
+    return float(np.nanmin(values)), float(np.nanmax(values))
 
 
 def _outliers(values: Floats, kind: str) -> Outliers | None:
@@ -167,7 +166,7 @@ def _bounds(
                 high=high,
             )
         )
-    return span_of(column.values, kind)
+    return _span(column.values, outliers)
 
 
 def indicator(points: float, is_first: bool) -> Indicator:
