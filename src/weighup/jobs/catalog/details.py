@@ -9,6 +9,7 @@ from typing import Literal
 from urllib.parse import quote
 
 from weighup.errors import BadInput, WeighupError
+from weighup.formats.decoding import decode
 from weighup.jobs.catalog.search import variants_meeting
 from weighup.jobs.catalog.show import Found, find
 from weighup.jobs.context import Context
@@ -95,7 +96,6 @@ def _from_elsewhere(code: str, context: Context, has_catalog: bool) -> Details:
 
 
 def _fetch(template: str, code: str, context: Context) -> str:
-    from weighup.formats.decoding import decode
     from weighup.sources.http import get
 
     name = public_address(template).partition("{")[0]
@@ -132,10 +132,11 @@ def _products(reply: str, context: Context) -> Iterator[CatalogProduct]:
     from weighup.schemas.importing import ImportOptions
     from weighup.store.staging import open_staging
 
-    log, guidance = Log("reply"), Guidance(context.vocabulary())
+    log = Log("reply")
+    given = circumstances(ImportOptions(), context, log)
+    guidance = Guidance(given.vocabulary)
     with open_staging(log) as staging:
         staging.fill(read_entries(open_document(io.BytesIO(reply.encode()), guidance, log), guidance, log))
         if staging.named:
-            given = as_read(circumstances(ImportOptions(), context, log))
-            for batch in assemble(staging.groups(), "", given):
+            for batch in assemble(staging.groups(), "", as_read(given)):
                 yield from batch

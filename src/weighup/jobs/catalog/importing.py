@@ -17,7 +17,7 @@ from weighup.formats.feeds.prices import PRICE_FIELDS, moment_of
 from weighup.formats.feeds.reading import Guidance, open_document, read_entries
 from weighup.jobs.catalog.import_reply import import_result
 from weighup.jobs.catalog.naming import default_name, feed_for, match_to_stored, origin_of
-from weighup.jobs.catalog.tally import Tally
+from weighup.jobs.catalog.tally import Tally, changing
 from weighup.jobs.catalog.updates import apply_updates
 from weighup.jobs.context import Context
 from weighup.messages import say
@@ -38,8 +38,8 @@ def import_feed(request: ImportRequest, context: Context) -> ImportResult:
     if request.url:
         request = request.model_copy(update={"name": public_address(request.url)})
     log = Log(request.name)
-    guidance = Guidance(context.vocabulary(), request.sheet, request.encoding, request.layout, request.map)
     given = circumstances(request, context, log)
+    guidance = Guidance(given.vocabulary, request.sheet, request.encoding, request.layout, request.map)
     try:
         with ExitStack() as stack:
             stream = stack.enter_context(unpacked(_content(request, context, stack), log))
@@ -137,21 +137,16 @@ def _store(
     request: ImportRequest, staging: Staging, catalog: Catalog, given: Circumstances, context: Context
 ) -> ImportResult:
     store, log = catalog.products, given.log
-    tally = Tally(store, context.seconds)
-
     groups = _watched_groups(staging, context)
-    with catalog.writing():
-        with store.transaction(keep=not request.dry_run):
-            kind = _kind(staging, store)
-            if kind == "update":
-                feed = _update(request, groups, tally, given)
-            else:
-                feed = feed_for(request, staging.sample(), store)
-                _import(request, feed, staging, groups, tally, given)
-            if request.url:
-                store.subscribe(request.subscription(feed, is_update=kind == "update"))
-        if not request.dry_run and (reason := catalog.try_to_catch_up(context.seconds)):
-            log.warn("index_behind.import", reason=reason)
+    with changing(catalog, context.seconds, log, request.dry_run) as tally:
+        kind = _kind(staging, store)
+        if kind == "update":
+            feed = _update(request, groups, tally, given)
+        else:
+            feed = feed_for(request, staging.sample(), store)
+            _import(request, feed, staging, groups, tally, given)
+        if request.url:
+            store.subscribe(request.subscription(feed, is_update=kind == "update"))
     return import_result(request, kind, feed, tally, log, given.stock_at)
 
 
@@ -173,6 +168,8 @@ def _update(
     feed = request.feed or next((one.name for one in tally.store.feeds() if one.name == own), None)
     given = replace(given, currency=given.currency or AS_STORED)
     touched = apply_updates(amendments(groups, given), feed, tally, given.log)
+    if not touched:
+        raise BadInput("no_ids_match", file=given.log.file)
     if request.replace:
         given.log.warn("nothing_retired.update")
     return touched.pop() if len(touched) == 1 else None
@@ -201,12 +198,8 @@ def _import(
         log.warn("stock_kept", count=tally.counts["outdated"])
     # What a server sends with status 200 when it fails reads as a table of one nameless product.
     is_bare = coverage.fields.isdisjoint(PRICE_FIELDS) and not (staging.named and staging.with_ids)
-    if (
-        before
-        and is_bare
-        and tally.counts["added"] == tally.counts["products"]
-        and (request.url or request.replace)
-    ):
+    is_all_new = tally.counts["added"] == tally.counts["products"]
+    if before and is_bare and is_all_new and (request.url or request.replace):
         raise BadInput("not_the_feed", file=log.file, feed=feed, start=shorten(tally.sample[0].name, 60))
     if is_whole_truth:
         tally.retire_unlisted(feed)

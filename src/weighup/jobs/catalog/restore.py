@@ -9,7 +9,7 @@ from weighup.formats.export import recorded_product
 from weighup.formats.feeds.entries import Log
 from weighup.formats.feeds.objects import Objects
 from weighup.jobs.catalog.import_reply import import_result
-from weighup.jobs.catalog.tally import Tally
+from weighup.jobs.catalog.tally import Tally, changing
 from weighup.jobs.context import Context
 from weighup.products.catalog import CachedSpecs, Feed, Subscription
 from weighup.products.escalations import KeptEscalation
@@ -30,20 +30,19 @@ def restore(document: Objects, request: ImportRequest, context: Context, log: Lo
     if request.url or request.feed:
         raise BadInput("bad_export.source", file=log.file)
     log.format, others = "weighup-export", []
-    with context.catalog(create=not request.dry_run) as catalog, catalog.writing():
-        tally = Tally(catalog.products, context.seconds)
-        with catalog.products.transaction(keep=not request.dry_run):
-            for feed, records in groupby(_records(document, log), key=_feed_of):
-                if feed is None:
-                    others += [record for record in records if not _keep_source(record, catalog, log)]
-                else:
-                    _keep_products(feed, records, tally, log)
-            if not (log.is_whole and others and isinstance(others[-1], schema.End)):
-                raise BadInput("damaged_file", file=log.file)
-            if not request.dry_run:  # before the commit, since doing it twice does no harm
-                _keep_others(others, context, log)
-        if not request.dry_run and (reason := catalog.try_to_catch_up(context.seconds)):
-            log.warn("index_behind.import", reason=reason)
+    with (
+        context.catalog(create=not request.dry_run) as catalog,
+        changing(catalog, context.seconds, log, request.dry_run) as tally,
+    ):
+        for feed, records in groupby(_records(document, log), key=_feed_of):
+            if feed is None:
+                others += [record for record in records if not _keep_source(record, catalog, log)]
+            else:
+                _keep_products(feed, records, tally, log)
+        if not (log.is_whole and others and isinstance(others[-1], schema.End)):
+            raise BadInput("damaged_file", file=log.file)
+        if not request.dry_run:  # before the commit, since doing it twice does no harm
+            _keep_others(others, context, log)
     return import_result(request, "restore", None, tally, log, None)
 
 

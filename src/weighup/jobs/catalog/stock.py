@@ -1,12 +1,11 @@
 """The shop's word on its stock, as records."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from weighup.errors import BadInput
 from weighup.formats.feeds.entries import Log
 from weighup.formats.feeds.stock import stock_of
-from weighup.jobs.catalog.tally import Tally
+from weighup.jobs.catalog.tally import changing
 from weighup.jobs.catalog.updates import apply_updates
 from weighup.jobs.context import Context
 from weighup.products.catalog import Pricing
@@ -18,15 +17,10 @@ from weighup.schemas.importing import StockRequest, StockResult
 def update_stock(request: StockRequest, context: Context) -> StockResult:
     log = Log("items")
     amendments = [*_amendments(request, context.seconds, log)]
-    with context.catalog() as catalog, catalog.writing():
-        tally = Tally(catalog.products, context.seconds)
-        with catalog.products.transaction():
-            if request.feed:
-                catalog.products.require_feed(request.feed)
-            with suppress(BadInput):  # none of the ids is known, and each has its warning
-                apply_updates([amendments], request.feed, tally, log)
-        if reason := catalog.try_to_catch_up(context.seconds):
-            log.warn("index_behind.import", reason=reason)
+    with context.catalog() as catalog, changing(catalog, context.seconds, log) as tally:
+        if request.feed:
+            catalog.products.require_feed(request.feed)
+        apply_updates([amendments], request.feed, tally, log)
     counts = {name: tally.counts[name] for name in ("variants", "changed", "unchanged")}
     return StockResult(**counts, warnings=[note(one, "en", log.file) for one in log.warnings()])
 

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from weighup.formats.feeds.entries import Log
 from weighup.messages import Message, message, say
 from weighup.products.catalog import CatalogProduct, SpecColumn, Variant
 from weighup.products.revisions import Coverage, Difference, differences, retired, revised, with_newer_stock
 from weighup.schemas.importing import Change
+from weighup.store.catalog import Catalog
 from weighup.store.products import Numbered, Products
 
 _LISTED = 20
@@ -105,3 +108,13 @@ class Tally:
         if what == "stock" and variant.stock.quantity:
             return f"{variant.stock.quantity:,}"
         return say(f"stock.{variant.status if what == 'status' else variant.stock.state or 'unknown'}")
+
+
+@contextmanager
+def changing(catalog: Catalog, now: int, log: Log, dry_run: bool = False) -> Iterator[Tally]:
+    """One transaction under the writers' lock, which is held until the index has followed."""
+    with catalog.writing():
+        with catalog.products.transaction(keep=not dry_run):
+            yield Tally(catalog.products, now)
+        if not dry_run and (reason := catalog.try_to_catch_up(now)):
+            log.warn("index_behind.import", reason=reason)

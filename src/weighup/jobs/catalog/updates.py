@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from weighup.errors import BadInput, NeedsConfirmation
+from weighup.errors import NeedsConfirmation
 from weighup.formats.feeds.entries import Log
 from weighup.jobs.catalog.tally import Tally
 from weighup.products.catalog import AS_STORED, CatalogProduct, Stock
@@ -33,8 +33,6 @@ def apply_updates(
                 feeds.add(place.feed)
         tally.revise(old, new)
         tally.counts["products"] += len(new)
-    if not feeds:
-        raise BadInput("no_ids_match", file=log.file)
     return feeds
 
 
