@@ -21,7 +21,7 @@ _GUARDED = re.compile(r'="([^"]*)"|\'(\d+)')
 
 
 def read_delimited(text: str, file: str, is_known: IsKnown) -> Grid:
-    separator, declaration = separator_of(text[:100_000], is_known)
+    separator, declaration = separator_of(text, is_known)
     text = "\n" * declaration.count("\n") + text[len(declaration) :]
     # Only within quotes can a row span lines.
     check_size(file, max(text.count("\n"), text.count("\r")) // (10 if '"' in text else 1) - 1, 0)
@@ -39,10 +39,10 @@ def read_delimited(text: str, file: str, is_known: IsKnown) -> Grid:
     return Grid(rows, starts, separator)
 
 
-def separator_of(sample: str, is_known: IsKnown) -> tuple[str, str]:
+def separator_of(text: str, is_known: IsKnown) -> tuple[str, str]:
     """The separator, and the opening "sep=;" that declared it, if any."""
     csv.field_size_limit(max(limits.CELL_CHARACTERS, csv.field_size_limit()))
-    declared = _DECLARED.match(sample)
+    declared = _DECLARED.match(sample := text[:100_000])
     return (declared[1], declared[0]) if declared else (_find_separator(sample, is_known), "")
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from hashlib import blake2s
 from itertools import chain, islice
 from typing import IO, NamedTuple
@@ -10,12 +10,13 @@ from typing import IO, NamedTuple
 from weighup import data
 from weighup.errors import BadInput, suggest
 from weighup.formats import limits
-from weighup.formats.delimited import separator_of, split_rows
+from weighup.formats.delimited import split_rows
 from weighup.formats.feeds.entries import Log
 from weighup.formats.feeds.objects import Objects, stream_objects, text_at
 from weighup.formats.feeds.opening import Text, head_of
 from weighup.formats.feeds.reading import Guidance
-from weighup.formats.tables import is_json
+from weighup.formats.feeds.rows import log_fault, logged_separator
+from weighup.formats.tables import is_json, is_zip
 from weighup.formats.workbook import read_workbook
 from weighup.products.relations import BasketLine, Fit, Relation, is_code
 from weighup.values.text import fold, is_blank, name_key, name_words, plain, shorten
@@ -127,7 +128,7 @@ def _sheet(stream: IO[bytes], guidance: Guidance, log: Log) -> _Sheet:
 
 
 def _rows(stream: IO[bytes], guidance: Guidance, log: Log) -> Iterator[_Row]:
-    if head_of(stream).startswith(b"PK\x03\x04"):
+    if is_zip(head_of(stream)):
         grids = read_workbook(stream.read(limits.FILE_BYTES + 1), log.file, guidance.sheet)
         for grid in sorted(grids, key=lambda grid: max(map(len, grid.rows)) < 2)[:1]:
             log.format, log.sheet = "xlsx", grid.sheet
@@ -140,13 +141,8 @@ def _rows(stream: IO[bytes], guidance: Guidance, log: Log) -> Iterator[_Row]:
     if is_json(opening, log.file):
         yield from _of_objects(stream_objects(text, _is_known, log), log)
         return
-    separator, declaration = separator_of(text.head[:100_000], _is_known)
-    log.separator, log.format = separator, "tsv" if separator == "\t" else "csv"
-
-    def on_fault(key: str, line: int) -> None:
-        log.damage("row_unread.quote" if key == "unclosed_quote" else "row_unread.large", line=line)
-
-    yield from islice(split_rows(text.lines(), separator, on_fault), bool(declaration), None)
+    separator, declaration = logged_separator(text, _is_known, log)
+    yield from islice(split_rows(text.lines(), separator, partial(log_fault, log)), bool(declaration), None)
 
 
 def _of_objects(objects: Objects | None, log: Log) -> Iterator[_Row]:

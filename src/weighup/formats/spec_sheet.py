@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from weighup import data
 from weighup.errors import BadInput, suggest
-from weighup.formats.tables import Table
+from weighup.formats.tables import Table, mapped_headers
 from weighup.messages import Message, message
 from weighup.products.attributes import Meaning, Vocabulary, extend
 from weighup.products.columns import Hints
@@ -29,11 +29,13 @@ class SpecSheet:
     headers: Sequence[Header]
 
 
+def may_be_a_name(cell: str) -> bool:
+    """Of a column. A figure is not, and "no" is an answer more often than a number."""
+    return 0 < len(cell) < 60 and cell[0] not in "0123456789$€£" and name_key(cell) not in ("no", "nr")
+
+
 def is_known_name(cell: str, vocabulary: Vocabulary) -> bool:
-    if not 0 < len(cell) < 60 or cell[0] in "0123456789$€£":
-        return False
-    header = read_header(cell, vocabulary)
-    return header.match <= Match.QUALIFIED and name_key(cell) not in ("no", "nr")
+    return may_be_a_name(cell) and read_header(cell, vocabulary).match <= Match.QUALIFIED
 
 
 def read_sheet(table: Table, vocabulary: Vocabulary, mapping: Mapping[str, str], hints: Hints) -> SpecSheet:
@@ -63,18 +65,8 @@ def read_sheet(table: Table, vocabulary: Vocabulary, mapping: Mapping[str, str],
 def _headers(
     table: Table, vocabulary: Vocabulary, mapping: Mapping[str, str]
 ) -> tuple[list[Header], Vocabulary]:
-    by_key = {name_key(text): text for text in reversed(table.headers)} | {
-        text: text for text in table.headers
-    }
     targets = {}
-    for source, target in mapping.items():
-        if not ({source, name_key(source)} & by_key.keys()) and {target, name_key(target)} & by_key.keys():
-            source, target = target, source  # written the other way round
-        text = by_key.get(source) or by_key.get(name_key(source))
-        if text is None:
-            raise BadInput(
-                "unknown_column", file=table.file, name=source, hint=suggest(source, table.headers)
-            )
+    for text, target in mapped_headers(mapping, table.headers, table.file):
         if name_key(target) != "ignore" and read_header(target, vocabulary).match > Match.QUALIFIED:
             hint = suggest(target, [*vocabulary.attributes, *FIELDS, "ignore"], likeness=0.82)
             if hint.key == "hint.nearest":

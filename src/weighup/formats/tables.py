@@ -2,12 +2,12 @@
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, TypeGuard
 
-from weighup.errors import BadInput
+from weighup.errors import BadInput, suggest
 from weighup.formats import limits
 from weighup.formats.decoding import decode
 from weighup.formats.delimited import read_delimited
@@ -16,7 +16,7 @@ from weighup.formats.layout import Expected, Layout, locate
 from weighup.formats.records import Record, find_items, flatten, read_json, scalar, unpack
 from weighup.messages import Message, message
 from weighup.schemas.common import TableFile
-from weighup.values.text import is_blank
+from weighup.values.text import is_blank, name_key
 
 _FOREIGN = {b"\xd0\xcf\x11\xe0": "xls", b"%PDF": "pdf", b"\x89PNG": "binary", b"\xff\xd8\xff": "binary"}
 # "[10:03] We met" and "[1] Notes" are text.
@@ -60,7 +60,7 @@ def read_table(
     header rows such as "Web" over "Score" and "Comment", the lower comes back as the first record.
     """
     content, expected = _unwrapped(content, file), Expected(cache(is_known), layout, headerless, has_groups)
-    if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
+    if is_zip(content):
         table = _from_workbook(content, file, sheet, expected)
     elif sheet is not None:
         raise BadInput("unknown_sheet.no_workbook", file=file)
@@ -68,7 +68,9 @@ def read_table(
         table = _from_text(content, file, encoding, expected)
     if not (table.lines and table.headers):
         raise BadInput("empty_file.header_only", file=file)
-    return _name_columns(_unpack_cells(table))
+    table = _unpack_cells(table)
+    headers, unnamed = distinct_names(table.headers)
+    return replace(table, headers=headers, unnamed=unnamed)
 
 
 def table_of(
@@ -88,7 +90,7 @@ def json_values(content: bytes | str, file: str, encoding: str | None = None) ->
 def text_of(content: bytes | str, file: str, encoding: str | None = None) -> str | None:
     """None for a workbook."""
     content = _unwrapped(content, file)
-    if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
+    if is_zip(content):
         return None
     return _text(content, file, encoding)[0]
 
@@ -128,6 +130,11 @@ def refuse_foreign(head: bytes, file: str) -> None:
         raise BadInput(f"not_a_table.{kind}", file=file)
 
 
+def is_zip(content: bytes | str) -> TypeGuard[bytes]:
+    """As every xlsx workbook is."""
+    return isinstance(content, bytes) and content.startswith(b"PK\x03\x04")
+
+
 def is_json(text: str, file: str) -> bool:
     is_named_so = file.lower().endswith((".json", ".jsonl"))
     return bool(_JSON.match(text)) or (is_named_so and text.lstrip()[:1] in ("{", "[", "/"))
@@ -138,10 +145,8 @@ def _from_text(content: bytes | str, file: str, encoding: str | None, expected: 
     if is_json(text, file):
         return replace(_from_json(text, file, expected), encoding=encoding)
     grid = read_delimited(text, file, expected.is_known)
-    return replace(
-        _from_grid(grid, file, "tsv" if grid.separator == "\t" else "csv", expected),
-        encoding=encoding,
-    )
+    table = _from_grid(grid, file, "tsv" if grid.separator == "\t" else "csv", expected)
+    return replace(table, encoding=encoding)
 
 
 def _from_grid(grid: Grid, file: str, kind: str, expected: Expected) -> Table:
@@ -242,11 +247,6 @@ def _unpack_cells(table: Table) -> Table:
     )
 
 
-def _name_columns(table: Table) -> Table:
-    headers, unnamed = distinct_names(table.headers)
-    return replace(table, headers=headers, unnamed=unnamed)
-
-
 def distinct_names(written: Sequence[str]) -> tuple[list[str], frozenset[str]]:
     """A name of its own for each column, and which of them had to be made up."""
     headers: dict[str, None] = {}
@@ -259,3 +259,16 @@ def distinct_names(written: Sequence[str]) -> tuple[list[str], frozenset[str]]:
             name = f"{name} ({number})"
         headers[name] = None
     return list(headers), frozenset(unnamed)
+
+
+def mapped_headers(
+    mapping: Mapping[str, str], headers: Sequence[str], file: str
+) -> Iterator[tuple[str, str]]:
+    """Each header that --map names, however it spells it, with what that column is to be."""
+    by_key = {name_key(header): header for header in reversed(headers)}
+    for source, target in mapping.items():
+        if name_key(source) not in by_key and name_key(target) in by_key:
+            source, target = target, source  # written the other way round
+        if name_key(source) not in by_key:
+            raise BadInput("unknown_column", file=file, name=source, hint=suggest(source, headers))
+        yield source if source in headers else by_key[name_key(source)], target

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from weighup import data
+from weighup.formats.spec_sheet import may_be_a_name
 from weighup.products.attributes import Vocabulary
 from weighup.products.headers import Match
 from weighup.products.spec_batches import header_of
@@ -42,6 +43,6 @@ def field_of(name: str, vocabulary: Vocabulary) -> tuple[str, int] | None:
 
 
 def is_known_column(name: str, vocabulary: Vocabulary) -> bool:
-    if not 0 < len(name) < 60 or name[0] in "0123456789$€£" or name_key(name) in ("no", "nr"):
+    if not may_be_a_name(name):
         return False
     return name_key(name) in field_names() or header_of(name, vocabulary).match <= Match.QUALIFIED

@@ -40,9 +40,7 @@ class Markup:
         """Those with these names. `nested` says that one may hold another, as a part of itself."""
         prefixes = {"g", *re.findall(r"xmlns:([A-Za-z]\w*)", self.text.head)} - {"xml", "xmlns"}
         wrapper = "<_ " + " ".join(f'xmlns:{prefix}="urn:{prefix}"' for prefix in prefixes) + ">"
-        for line, fragment in _fragments(
-            Window(self.text, self.log.file), names, nested, self.root, self.log
-        ):
+        for line, fragment in _fragments(Window(self.text), names, nested, self.root, self.log):
             if (element := _parse(wrapper, fragment, line, self.log)) is not None:
                 yield line, element
 

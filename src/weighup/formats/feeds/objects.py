@@ -89,7 +89,7 @@ def _wrapped(value: dict[str, Any]) -> list[dict[str, Any]] | None:
 
 
 def _values(text: Text, is_known: IsKnown, log: Log) -> Iterator[tuple[int | None, Any]]:
-    window = Window(text, log.file)
+    window = Window(text)
     opening = window.seek(re.compile(r"[\[{]"))
     if opening and opening[0] == "[":
         while opening and opening[0] == "[":
@@ -110,12 +110,12 @@ def _within_object(text: Text, is_known: IsKnown, log: Log) -> Iterator[tuple[in
     lists, is_one = _survey(text, log)
     name = next((name for name in _LISTS if any(path[-1].lower() == name for path in lists)), None)
     if name is None:
-        window = Window(text, log.file)
+        window = Window(text)
         window.seek(re.compile("{"))
         try:
-            whole = _decode(window, log.file)
+            whole = _decode(window)
         except (json.JSONDecodeError, BadInput):
-            window = Window(text, log.file)
+            window = Window(text)
             name = lists[0][-1].lower() if lists else None
         else:
             is_one = is_one or any(whole.get(key) == [] for key in _LISTS)
@@ -152,7 +152,7 @@ def _survey(text: Text, log: Log) -> tuple[list[_Path], bool]:
 
 def _walk(text: Text, log: Log) -> Iterator[tuple[_Path, int | None, Any]]:
     """Through the objects, to each member of each list of objects, with its line, and to each other value."""
-    window, path = Window(text, log.file), list[str]()
+    window, path = Window(text), list[str]()
     while window.seek(re.compile("{")):
         window.move(window.at + 1)
         try:
@@ -161,7 +161,7 @@ def _walk(text: Text, log: Log) -> Iterator[tuple[_Path, int | None, Any]]:
                     path.pop()
                     window.move(found.end())
                     continue
-                key = str(_decode(window, log.file))
+                key = str(_decode(window))
                 if not (found := window.seek(_AFTER_KEY)):
                     break
                 if len(window.text) - window.at < 500:
@@ -173,7 +173,7 @@ def _walk(text: Text, log: Log) -> Iterator[tuple[_Path, int | None, Any]]:
                     window.move(window.at + 1)
                     yield from (((*path, key), *member) for member in _members(window, log, in_list=True))
                 else:
-                    yield (*path, key), None, _decode(window, log.file)
+                    yield (*path, key), None, _decode(window)
         except json.JSONDecodeError:
             found = None
         if found is None:
@@ -192,14 +192,14 @@ def _members(window: Window, log: Log, in_list: bool) -> Iterator[tuple[int, Any
         line = window.line
         indent = re.search(r"[\r\n]([ \t]*)$", window.text[max(0, window.at - 40) : window.at])
         try:
-            yield line, _decode(window, log.file)
+            yield line, _decode(window)
         except json.JSONDecodeError as error:
             # The next record opens a line as this one did. On one long line there is no telling.
             window.move(window.at + 1)
             following = re.compile(rf"(?<=[\r\n]){indent[1] if indent else ''}\{{")
             if not ((indent or not in_list) and window.seek(following)):
                 log.damage("cut_short.json", line=line, reason=error.msg)
-                window.seek(re.compile("(?!)"))
+                window.seek(re.compile("(?!)"))  # matches nothing, and so reads to the end
                 window.move(len(window.text))
                 return
             log.damage("row_unread.json", line=line, reason=error.msg)
@@ -207,7 +207,7 @@ def _members(window: Window, log: Log, in_list: bool) -> Iterator[tuple[int, Any
         log.damage("cut_short", line=window.line)
 
 
-def _decode(window: Window, file: str) -> Any:
+def _decode(window: Window) -> Any:
     while True:
         try:
             value, end = DECODER.raw_decode(window.text, window.at)
@@ -216,7 +216,7 @@ def _decode(window: Window, file: str) -> Any:
             if not (may_go_on and window.more()):
                 raise
         except RecursionError:
-            raise BadInput("too_large.nesting", file=file, limit=limits.NESTING) from None
+            raise BadInput("too_large.nesting", file=window.file, limit=limits.NESTING) from None
         else:
             # A number at the window's edge may go on.
             if end < len(window.text) or isinstance(value, dict) or not window.more():

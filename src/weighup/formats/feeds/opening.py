@@ -14,10 +14,10 @@ from weighup.errors import BadInput
 from weighup.formats import limits
 from weighup.formats.decoding import detect_in_stream, refuse_binary
 from weighup.formats.feeds.entries import Log
-from weighup.formats.tables import refuse_foreign
+from weighup.formats.tables import is_zip, refuse_foreign
 from weighup.values.text import valid
 
-CHUNK = 1 << 18
+_CHUNK = 1 << 18
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]{1,30})""")
 # Unlike the replacement character, which many feeds hold already, no text has this.
 _UNREAD = "\udcff"
@@ -58,7 +58,7 @@ def unpacked(stream: IO[bytes], log: Log) -> Iterator[IO[bytes]]:
 
 def _inflated(inner: gzip.GzipFile | zipfile.ZipExtFile, file: str) -> bytes:
     try:
-        return inner.read1(CHUNK)
+        return inner.read1(_CHUNK)
     except EOFError:
         raise
     except Exception:  # each way of packing has errors of its own
@@ -69,7 +69,7 @@ def _opened(stream: IO[bytes], file: str) -> gzip.GzipFile | zipfile.ZipExtFile 
     head = head_of(stream)
     if head.startswith(b"\x1f\x8b"):
         return gzip.GzipFile(fileobj=stream, mode="rb")
-    if not head.startswith(b"PK\x03\x04"):
+    if not is_zip(head):
         return None
     try:
         archive = zipfile.ZipFile(stream)
@@ -89,7 +89,7 @@ class Text:
     def __init__(self, stream: IO[bytes], log: Log, encoding: str | None) -> None:
         head = head_of(stream)
         refuse_foreign(head, log.file)
-        self._stream, self._log, self._is_reported = stream, log, False
+        self.file, self._stream, self._log, self._is_reported = log.file, stream, log, False
         self.encoding = log.encoding = encoding or detect_in_stream(stream, _declared(head))
         try:
             b"a".decode(self.encoding, "replace")
@@ -118,7 +118,7 @@ class Text:
             rest = lines.pop() if lines and lines[-1][-1] not in "\r\n" else ""
             count += len(lines)
             if len(rest) > limits.RECORD_CHARACTERS:
-                raise too_large(self._log.file, count + 1)
+                raise _too_large(self.file, count + 1)
             yield from lines
         if rest := rest.rstrip("\x1a"):
             yield rest
@@ -127,32 +127,32 @@ class Text:
         self._stream.seek(0)
         decoder = codecs.getincrementaldecoder(self.encoding)("weighup.unread")
         try:
-            while chunk := self._stream.read(CHUNK):
+            while chunk := self._stream.read(_CHUNK):
                 yield decoder.decode(chunk)
         except UnicodeError:
-            raise BadInput("bad_encoding", file=self._log.file, line=1, encoding=self.encoding) from None
+            raise BadInput("bad_encoding", file=self.file, line=1, encoding=self.encoding) from None
 
 
 def line_breaks(text: str) -> int:
     return text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
 
 
-def too_large(file: str, line: int) -> BadInput:
+def _too_large(file: str, line: int) -> BadInput:
     return BadInput("too_large.record", file=file, line=line, limit=limits.RECORD_CHARACTERS)
 
 
 class Window:
     """The part of a text that is being parsed, and the line that it has come to."""
 
-    def __init__(self, text: Text, file: str) -> None:
-        self._chunks, self._file = text.chunks(), file
+    def __init__(self, text: Text) -> None:
+        self._chunks, self.file = text.chunks(), text.file
         self.text, self.at, self.line = "", 0, 1
 
     def more(self) -> bool:
         """Reads on, to double what is waiting. False at the end of the text."""
         waiting = self.text[self.at :]
         if len(waiting) > limits.RECORD_CHARACTERS:
-            raise too_large(self._file, self.line)
+            raise _too_large(self.file, self.line)
         added = ""
         for chunk in self._chunks:
             if len(added := added + chunk) > len(waiting):

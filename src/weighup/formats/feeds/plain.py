@@ -10,7 +10,7 @@ from weighup.errors import BadInput
 from weighup.formats.feeds.column_names import field_of
 from weighup.formats.feeds.entries import PRIVATE, Entry, Log, Record, Role
 from weighup.formats.feeds.plain_objects import NESTED_IN
-from weighup.formats.feeds.prices import PRICE_FIELDS
+from weighup.formats.feeds.prices import ASKING_PRICE_FIELDS, PRICE_FIELDS
 from weighup.formats.feeds.rows import Rows, untyped
 from weighup.formats.feeds.stock import publication
 from weighup.formats.records import unpack
@@ -118,7 +118,7 @@ class _Roles:
     def _settle_prices(self) -> None:
         """Beside a price a "cost" is the merchant's own. With none, it or an "Amazon price" is the price."""
         fields = {role[0] for role in self._roles.values() if role}
-        if not fields.isdisjoint(PRICE_FIELDS[:3]) or fields.isdisjoint(("name", "likely_name")):
+        if not fields.isdisjoint(ASKING_PRICE_FIELDS) or fields.isdisjoint(("name", "likely_name")):
             return
         unclaimed = {header: role for header, role in self._roles.items() if not role or role[0] != "margin"}
         priced = [

@@ -16,7 +16,8 @@ from weighup.values.money import EXACT_SIGNS, OWN_SIGNS, SHARED_SIGNS, is_curren
 from weighup.values.prices import Price, read_prices
 from weighup.values.text import fold, shorten
 
-PRICE_FIELDS = ("price", "regular_price", "sale_price", "former_price")
+ASKING_PRICE_FIELDS = ("price", "regular_price", "sale_price")
+PRICE_FIELDS = (*ASKING_PRICE_FIELDS, "former_price")
 _NOTHING = re.compile(r"[^\d]{0,4}0+(?:[.,]0*)?[^\d]{0,4}")
 _RANGE = re.compile(
     r"(\D{0,6}\d[\d.,' ]{0,15}\D{0,4}?) ?(?:[-–—]|to|bis) ?([^\d(]{0,4}\d[\d.,' ]{0,15}[^\d%]{0,5})"

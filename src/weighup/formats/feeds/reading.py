@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import IO
 
 from weighup import data
-from weighup.errors import BadInput, suggest
+from weighup.errors import BadInput
 from weighup.formats import limits
 from weighup.formats.feeds import plain, shops
 from weighup.formats.feeds.column_names import field_of, is_known_column
@@ -20,7 +20,7 @@ from weighup.formats.feeds.opening import Text, head_of
 from weighup.formats.feeds.plain_objects import rows_of_objects
 from weighup.formats.feeds.rows import Rows, rows_of_table, stream_rows
 from weighup.formats.layout import Expected, Layout
-from weighup.formats.tables import is_json, read_table
+from weighup.formats.tables import is_json, is_zip, mapped_headers, read_table
 from weighup.products.attributes import Vocabulary
 from weighup.values.text import name_key
 
@@ -40,7 +40,7 @@ class Guidance:
 
 def open_document(stream: IO[bytes], guidance: Guidance, log: Log) -> Document:
     is_known = lru_cache(maxsize=4096)(partial(is_known_column, vocabulary=guidance.vocabulary))
-    if not head_of(stream).startswith(b"PK\x03\x04"):
+    if not is_zip(head_of(stream)):
         if guidance.sheet is not None:
             raise BadInput("unknown_sheet.no_workbook", file=log.file)
         text = Text(stream, log, guidance.encoding)
@@ -93,14 +93,8 @@ def _renamed(rows: Rows, guidance: Guidance, log: Log) -> tuple[Rows, dict[str, 
     """The rows under the names that --map gave their columns, and which of those names are fields."""
     if not guidance.map:
         return rows, {}
-    by_key = {name_key(header): header for header in reversed(rows.headers)}
     names: dict[str, str | None] = {}
-    for source, target in guidance.map.items():
-        if name_key(source) not in by_key and name_key(target) in by_key:
-            source, target = target, source  # written the other way round
-        if source not in rows.headers and name_key(source) not in by_key:
-            raise BadInput("unknown_column", file=log.file, name=source, hint=suggest(source, rows.headers))
-        header = source if source in rows.headers else by_key[name_key(source)]
+    for header, target in mapped_headers(guidance.map, rows.headers, log.file):
         names[header] = None if name_key(target) == "ignore" else target
         log.columns[header] = "ignored" if names[header] is None else f"={target}"
     targets = {name_key(target) for target in names.values() if target}

@@ -9,13 +9,13 @@ from weighup.errors import BadInput
 from weighup.formats.delimited import separator_of, split_rows
 from weighup.formats.feeds.entries import Log, Record
 from weighup.formats.feeds.opening import Text
-from weighup.formats.grid import Grid, check_size
+from weighup.formats.grid import Grid, IsKnown, check_size
 from weighup.formats.layout import Expected, add_units, find_top, is_comment, is_footer
 from weighup.formats.tables import Table, distinct_names
 from weighup.values.numbers import unambiguous
 from weighup.values.text import Exact, name_key, shorten
 
-SAMPLE = 200
+_SAMPLE = 200
 _Row = tuple[int, list[str]]
 
 
@@ -35,7 +35,7 @@ def sampled(
     records: Iterator[tuple[int | None, Record]],
     unnamed: frozenset[str] = frozenset(),
 ) -> Rows:
-    first = [*islice(records, SAMPLE)]
+    first = [*islice(records, _SAMPLE)]
     return Rows(headers, [record for _, record in first], chain(first, records), unnamed)
 
 
@@ -53,10 +53,21 @@ def rows_of_table(table: Table, log: Log) -> Rows:
     return sampled(table.headers, zip(table.lines, records, strict=True), table.unnamed)
 
 
+def logged_separator(text: Text, is_known: IsKnown, log: Log) -> tuple[str, str]:
+    """With the opening "sep=;" that declared it, if any."""
+    separator, declaration = separator_of(text.head, is_known)
+    log.separator, log.format = separator, "tsv" if separator == "\t" else "csv"
+    return separator, declaration
+
+
+def log_fault(log: Log, key: str, line: int) -> None:
+    """What `split_rows` finds refuses a table, but costs a feed only that row."""
+    log.damage("row_unread.quote" if key == "unclosed_quote" else "row_unread.large", line=line)
+
+
 def stream_rows(text: Text, expected: Expected, log: Log) -> Rows | None:
     """None for a sheet with a product in each column, which cannot be streamed."""
-    separator, declaration = separator_of(text.head[:100_000], expected.is_known)
-    log.separator, log.format = separator, "tsv" if separator == "\t" else "csv"
+    separator, declaration = logged_separator(text, expected.is_known, log)
     rows = _sound_rows(text, separator, declaration, log)
     first = [*islice(rows, 60)]
     if not first:
@@ -90,7 +101,7 @@ def _sound_rows(text: Text, separator: str, declaration: str, log: Log) -> Itera
     def on_fault(key: str, line: int) -> None:
         nonlocal is_lost
         is_lost = True
-        log.damage("row_unread.quote" if key == "unclosed_quote" else "row_unread.large", line=line)
+        log_fault(log, key, line)
 
     widths: deque[int] = deque(maxlen=10)  # of the last rows
     for count, (line, row) in enumerate(split_rows(lines(), separator, on_fault)):

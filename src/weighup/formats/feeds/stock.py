@@ -37,6 +37,12 @@ def status_of(fields: Record) -> Status:
     return publication(text) or ("draft" if offer_cells.flag(text) is False or text == "-1" else "active")
 
 
+def flagged_stock(flag: str | None, count: str, takes_backorders: bool) -> str | None:
+    """Magento and WooCommerce say 1 for "in stock" also when none is left and they sell on."""
+    stock = {"1": "yes", "0": "no"}.get(flag or "", flag)
+    return "backorder" if takes_backorders and stock != "no" and re.match(r"-|0$", count) else stock
+
+
 def stock_of(fields: Record, at: int, line: int | None, log: Log) -> Stock:
     """A count of none overrules "in stock", and "sold out" any count: the safer word is believed."""
     said, counted = fields.get("stock"), fields.get("quantity")

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from weighup.formats.feeds.entries import Log
+from weighup.formats.feeds.prices import ASKING_PRICE_FIELDS
 from weighup.jobs.catalog.tally import Tally
 from weighup.jobs.catalog.views import product_view, stamp_of
 from weighup.messages import Message, message, say
@@ -40,11 +41,8 @@ def import_result(
     notes = [*_of_currencies(tally.currencies if kind == "products" else Counter()), *log.warnings()]
     if kind == "products" and tally.counts["without_price"] == tally.counts["products"]:
         likely = [one.header for one in columns if one.read_as and _PRICE_LIKE.search(one.header)]
-        notes += (
-            [message("no_price_column", names=likely[:4], first=likely[0])]
-            if likely and not _is_priced(log)
-            else []
-        )
+        if likely and {*log.columns.values()}.isdisjoint(ASKING_PRICE_FIELDS):
+            notes.append(message("no_price_column", names=likely[:4], first=likely[0]))
     has_stock = stock_at and not {"stock", "quantity"}.isdisjoint(log.columns.values())
     return ImportResult(
         file=log.file,
@@ -64,10 +62,6 @@ def import_result(
         warnings=[note(one, "en", log.file) for one in notes],
         **{name: tally.counts[name] for name in _COUNTS},
     )
-
-
-def _is_priced(log: Log) -> bool:
-    return not {"price", "regular_price", "sale_price"}.isdisjoint(log.columns.values())
 
 
 def _of_currencies(currencies: Counter[str | None]) -> Iterator[Message]:

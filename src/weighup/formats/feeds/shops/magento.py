@@ -6,6 +6,7 @@ from itertools import chain
 
 from weighup.formats.feeds.entries import Entry, Log, Record, Role, bind, filled, pick
 from weighup.formats.feeds.rows import Rows
+from weighup.formats.feeds.stock import flagged_stock
 
 NAME = "magento-csv"
 
@@ -158,9 +159,7 @@ def _fields(fields: Record, record: Record, is_counted: bool) -> Record:
     category = "\n".join(" > ".join(levels[1:]).replace("\\/", "/") for levels in paths if levels[1:])
     is_managed = record.get("manage_stock") != "0" or record.get("use_config_manage_stock") == "1"
     count = re.sub(r"\.0+$", "", fields.get("quantity", "")) if is_counted and is_managed else ""
-    stock = {"1": "yes", "0": "no"}.get(fields.get("stock", ""), fields.get("stock"))
-    if record.get("allow_backorders") in ("1", "2") and stock != "no" and re.match(r"-|0$", count):
-        stock = "backorder"
+    stock = flagged_stock(fields.get("stock"), count, record.get("allow_backorders") in ("1", "2"))
     summary = fields.pop("summary", None)
     return filled(
         {

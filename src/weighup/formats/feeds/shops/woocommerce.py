@@ -6,6 +6,7 @@ from itertools import groupby
 
 from weighup.formats.feeds.entries import BY_SKU, Entry, Log, Record, Role, bind, filled, pick
 from weighup.formats.feeds.rows import Rows
+from weighup.formats.feeds.stock import flagged_stock
 
 NAME = "woocommerce-csv"
 
@@ -63,7 +64,6 @@ _TYPE = re.compile(
 )
 _MEASURE = re.compile(r"\D+\((\w{1,6})\)")
 _DATED = re.compile(r"(?i)\b(?:dat[aeu]|d[ií]a\b|fecha|дата)|日期|datum")
-_STOCK = {"1": "yes", "0": "no"}
 
 
 def recognises(document: object) -> bool:
@@ -109,19 +109,15 @@ def _fields(fields: Record) -> Record:
         for name in ("category", "tags")
         if name in fields
     }
-    count, stock = fields.get("quantity", ""), _STOCK.get(fields.get("stock", ""), fields.get("stock"))
-    if fields.pop("backorders", "") in ("1", "notify") and stock != "no" and re.match(r"-|0$", count):
-        stock = "backorder"
+    count = fields.get("quantity", "")
+    stock = flagged_stock(fields.get("stock"), count, fields.pop("backorders", "") in ("1", "notify"))
+    if "status" in fields:
+        fields["status"] = "active" if fields["status"].lower() in ("1", "true") else "draft"
     return filled(
         {
             **fields,
             **lists,
             "description": "\n".join(filter(None, prose)),
-            "status": None
-            if "status" not in fields
-            else "active"
-            if fields["status"].lower() in ("1", "true")
-            else "draft",
             "stock": stock,
             "quantity": None if count == "parent" else count,
         }
