@@ -37,12 +37,8 @@ def pairs(flag: str, values: Iterable[str], example: str) -> dict[str, str]:
 
 
 def rates(values: Iterable[str]) -> dict[str, str]:
-    return {
-        code: number("--rate", code, text)
-        for code, text in pairs(
-            "--rate", (re.sub(r"(?<=\d) +(?=[A-Za-z]{3}=)", ";", one) for one in values), "EUR=1.10"
-        ).items()
-    }
+    parted = (re.sub(r"(?<=\d) +(?=[A-Za-z]{3}=)", ";", one) for one in values)  # "EUR=1.1 GBP=1.3"
+    return {code: number("--rate", code, text) for code, text in pairs("--rate", parted, "EUR=1.10").items()}
 
 
 def number(flag: str, name: str, text: str) -> str:

@@ -192,7 +192,7 @@ def _is_numbered(key: str) -> bool:
 def _relation_in(text: str) -> Relation | None:
     words = _spoken(text[:100])
     for relation, phrases in _relation_phrases().items():
-        if any(f" {' '.join(words)} ".count(phrase) for phrase in phrases):
+        if any(phrase in f" {' '.join(words)} " for phrase in phrases):
             return relation if _words("fits", "denials").isdisjoint(words) else "does_not_fit"
     return None
 
@@ -219,7 +219,9 @@ def _relation_phrases() -> Mapping[Relation, list[str]]:
 def _verdict(cell: str, usual: Relation) -> Relation | None:
     """Only a plain word counts: "fits with an adapter" and "maybe" are no fit."""
     if (is_so := _yes_or_no(cell)) is not None:
-        return usual if is_so else None if usual == "does_not_fit" else "does_not_fit"
+        if is_so:
+            return usual
+        return None if usual == "does_not_fit" else "does_not_fit"  # "not incompatible" is no fit
     if _relation_in(cell) == "does_not_fit":
         return "does_not_fit"
     words = " ".join(_spoken(cell))

@@ -71,7 +71,7 @@ def _sorted(texts: Sequence[str], vocabulary: Vocabulary) -> Iterator[_Line]:
     is_taken, is_opening = False, True
     for text, following in zip(texts, [*texts[1:], ""], strict=True):
         found, bare = _PAIR.fullmatch(text), text.rstrip(":：")
-        is_known = bool(found) and is_known_name(found[1], vocabulary) if found else False
+        is_known = found is not None and is_known_name(found[1], vocabulary)
         if is_taken:
             is_taken = False
         elif not text:
@@ -92,12 +92,10 @@ def _sorted(texts: Sequence[str], vocabulary: Vocabulary) -> Iterator[_Line]:
                 _PAIR.fullmatch(following) or _is_a_spec(following, vocabulary)
             )
             yield _Line("spec", bare, following) if is_taken else _Line("section")
+        elif times[text] > 1 or {*name_words(bare)} <= sections:
+            yield _Line("section")
         else:
-            yield (
-                _Line("section")
-                if times[text] > 1 or {*name_words(bare)} <= sections
-                else _Line("title", text=bare)
-            )
+            yield _Line("title", text=bare)
         is_opening = not text
 
 
@@ -132,10 +130,8 @@ def _products(lines: Sequence[_Line], vocabulary: Vocabulary) -> tuple[list[_Lis
             ):
                 products.append(_Listed())
             products[-1].specs.append(line)
-    return [one for one in products if one.specs], [
-        *unused,
-        *(one.name for one in products if one.name and not one.specs),
-    ]
+    unused += [one.name for one in products if one.name and not one.specs]
+    return [one for one in products if one.specs], unused
 
 
 def _row(product: _Listed, vocabulary: Vocabulary) -> Row:

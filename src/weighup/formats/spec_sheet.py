@@ -191,11 +191,11 @@ def _products(
 
     ids, names, brands = field("id"), field("name"), field("brand")
     if None in ids:
-        is_price = [bool(header.meaning and "price" in header.meaning.options[0]) for header, _ in sources]
-        specs, prices = (
-            [texts for (_, texts), flag in zip(sources, is_price, strict=True) if flag is wanted]
-            for wanted in (False, True)
-        )
+        specs: list[Sequence[str]] = []
+        prices: list[Sequence[str]] = []
+        for header, texts in sources:
+            is_price = header.meaning and "price" in header.meaning.options[0]
+            (prices if is_price else specs).append(texts)
         made = _made_ids(
             [(brand or "", name or "") for brand, name in zip(brands, names, strict=True)], specs, prices
         )

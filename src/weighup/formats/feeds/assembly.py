@@ -64,20 +64,16 @@ def amendments(groups: Iterable[Group], given: Circumstances) -> Iterator[list[A
         rows = []
         for entry, pricing in zip(entries, pricings, strict=True):
             is_repriced = pricing.sale or ("price" in entry.fields and pricing.regular)
-            ends_sale = is_repriced or (
-                "sale_price" in columns and not _has_digits(entry.fields.get("sale_price"))
-            )
-            clears = {"sale", "sale_from", "sale_until"} if ends_sale else set()
+            is_emptied = "sale_price" in columns and not entry.fields.get("sale_price", "").strip("0., ")
+            clears = {"sale", "sale_from", "sale_until"} if is_repriced or is_emptied else set()
             clears |= {"former"} if "former_price" in columns else set()
             stock = _stock(entry.line, entry.fields, given)
             kind = next((name for name in ("sku", "gtin", "mpn") if entry.fields.get(name) == entry.id), None)
-            flags = "stock" not in entry.fields, "stock_at" in entry.fields
-            rows.append(Amendment(entry.line, entry.id, kind, pricing, frozenset(clears), stock, *flags))
+            is_count, is_dated = "stock" not in entry.fields, "stock_at" in entry.fields
+            rows.append(
+                Amendment(entry.line, entry.id, kind, pricing, frozenset(clears), stock, is_count, is_dated)
+            )
         yield rows
-
-
-def _has_digits(text: str | None) -> bool:
-    return bool(text and text.strip("0., "))
 
 
 def _batches(groups: Iterable[Group]) -> Iterator[list[Group]]:
@@ -123,12 +119,6 @@ def _product(
         )
         for draft, specs, pricing in read
     )
-    paths = [
-        one_line(path) for path in unlisted(fields.get("category", ""), " > ").splitlines() if path.strip()
-    ]
-    if below := fields.get("subcategory"):
-        paths = [f"{path} > {below}" for path in paths] or [below]
-    tags = unlisted(fields.get("tags", ""))
     head = (
         _without_long_codes(group.head.fields, group.head.line, given.log)
         if group.head and group.variants
@@ -140,16 +130,26 @@ def _product(
         fields["name"],
         variants,
         one_line(fields.get("brand", ""))[:200] or None,
-        tuple(dict.fromkeys(re.sub(r" ?>+ ?", " > ", path) for path in paths)),
-        tuple(
-            dict.fromkeys(
-                filter(None, map(one_line, map(str.strip, re.split("\n" if "\n" in tags else "[,;|]", tags))))
-            )
-        ),
+        _categories(fields),
+        _tags(fields),
         fields["description"],
         head.get("alias") or head.get("sku"),
         shared,
     )
+
+
+def _categories(fields: Record) -> tuple[str, ...]:
+    lines = unlisted(fields.get("category", ""), " > ").splitlines()
+    paths = [one_line(path) for path in lines if path.strip()]
+    if below := fields.get("subcategory"):
+        paths = [f"{path} > {below}" for path in paths] or [below]
+    return tuple(dict.fromkeys(re.sub(r" ?>+ ?", " > ", path) for path in paths))
+
+
+def _tags(fields: Record) -> tuple[str, ...]:
+    text = unlisted(fields.get("tags", ""))
+    tags = (one_line(tag.strip()) for tag in re.split("\n" if "\n" in text else "[,;|]", text))
+    return tuple(dict.fromkeys(filter(None, tags)))
 
 
 def _variant(

@@ -111,25 +111,21 @@ def drafts_of(group: Group, shared: Record, prose_names: set[str]) -> list[Draft
 
 @lru_cache(maxsize=8192)
 def _is_private(name: str) -> bool:
-    return (
-        re.search(data.load("feeds")["private"]["pattern"], " ".join(name_words(name)), re.VERBOSE)
-        is not None
-    )
+    pattern = data.load("feeds")["private"]["pattern"]
+    return re.search(pattern, " ".join(name_words(name)), re.VERBOSE) is not None
 
 
 def _tidy(specs: Record) -> Record:
-    return {
-        name[:200]: plain_text(text)
-        if "<" in text or "&" in text
-        else unlisted(text)
-        if text[0] == "["
-        else text
-        for name, text in specs.items()
-        if name
-        and text
-        and not (len(text) < 20 and is_blank(text))
-        and not ("//" in text and _LINK.match(text))
-    }
+    tidy = {}
+    for name, text in specs.items():
+        if not (name and text) or (len(text) < 20 and is_blank(text)) or ("//" in text and _LINK.match(text)):
+            continue
+        if "<" in text or "&" in text:
+            text = plain_text(text)
+        elif text[0] == "[":
+            text = unlisted(text)
+        tidy[name[:200]] = text
+    return tidy
 
 
 def unlisted(text: str, joint: str = "\n") -> str:

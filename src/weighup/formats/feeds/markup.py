@@ -77,9 +77,10 @@ def texts_of(element: Element) -> Record:
 def _fragments(
     window: Window, names: tuple[str, ...], nested: bool, root: str, log: Log
 ) -> Iterator[tuple[int, str]]:
-    tag = rf"<!\[CDATA\[|<!--|<(/?)(?:[\w.-]+:)?({'|'.join(map(re.escape, names))})(?=[\s/>])"
-    within, between = re.compile(tag), re.compile(rf"{tag}|</(?:[\w.-]+:)?(?i:{re.escape(root)})\s*>")
-    tags, is_closed = re.compile(tag.split("|", 2)[2]), False
+    tag = rf"<(/?)(?:[\w.-]+:)?({'|'.join(map(re.escape, names))})(?=[\s/>])"
+    tags, within = re.compile(tag), re.compile(rf"<!\[CDATA\[|<!--|{tag}")
+    between = re.compile(rf"{within.pattern}|</(?:[\w.-]+:)?(?i:{re.escape(root)})\s*>")
+    is_closed = False
     while found := window.seek(between):
         if found[0] in _ENDS:
             window.move(found.end())

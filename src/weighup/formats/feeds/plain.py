@@ -103,8 +103,8 @@ class _Roles:
             return ("status", 0) if is_publication else ("stock", 900)
         if role and role[0] == "quantity" and 2 * sum(map(_is_a_measure, given)) > len(given):
             return None  # the size of a pack
-        if role and role[0] == "id" and role[1] >= 300:
-            # A "brand id" ends like an id, but taking it for one would merge different products.
+        if _only_ends_like_an_id(role):
+            # Taking a "brand id" for the id would merge different products.
             is_own = _OF_ANOTHER.isdisjoint(name_words(header)) and len({*given}) == len(texts) > 0
             return role if is_own else None
         if (
@@ -156,7 +156,7 @@ class _Roles:
         for header in headers:
             if header not in self._roles:
                 role = field_of(header, self._vocabulary)
-                self._roles[header] = None if role and role[0] == "id" and role[1] >= 300 else role
+                self._roles[header] = None if _only_ends_like_an_id(role) else role
         roles = {header: self._roles[header] for header in headers}
         numbered = {found.groups(): one for one in headers if (found := _OPTION.fullmatch(name_key(one)))}
         options = [(numbered.get((n, "name")), one) for (n, part), one in numbered.items() if part == "value"]
@@ -217,6 +217,10 @@ class _Roles:
         key = fields.pop("id", "") or fields.get("sku", "")
         role: Role = "part" if NESTED_IN in record else "variant" if parent else "row"
         return Entry(line, key, fields, specs, options, parent, role)
+
+
+def _only_ends_like_an_id(role: tuple[str, int] | None) -> bool:
+    return role is not None and role[0] == "id" and role[1] >= 300
 
 
 @lru_cache(maxsize=4096)

@@ -15,7 +15,7 @@ from weighup.values.text import name_key
 
 _OF_PRICE = re.compile("(?i)price(?!.?currency)|sale")
 NESTED_IN = "parent-id"
-_LISTS = ("category", "tags", "image")
+_LISTS = ("category", "tags", "image", "brand")
 
 
 def rows_of_objects(items: Iterator[Item], log: Log) -> Rows:
@@ -54,11 +54,8 @@ def _flattened(line: int | None, item: dict[str, Any], log: Log) -> Iterator[tup
 
 
 def _listed(key: str, value: Any) -> Any:
-    """Categories, tags and images, as a list of text or of objects, become lines."""
-    if not isinstance(value, list | dict) or field_names().get(name_key(key), ("",))[0] not in (
-        *_LISTS,
-        "brand",
-    ):
+    """Categories, tags, images and brands, as a list of text or of objects, become lines."""
+    if not isinstance(value, list | dict) or field_names().get(name_key(key), ("",))[0] not in _LISTS:
         return value
     names = [
         next((one[name] for name in ("src", "url", "name", "title") if name in one), None)

@@ -101,7 +101,7 @@ def _pricing(
     if not amounts:
         return Pricing()
     regular, sale = amounts.get("price") or amounts.get("regular_price"), amounts.get("sale_price")
-    former = amounts.get("former_price") or ("price" in amounts and amounts.get("regular_price")) or None
+    former = amounts.get("former_price") or (amounts.get("regular_price") if "price" in amounts else None)
     window = _window(line, fields, calendar, log) if sale else (None, None)
     if window is None:
         sale, window = None, (None, None)
@@ -123,11 +123,10 @@ def _window(
     ends: list[int | None] = []
     # Both ends in one cell are parted by a slash, as in ISO 8601, unless the dates have slashes of their own.
     both = fields.get("sale_dates", "")
-    start, end, *_ = (
-        *re.split(r"\s[-–—/]\s|\sto\s" if both.count("/") != 1 else "/", both, maxsplit=1),
-        "?" * bool(both),
-    )
-    for name, shared in (("sale_from", start), ("sale_until", end)):
+    start, *rest = re.split("/" if both.count("/") == 1 else r"\s[-–—/]\s|\sto\s", both, maxsplit=1)
+    if both and not rest:
+        rest = ["?"]  # one date alone does not say when the sale ends
+    for name, shared in (("sale_from", start), ("sale_until", "".join(rest))):
         text = fields.get(name) or shared.strip()
         moment = moment_of(text, calendar, is_end=name == "sale_until") if text else None
         if text and moment is None:

@@ -24,12 +24,11 @@ def count_facets(names: Sequence[str], scope: Scope, index: Index, query: Node) 
         if subject.name in ("name", "description", "id", "quantity") and not subject.columns:
             raise BadInput("bad_facet", name=name)
         is_price = subject.name == "price" and not subject.columns
-        named = [] if is_price else sorted(_choices(subject, index, query), key=lambda one: fold(one[0]))
-        choices = (
-            [*_bands(scope)]
-            if is_price
-            else [(text, node, _equal(name, exact)) for text, node, exact in named]
-        )
+        if is_price:
+            choices = [*_bands(scope)]
+        else:
+            named = sorted(_choices(subject, index, query), key=lambda one: fold(one[0]))
+            choices = [(text, node, _equal(name, exact)) for text, node, exact in named]
         values = []
         for _, alike in groupby(choices, key=lambda one: fold(one[0])):
             texts, nodes, conditions = zip(*alike, strict=True)

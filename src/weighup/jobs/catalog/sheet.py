@@ -62,17 +62,10 @@ def sheet_of(
         row["price"] = Exact(request.prices[row["id"]])
         row.pop("availability", None)
     headers = [*dict.fromkeys(name for row in rows for name in row)]
-    table = Table(
-        say(
-            "the_catalog"
-            if all(one.source == "product_catalog" for one in details)
-            else "the_catalog.and_more"
-        ),
-        headers,
-        [[row.get(name, "") for row in rows] for name in headers],
-        [None] * len(rows),
-        "catalog",
-    )
+    columns = [[row.get(name, "") for row in rows] for name in headers]
+    is_all_ours = all(one.source == "product_catalog" for one in details)
+    file = say("the_catalog" if is_all_ours else "the_catalog.and_more")
+    table = Table(file, headers, columns, [None] * len(rows), "catalog")
     sheet = read_sheet(table, vocabulary, {}, hints)
     marked = replace(
         sheet.matrix, columns=[_with_assumptions(column, details) for column in sheet.matrix.columns]

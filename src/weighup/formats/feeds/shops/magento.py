@@ -123,26 +123,12 @@ def _products(records: _Records, bound: Record, own: list[str]) -> Iterator[Entr
         fields |= {field: specs.pop(name) for name, field in _AMONG_ATTRIBUTES.items() if name in specs}
         variations = [_pairs(one) for one in record.get("configurable_variations", "").split("|")]
         children = {options.pop("sku"): options for options in variations if "sku" in options}
-        is_head = bool(children) or record.get("product_type") == "configurable"
-        is_translation = record.get("store_view_code", "") not in ("", "admin")
-        role: Role = (
-            "head"
-            if is_head and children
-            else "translation"
-            if is_translation
-            else "head"
-            if is_head
-            else "variant"
-        )
+        role: Role = "head" if children or record.get("product_type") == "configurable" else "variant"
+        if not children and record.get("store_view_code", "") not in ("", "admin"):
+            role = "translation"
         is_counted = record.get("product_type", "simple") not in ("configurable", "bundle", "grouped")
-        yield Entry(
-            line,
-            fields.get("sku", ""),
-            _fields(fields, record, is_counted),
-            specs,
-            role=role,
-            children=children,
-        )
+        key = fields.get("sku", "")
+        yield Entry(line, key, _fields(fields, record, is_counted), specs, role=role, children=children)
 
 
 def _pairs(text: str) -> Record:

@@ -54,10 +54,8 @@ def variant_entry(line: int | None, handle: str, options: Record, fields: Record
     """A variant is its handle and its options. SKUs repeat, and are often missing."""
     options = {name: value for name, value in options.items() if value != "Default Title"}
     grams = fields.pop("weight", "")
-    count, is_tracked = (
-        fields.get("quantity", ""),
-        fields.pop("tracker", "shopify") not in ("", "not tracked"),
-    )
+    count = fields.get("quantity", "")
+    is_tracked = fields.pop("tracker", "shopify") not in ("", "not tracked")
     sells_on = fields.pop("policy", "").lower() in ("continue", "true")
     if count and not count.strip("'0.")[:1].isdigit():  # none, or fewer than none
         if not is_tracked:
@@ -81,7 +79,7 @@ def read(rows: Rows, log: Log) -> Iterator[Entry]:
     if "price" not in variant and (
         "COO" in rows.headers[:-1] or (rows.has("Location") and "quantity" in variant)
     ):
-        return _inventory(rows, {"parent": handle} | variant | values, log)
+        return _inventory(rows, handle, values, variant.get("quantity"), log)
 
     def entries() -> Iterator[Entry]:
         last = None
@@ -109,34 +107,18 @@ def read(rows: Rows, log: Log) -> Iterator[Entry]:
 
 def _head(fields: Record) -> Record:
     paths = [fields.get("category"), fields.pop("type", None)]
-    is_hidden = (published := fields.pop("published", "")).lower() in (
-        "false",
-        "0",
-        "no",
-        "falsch",
-        "ложь",
-        "faux",
-    )
-    return filled(
-        fields
-        | {"category": "\n".join(path for path in paths if path and path != "Uncategorized")}
-        | (
-            {"status": "draft"}
-            if is_hidden
-            else {"status": "active"}
-            if published and "status" not in fields
-            else {}
-        )
-    )
+    fields["category"] = "\n".join(path for path in paths if path and path != "Uncategorized")
+    published = fields.pop("published", "").lower()
+    if published in ("false", "0", "no", "falsch", "ложь", "faux"):
+        fields["status"] = "draft"
+    elif published:
+        fields.setdefault("status", "active")
+    return filled(fields)
 
 
-def _inventory(rows: Rows, bound: Record, log: Log) -> Iterator[Entry]:
+def _inventory(rows: Rows, handle: str, values: Record, quantity: str | None, log: Log) -> Iterator[Entry]:
     """It has a row for each location, or else a column, and says "not stocked" where there is none."""
-    handle, values = (
-        bound.pop("parent"),
-        {name: header for name, header in bound.items() if name[:6] == "Option"},
-    )
-    places = [bound["quantity"]] if "quantity" in bound else rows.headers[[*rows.headers].index("COO") + 1 :]
+    places = [quantity] if quantity else rows.headers[rows.headers.index("COO") + 1 :]
     log.columns = (
         {handle: "parent"} | dict.fromkeys(values.values(), "option") | dict.fromkeys(places, "quantity")
     )
