@@ -244,14 +244,15 @@ def test_woocommerce_json(shop, terms):
     assert variants(shop, "1", "price", "was_price", "stock_state") == [("18.00", "20.00", "in_stock")]
 
 
-def test_magento_1_and_the_stock_of_several_warehouses(shop):
+@pytest.mark.parametrize("header", ["source_code,sku,status,quantity", "Source Code,SKU,Status,Quantity"])
+def test_magento_1_and_the_stock_of_several_warehouses(shop, header):
     shop.load(
         "sku,_store,_type,_category,name,status,price,qty,is_in_stock,display_size,"
         "_super_products_sku,_super_attribute_code,_super_attribute_option\n"
         "T-S,,simple,,Tee-S,1,10,5,1,6 in,,,\n,de,,,Hemd,,,,,,,,\nT-M,,simple,,Tee-M,2,11,5,1,6 in,,,\n"
         "T,,configurable,Men,Tee,1,10,0,1,,T-S,size,S\n,,,Sale,,,,,,,T-M,size,M\n"
     )
-    shop.load("source_code,sku,status,quantity\na,T-S,1,2.0000\na,T-M,0,4\nb,T-S,1,1\n", name="stock.csv")
+    shop.load(f"{header}\na,T-S,1,2.0000\na,T-M,0,4\nb,T-S,1,1\n", name="stock.csv")
     assert variants(shop, "T", "options", "status", "quantity") == [
         ({"size": "S"}, "active", 3),
         ({"size": "M"}, "draft", 0),

@@ -80,10 +80,11 @@ def read(rows: Rows, log: Log) -> Iterator[Entry]:
 
 def _sources(rows: Rows, log: Log) -> Iterator[Entry]:
     """The stock of each warehouse, whose status 0 means that none of it is for sale."""
-    log.columns |= {"sku": "sku", "quantity": "quantity", "status": "stock"}
+    bound = bind({"sku": "sku", "quantity": "quantity", "stock": "status"}, rows.headers, log)
     for line, record in rows.records:
-        count = "0" if record.get("status") == "0" else re.sub(r"\.0+$", "", record.get("quantity", ""))
-        key = record.get("sku", "")
+        cells = pick(record, bound)
+        count = "0" if cells.get("stock") == "0" else re.sub(r"\.0+$", "", cells.get("quantity", ""))
+        key = cells.get("sku", "")
         yield Entry(line, key, filled({"sku": key, "quantity": count}), {}, role="count")
 
 
