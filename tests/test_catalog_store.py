@@ -225,6 +225,13 @@ class TestExport:
         assert "newer weighup" in shop.refusal("import", shop.save(whole.replace('export":1', 'export":2')))
         assert shop.json("feeds")["feeds"] == []
 
+    @pytest.mark.skipif(os.name == "nt", reason="no modes")
+    def test_restored_settings_are_for_their_owner_alone(self, shop, home):
+        whole = shop.run("export").stdout
+        (home / "settings.toml").unlink()
+        shop.load(whole)
+        assert (home / "settings.toml").stat().st_mode & 0o077 == 0
+
     def test_it_overwrites_no_settings_and_no_server_can_send_one(self, shop, home, site):
         site.pages["/b"] = whole = shop.run("export").stdout
         (home / "settings.toml").write_text("region = 'DE'\n")

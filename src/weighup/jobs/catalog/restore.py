@@ -19,6 +19,7 @@ from weighup.schemas import export as schema
 from weighup.schemas.common import Model, validate
 from weighup.schemas.importing import ImportRequest, ImportResult
 from weighup.store.catalog import Catalog
+from weighup.store.files import replace_files
 from weighup.values.money import Money
 
 
@@ -115,8 +116,7 @@ def _keep_others(records: list[Model], context: Context, log: Log) -> None:
             continue
         is_new = not path.exists()
         target = path if is_new else path.with_suffix(".imported.toml")
-        draft = path.with_suffix(".tmp")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(content)
-        draft.replace(target)
+        replace_files(
+            {target: [content]}, 0o600 if file.name == "settings.toml" else 0o666
+        )  # it may hold keys
         log.warn("file_restored" if is_new else "file_restored.aside", name=file.name, aside=target.name)
