@@ -80,6 +80,11 @@ def test_an_encoding_that_shows_only_far_down_is_found(shop):
     assert shop.show("last")["name"] == "Größe Tür"
 
 
+def test_an_encoding_that_shows_only_in_the_last_byte_is_found(shop):
+    shop.load("id,name\n1,Tea\n2,Café".encode("cp1252"))
+    assert shop.show("2")["name"] == "Café"
+
+
 def test_importing_again_reports_what_was_added_and_changed(shop):
     assert summary(shop.load(SHOP)) == [3, 0, 0, 0]
     assert summary(shop.load(SHOP)) == [0, 0, 3, 0]

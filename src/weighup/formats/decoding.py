@@ -57,12 +57,17 @@ def detect_in_stream(stream: IO[bytes], declared: str | None = None) -> str:
     sample: list[bytes] = []
     while (is_utf8 or len(sample) < 300) and (chunk := stream.read(1 << 20)):
         try:
-            is_utf8 = is_utf8 and utf8.decode(chunk) is not None
+            if is_utf8:
+                utf8.decode(chunk)
         except UnicodeDecodeError:
             is_utf8 = False
         if len(sample) < 300 and not chunk.isascii():
             sample += [line[:_SAMPLE] for line in chunk.splitlines() if not line.isascii()][:300]
-    return "utf-8" if is_utf8 else declared or _legacy(b"\n".join(sample))
+    lines, held = b"\n".join(sample), utf8.getstate()[0]
+    # The last byte of "Café" could open a character that was cut off, but not in a file that has no other.
+    if held and lines.endswith(held) and lines.removesuffix(held).isascii():
+        is_utf8 = False
+    return "utf-8" if is_utf8 else declared or _legacy(lines)
 
 
 def _wide(head: bytes) -> str | None:
