@@ -184,6 +184,16 @@ def test_yandex_yml(shop):
     assert shop.specs("01") == {"volume": 1.7, "weight": 1250, "model": "К1"}
 
 
+def test_map_renames_the_specs_of_a_shops_own_format_in_any_case(shop):
+    shop.load(
+        '<yml_catalog><offer id="1"><name>Kettle</name><param name="Code">4006381333931</param>'
+        '<param name="Shelf">B2</param></offer></yml_catalog>',
+        "--map",
+        "code=GTIN,shelf=Ignore",
+    )
+    assert (variants(shop, "1", "id", "gtin"), shop.specs("1")) == ([("1", "4006381333931")], {})
+
+
 def test_icecat(shop):
     reply = shop.load(
         '<ICECAT-interface><Product ID="3" Prod_id="K-1" Title="Vega K1"><ProductRelated><Product ID="4" Title="Lid">'

@@ -180,6 +180,11 @@ def test_a_bad_file_is_refused_and_nothing_is_lost(outdoor, kind, content, said)
     assert outdoor.json("feeds")["relations"] == before
 
 
+def test_a_column_that_is_not_there_is_named_as_it_was_typed(shop):
+    file = shop.save("sku,fits\na,b\n", "fits.csv")
+    assert "'Part No'" in shop.refusal("import", file, "--as", "fits", "--map", "Part No=sku")
+
+
 def test_a_file_of_fits_can_be_deleted(outdoor):
     assert [one["name"] for one in outdoor.json("feeds", "--delete", "fits:fits")["relations"]] == ["orders"]
     assert outdoor.offered("pot that fits the Ember X2 stove") == []

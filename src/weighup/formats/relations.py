@@ -116,8 +116,9 @@ def _sheet(stream: IO[bytes], guidance: Guidance, log: Log) -> _Sheet:
     # A title may stand above the header.
     top = next((at for at, (_, row) in enumerate(first[:5]) if sum(map(bool, row)) > 1), 0)
     header = [mapped.get(name_key(cell), cell) for cell in first[top][1]]
-    for source in mapped.keys() - map(name_key, first[top][1]):
-        raise BadInput("unknown_column", file=log.file, name=source, hint=suggest(source, first[top][1]))
+    for source in guidance.map:
+        if name_key(source) not in map(name_key, first[top][1]):
+            raise BadInput("unknown_column", file=log.file, name=source, hint=suggest(source, first[top][1]))
     below = [row[-1] for _, row in first[top + 1 :]]
     heads_answers = _relation_in(header[-1]) and below and all(_yes_or_no(one) is not None for one in below)
     if not (mapped or heads_answers or _is_header(header)):
@@ -256,7 +257,9 @@ def _ends(
     def has(at: int, words: str) -> bool:
         return not _words("fits", words).isdisjoint(name_words(names[at]))
 
-    free = [at for at in range(len(names)) if at not in (verdict, *vehicle) and names[at] != "ignore"]
+    free = [
+        at for at in range(len(names)) if at not in (verdict, *vehicle) and name_key(names[at]) != "ignore"
+    ]
     free = [at for at in free if _relation_in(names[at]) or not has(at, "remarks") or not free[2:]]
     related = [at for at in free if _relation_in(names[at])]
     rest = [at for at in free if at not in related]

@@ -22,7 +22,7 @@ from weighup.formats.feeds.rows import Rows, rows_of_table, stream_rows
 from weighup.formats.layout import Expected, Layout
 from weighup.formats.tables import is_json, is_zip, mapped_headers, read_table
 from weighup.products.attributes import Vocabulary
-from weighup.values.text import name_key
+from weighup.values.text import name_key, snake_case
 
 Document = Rows | Objects | Markup
 
@@ -120,8 +120,8 @@ def _all_remapped(entries: Iterator[Entry], guidance: Guidance, log: Log) -> Ite
         for name in entry.specs if unused else ():
             unused.pop(name_key(name), None)
         yield _remapped(entry, guidance)
-    for source in unused.values():
-        raise BadInput("unknown_column", file=log.file, name=source, hint="")
+    if unused:
+        raise BadInput("unknown_column", file=log.file, name=next(iter(unused.values())), hint="")
 
 
 def _remapped(entry: Entry, guidance: Guidance) -> Entry:
@@ -129,9 +129,10 @@ def _remapped(entry: Entry, guidance: Guidance) -> Entry:
     targets = {name_key(source): target for source, target in guidance.map.items()}
     fields, specs = dict(entry.fields), {}
     for name, text in entry.specs.items():
-        target = targets.get(name_key(name))
-        if target and target in data.load("feeds")["fields"]:
-            fields[target] = text
-        elif target != "ignore":
-            specs[target or name] = text
+        if not (target := targets.get(name_key(name))):
+            specs[name] = text
+        elif snake_case(target) in data.load("feeds")["fields"]:
+            fields[snake_case(target)] = text
+        elif name_key(target) != "ignore":
+            specs[target] = text
     return entry._replace(fields=fields, specs=specs)
