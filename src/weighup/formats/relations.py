@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from hashlib import blake2s
 from itertools import chain, islice
 from typing import IO, NamedTuple
@@ -10,12 +10,13 @@ from typing import IO, NamedTuple
 from weighup import data
 from weighup.errors import BadInput, suggest
 from weighup.formats import limits
-from weighup.formats.delimited import separator_of, split_rows
+from weighup.formats.delimited import split_rows
 from weighup.formats.feeds.entries import Log
 from weighup.formats.feeds.objects import Objects, stream_objects, text_at
 from weighup.formats.feeds.opening import Text, head_of
 from weighup.formats.feeds.reading import Guidance
-from weighup.formats.tables import is_json
+from weighup.formats.feeds.rows import log_fault, logged_separator
+from weighup.formats.tables import is_json, is_zip
 from weighup.formats.workbook import read_workbook
 from weighup.products.relations import BasketLine, Fit, Relation, is_code
 from weighup.values.text import fold, is_blank, name_key, name_words, plain, shorten
@@ -115,8 +116,9 @@ def _sheet(stream: IO[bytes], guidance: Guidance, log: Log) -> _Sheet:
     # A title may stand above the header.
     top = next((at for at, (_, row) in enumerate(first[:5]) if sum(map(bool, row)) > 1), 0)
     header = [mapped.get(name_key(cell), cell) for cell in first[top][1]]
-    for source in mapped.keys() - map(name_key, first[top][1]):
-        raise BadInput("unknown_column", file=log.file, name=source, hint=suggest(source, first[top][1]))
+    for source in guidance.map:
+        if name_key(source) not in map(name_key, first[top][1]):
+            raise BadInput("unknown_column", file=log.file, name=source, hint=suggest(source, first[top][1]))
     below = [row[-1] for _, row in first[top + 1 :]]
     heads_answers = _relation_in(header[-1]) and below and all(_yes_or_no(one) is not None for one in below)
     if not (mapped or heads_answers or _is_header(header)):
@@ -127,7 +129,7 @@ def _sheet(stream: IO[bytes], guidance: Guidance, log: Log) -> _Sheet:
 
 
 def _rows(stream: IO[bytes], guidance: Guidance, log: Log) -> Iterator[_Row]:
-    if head_of(stream).startswith(b"PK\x03\x04"):
+    if is_zip(head_of(stream)):
         grids = read_workbook(stream.read(limits.FILE_BYTES + 1), log.file, guidance.sheet)
         for grid in sorted(grids, key=lambda grid: max(map(len, grid.rows)) < 2)[:1]:
             log.format, log.sheet = "xlsx", grid.sheet
@@ -140,13 +142,8 @@ def _rows(stream: IO[bytes], guidance: Guidance, log: Log) -> Iterator[_Row]:
     if is_json(opening, log.file):
         yield from _of_objects(stream_objects(text, _is_known, log), log)
         return
-    separator, declaration = separator_of(text.head[:100_000], _is_known)
-    log.separator, log.format = separator, "tsv" if separator == "\t" else "csv"
-
-    def on_fault(key: str, line: int) -> None:
-        log.damage("row_unread.quote" if key == "unclosed_quote" else "row_unread.large", line=line)
-
-    yield from islice(split_rows(text.lines(), separator, on_fault), bool(declaration), None)
+    separator, declaration = logged_separator(text, _is_known, log)
+    yield from islice(split_rows(text.lines(), separator, partial(log_fault, log)), bool(declaration), None)
 
 
 def _of_objects(objects: Objects | None, log: Log) -> Iterator[_Row]:
@@ -196,7 +193,7 @@ def _is_numbered(key: str) -> bool:
 def _relation_in(text: str) -> Relation | None:
     words = _spoken(text[:100])
     for relation, phrases in _relation_phrases().items():
-        if any(f" {' '.join(words)} ".count(phrase) for phrase in phrases):
+        if any(phrase in f" {' '.join(words)} " for phrase in phrases):
             return relation if _words("fits", "denials").isdisjoint(words) else "does_not_fit"
     return None
 
@@ -223,7 +220,9 @@ def _relation_phrases() -> Mapping[Relation, list[str]]:
 def _verdict(cell: str, usual: Relation) -> Relation | None:
     """Only a plain word counts: "fits with an adapter" and "maybe" are no fit."""
     if (is_so := _yes_or_no(cell)) is not None:
-        return usual if is_so else None if usual == "does_not_fit" else "does_not_fit"
+        if is_so:
+            return usual
+        return None if usual == "does_not_fit" else "does_not_fit"  # "not incompatible" is no fit
     if _relation_in(cell) == "does_not_fit":
         return "does_not_fit"
     words = " ".join(_spoken(cell))
@@ -258,7 +257,9 @@ def _ends(
     def has(at: int, words: str) -> bool:
         return not _words("fits", words).isdisjoint(name_words(names[at]))
 
-    free = [at for at in range(len(names)) if at not in (verdict, *vehicle) and names[at] != "ignore"]
+    free = [
+        at for at in range(len(names)) if at not in (verdict, *vehicle) and name_key(names[at]) != "ignore"
+    ]
     free = [at for at in free if _relation_in(names[at]) or not has(at, "remarks") or not free[2:]]
     related = [at for at in free if _relation_in(names[at])]
     rest = [at for at in free if at not in related]

@@ -40,9 +40,7 @@ class Markup:
         """Those with these names. `nested` says that one may hold another, as a part of itself."""
         prefixes = {"g", *re.findall(r"xmlns:([A-Za-z]\w*)", self.text.head)} - {"xml", "xmlns"}
         wrapper = "<_ " + " ".join(f'xmlns:{prefix}="urn:{prefix}"' for prefix in prefixes) + ">"
-        for line, fragment in _fragments(
-            Window(self.text, self.log.file), names, nested, self.root, self.log
-        ):
+        for line, fragment in _fragments(Window(self.text), names, nested, self.root, self.log):
             if (element := _parse(wrapper, fragment, line, self.log)) is not None:
                 yield line, element
 
@@ -79,9 +77,10 @@ def texts_of(element: Element) -> Record:
 def _fragments(
     window: Window, names: tuple[str, ...], nested: bool, root: str, log: Log
 ) -> Iterator[tuple[int, str]]:
-    tag = rf"<!\[CDATA\[|<!--|<(/?)(?:[\w.-]+:)?({'|'.join(map(re.escape, names))})(?=[\s/>])"
-    within, between = re.compile(tag), re.compile(rf"{tag}|</(?:[\w.-]+:)?(?i:{re.escape(root)})\s*>")
-    tags, is_closed = re.compile(tag.split("|", 2)[2]), False
+    tag = rf"<(/?)(?:[\w.-]+:)?({'|'.join(map(re.escape, names))})(?=[\s/>])"
+    tags, within = re.compile(tag), re.compile(rf"<!\[CDATA\[|<!--|{tag}")
+    between = re.compile(rf"{within.pattern}|</(?:[\w.-]+:)?(?i:{re.escape(root)})\s*>")
+    is_closed = False
     while found := window.seek(between):
         if found[0] in _ENDS:
             window.move(found.end())

@@ -6,6 +6,7 @@ from itertools import chain
 
 from weighup.formats.feeds.entries import Entry, Log, Record, Role, bind, filled, pick
 from weighup.formats.feeds.rows import Rows
+from weighup.formats.feeds.stock import flagged_stock
 
 NAME = "magento-csv"
 
@@ -79,10 +80,11 @@ def read(rows: Rows, log: Log) -> Iterator[Entry]:
 
 def _sources(rows: Rows, log: Log) -> Iterator[Entry]:
     """The stock of each warehouse, whose status 0 means that none of it is for sale."""
-    log.columns |= {"sku": "sku", "quantity": "quantity", "status": "stock"}
+    bound = bind({"sku": "sku", "quantity": "quantity", "stock": "status"}, rows.headers, log)
     for line, record in rows.records:
-        count = "0" if record.get("status") == "0" else re.sub(r"\.0+$", "", record.get("quantity", ""))
-        key = record.get("sku", "")
+        cells = pick(record, bound)
+        count = "0" if cells.get("stock") == "0" else re.sub(r"\.0+$", "", cells.get("quantity", ""))
+        key = cells.get("sku", "")
         yield Entry(line, key, filled({"sku": key, "quantity": count}), {}, role="count")
 
 
@@ -122,26 +124,12 @@ def _products(records: _Records, bound: Record, own: list[str]) -> Iterator[Entr
         fields |= {field: specs.pop(name) for name, field in _AMONG_ATTRIBUTES.items() if name in specs}
         variations = [_pairs(one) for one in record.get("configurable_variations", "").split("|")]
         children = {options.pop("sku"): options for options in variations if "sku" in options}
-        is_head = bool(children) or record.get("product_type") == "configurable"
-        is_translation = record.get("store_view_code", "") not in ("", "admin")
-        role: Role = (
-            "head"
-            if is_head and children
-            else "translation"
-            if is_translation
-            else "head"
-            if is_head
-            else "variant"
-        )
+        role: Role = "head" if children or record.get("product_type") == "configurable" else "variant"
+        if not children and record.get("store_view_code", "") not in ("", "admin"):
+            role = "translation"
         is_counted = record.get("product_type", "simple") not in ("configurable", "bundle", "grouped")
-        yield Entry(
-            line,
-            fields.get("sku", ""),
-            _fields(fields, record, is_counted),
-            specs,
-            role=role,
-            children=children,
-        )
+        key = fields.get("sku", "")
+        yield Entry(line, key, _fields(fields, record, is_counted), specs, role=role, children=children)
 
 
 def _pairs(text: str) -> Record:
@@ -158,9 +146,7 @@ def _fields(fields: Record, record: Record, is_counted: bool) -> Record:
     category = "\n".join(" > ".join(levels[1:]).replace("\\/", "/") for levels in paths if levels[1:])
     is_managed = record.get("manage_stock") != "0" or record.get("use_config_manage_stock") == "1"
     count = re.sub(r"\.0+$", "", fields.get("quantity", "")) if is_counted and is_managed else ""
-    stock = {"1": "yes", "0": "no"}.get(fields.get("stock", ""), fields.get("stock"))
-    if record.get("allow_backorders") in ("1", "2") and stock != "no" and re.match(r"-|0$", count):
-        stock = "backorder"
+    stock = flagged_stock(fields.get("stock"), count, record.get("allow_backorders") in ("1", "2"))
     summary = fields.pop("summary", None)
     return filled(
         {
