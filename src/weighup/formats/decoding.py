@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import codecs
+import io
 import re
 from typing import IO
 
@@ -40,6 +41,19 @@ def decode(content: bytes, file: str, encoding: str | None = None) -> tuple[str,
     text = text.rstrip("\x00\x1a")
     refuse_binary(text, file)
     return valid(text.replace("\ufeff", "").replace("\x00", "")), encoding
+
+
+def gunzipped(content: bytes | str, file: str, most: int) -> bytes | str:
+    """Anything but gzip stays as it is. Of what is longer than `most` bytes, one more is given."""
+    if isinstance(content, str) or not content.startswith(b"\x1f\x8b"):
+        return content
+    import gzip
+    import zlib
+
+    try:
+        return gzip.GzipFile(fileobj=io.BytesIO(content)).read(most + 1)
+    except (OSError, EOFError, zlib.error):
+        raise BadInput("damaged_file", file=file) from None
 
 
 def refuse_binary(text: str, file: str) -> None:

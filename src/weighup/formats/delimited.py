@@ -15,6 +15,7 @@ _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'\s*"?sep=(.)"?[,;]*(?=[\r\n])', re.IGNORECASE)
 # Of one row. Fewer once a quotation mark has been left open, or each line could send us to the file's end.
 _MOST_LINES, _MOST_AFTER_A_FAULT = 100_000, 200
+_LINE = re.compile(r"[^\r\n]+\r?\n?|\r\n?|\n")
 _MARKDOWN_RULE = re.compile(r":?-+:?")
 # How people stop a spreadsheet from eating leading zeros.
 _GUARDED = re.compile(r'="([^"]*)"|\'(\d+)')
@@ -26,11 +27,17 @@ def read_delimited(text: str, file: str, is_known: IsKnown) -> Grid:
     # Only within quotes can a row span lines.
     check_size(file, max(text.count("\n"), text.count("\r")) // (10 if '"' in text else 1) - 1, 0)
 
+    if text.count(f'"{separator}"' if '"' in text else separator) > limits.CELLS:
+        is_one_line = not re.search("[\r\n]", text[: limits.CELL_CHARACTERS])
+        what, limit = ("columns", limits.COLUMNS) if is_one_line else ("cells", limits.CELLS)
+        raise BadInput(f"too_large.{what}", file=file, limit=limit)
+
     def refuse(key: str, line: int) -> None:
         raise BadInput(key, file=file, line=line, limit=limits.CELL_CHARACTERS)
 
     rows, starts, width = [], [], 0
-    for start, row in split_rows(io.StringIO(text, newline=""), separator, refuse):
+    lines = (found[0] for found in _LINE.finditer(text))  # StringIO would take four bytes a character
+    for start, row in split_rows(lines, separator, refuse):
         rows.append(row)
         starts.append(start)
         width = max(width, len(row))

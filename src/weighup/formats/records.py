@@ -4,6 +4,7 @@ import json
 import re
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -36,7 +37,8 @@ DECODER = json.JSONDecoder(parse_float=_number, parse_int=Exact, parse_constant=
 def read_json(text: str, file: str) -> list[tuple[int, Any]]:
     """Each top-level value with its line: one for JSON, many for JSON Lines."""
     values, line, at = [], 1, 0
-    check_size(file, text.count("\n{"), 0)
+    if text.count("{") > limits.ROWS:  # read whole, so many objects could take all memory
+        check_size(file, max(text.count("\n{"), _first_lists_length(text)), 0)
     while (start := _SPACE.match(text, at).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", at, start)
         try:
@@ -50,6 +52,16 @@ def read_json(text: str, file: str) -> list[tuple[int, Any]]:
         values.append((line, value))
         line += text.count("\n", start, at)
     return values
+
+
+def _first_lists_length(text: str) -> int:
+    """As far as it is sound, and no further than the limit."""
+    count, at = 0, text.find("[") + 1
+    with suppress(ValueError, RecursionError):
+        while count <= limits.ROWS:
+            at = DECODER.raw_decode(text, _SPACE.match(text, at).end())[1]  # type: ignore[union-attr]
+            count += 1
+    return count
 
 
 def find_items(value: Any, is_known: Callable[[str], bool], depth: int = 0) -> list[Any]:

@@ -1,7 +1,6 @@
 """The one table reader: CSV, TSV, xlsx, JSON or JSON Lines, told by content, as named columns of text."""
 
 import re
-import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -9,7 +8,7 @@ from typing import Any, TypeGuard
 
 from weighup.errors import BadInput, suggest
 from weighup.formats import limits
-from weighup.formats.decoding import decode
+from weighup.formats.decoding import decode, gunzipped
 from weighup.formats.delimited import read_delimited
 from weighup.formats.grid import Grid, IsKnown, check_size
 from weighup.formats.layout import Expected, Layout, locate
@@ -98,17 +97,8 @@ def text_of(content: bytes | str, file: str, encoding: str | None = None) -> str
 def _unwrapped(content: bytes | str, file: str) -> bytes | str:
     if len(content) > limits.FILE_BYTES:
         raise BadInput("too_large.file", file=file, limit=limits.FILE_BYTES // limits.MEGABYTE)
-    if isinstance(content, str) or not content.startswith(b"\x1f\x8b"):
-        return content
-    stream = zlib.decompressobj(wbits=31)
-    try:
-        inner = stream.decompress(content, limits.FILE_BYTES + 1)
-    except zlib.error:
-        raise BadInput("damaged_file", file=file) from None
-    if len(inner) > limits.FILE_BYTES:
+    if len(inner := gunzipped(content, file, limits.FILE_BYTES)) > limits.FILE_BYTES:
         raise BadInput("too_large.unzipped", file=file, limit=limits.FILE_BYTES // limits.MEGABYTE)
-    if not stream.eof or stream.unused_data.strip(b"\x00"):
-        raise BadInput("damaged_file", file=file)
     return inner
 
 

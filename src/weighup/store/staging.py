@@ -164,8 +164,9 @@ class Staging:
         self.count += 1
         self.with_ids += finer is None
         self._fields.update(fields, ["parent"] * bool(entry.parent or entry.children))
-        if len(self._specs) < limits.SPEC_NAMES:
-            self._specs.update(entry.specs)
+        self._specs.update(entry.specs)
+        if len(self._specs) > limits.SPEC_NAMES:
+            raise BadInput("too_large.spec_names", limit=limits.SPEC_NAMES)
         self.named += "name" in fields
         self.described += bool(entry.specs) or "likely_name" in fields or "description" in fields
         if entry.children:
