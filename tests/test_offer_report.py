@@ -44,6 +44,23 @@ def test_every_form_of_the_offers_reads_alike(offers, content):
     assert offers(content).of("landed_cost") == {"B": "1049.00", "A": "1055.00"}
 
 
+@pytest.mark.parametrize("shop", ["Shop", "Seller"])
+def test_map_outranks_the_guess_at_a_delivery_column(offers, shop):
+    reply = offers(f"{shop},Price,Delivery,Extra\nA,$100,$3,$7\n", "--map", "Extra=shipping")
+    assert reply.of("landed_cost") == {"A": "107.00"}
+
+
+def test_map_may_spell_a_delivery_header_in_any_case(offers):
+    reply = offers("Shop,Price,Delivery\nA,$100,$3\n", "--map", "delivery=ignore")
+    assert reply.of("shipping") == {"A": None}
+
+
+def test_a_skipped_row_is_put_down_to_its_own_file(offers):
+    Path("more.csv").write_text("Shop,Price,Shipping\nC,$1100,0\nD,$1200,0\nTotal,$2300,0\n")
+    [skipped] = [one for one in offers(TYPED, "more.csv")["warnings"] if one["code"] == "row_skipped"]
+    assert (skipped["file"], skipped["line"]) == ("more.csv", 4)
+
+
 @pytest.mark.parametrize(
     ("content", "options", "cause"),
     [

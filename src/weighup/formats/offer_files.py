@@ -33,9 +33,8 @@ class Reads:
     offers: list[Offer] = field(default_factory=list)
     failed: list[FailedRead] = field(default_factory=list)
     lows: list[ReportedLows] = field(default_factory=list)
-    searches: list[tuple[str, tuple[str, ...]]] = field(
-        default_factory=list
-    )  # a shop, and what was found against it
+    # A shop, and what was found against it.
+    searches: list[tuple[str, tuple[str, ...]]] = field(default_factory=list)
     columns: list[tuple[str, str | None]] = field(default_factory=list)  # a header, and its field
     notes: list[Message] = field(default_factory=list)
 
@@ -72,27 +71,18 @@ def is_stock_answer(field: str, text: str) -> bool:
 
 def _read_rows(file: TableFile, how: Reading, reads: Reads, is_json: bool) -> None:
     table = table_with(file, _names(), ("shop", "price", "shipping"))
-    fields = read_fields(
-        table,
-        _names(),
-        file.map | delivery_column(table, how.calendar, file.map),
-        ["sticker"],
-        is_stock_answer,
-    )
+    mapping = file.map | delivery_column(table, how.calendar, file.map)
+    fields = read_fields(table, _names(), mapping, ["sticker"], is_stock_answer)
     if not {"retailer", "source_url"} & fields.headers.keys():
         # With no other word for it, the seller or the first column is the shop.
         shop = fields.headers.get("seller_name") or table.headers[0]
         if fields.headers["sticker"] == shop:
             raise BadInput("missing_column", file=table.file, field="retailer", headers=table.headers[:8])
-        fields = read_fields(
-            table,
-            _names(),
-            delivery_column(table, how.calendar, file.map) | file.map | {shop: "retailer"},
-            ["sticker"],
-            is_stock_answer,
-        )
+        fields = read_fields(table, _names(), mapping | {shop: "retailer"}, ["sticker"], is_stock_answer)
     reads.columns.extend(fields.columns(table))
-    reads.notes.extend(fields.notes(table, file.map))
+    reads.notes.extend(
+        Message(one.key, {"file": file.name, **one.params}) for one in fields.notes(table, file.map)
+    )
     calendar = fields.calendar(how.calendar, ("snapshot_ts", "delivery_date"))
     how = replace(
         how, calendar=calendar, asides=fields.asides, origin=origin_of(file, fields.headers, is_json)
@@ -114,9 +104,9 @@ def field_of_a_sale(header: str) -> str | None:
 
 def delivery_column(table: Table, calendar: Calendar, mapped: Mapping[str, str]) -> dict[str, str]:
     """A column headed just "Delivery" is a cost or a date, as its cells show."""
-    found = {}
+    found, taken = {}, {*map(name_key, mapped)}
     for header, texts in zip(table.headers, table.columns, strict=True):
-        if name_key(header) in _DELIVERY and header not in mapped:
+        if name_key(header) in _DELIVERY and name_key(header) not in taken:
             filled = [text for text in set(texts) if not is_blank(text)]
             dates = sum(parse_day(text, calendar) is not None for text in filled)
             found[header] = "delivery_date" if 2 * dates > len(filled) else "shipping"
@@ -166,6 +156,7 @@ def read_history_file(
             unread.append(line)
     if not past:
         raise BadInput("bad_history", file=file.name)
-    return past, [
-        message("history_rows_unread", file=file.name, count=len(unread), line=unread[0])
-    ] if unread else []
+    notes = [
+        message("history_rows_unread", file=file.name, count=len(unread), line=one) for one in unread[:1]
+    ]
+    return past, notes

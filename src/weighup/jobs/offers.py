@@ -140,7 +140,7 @@ def _result(
     fallbacks = [*extras.fallbacks, *ranked.failures, *[message("no_history.short")] * (prices is None)]
 
     reply = Reply(ranking.market, language, request.top or None, ranking)
-    rows, first = reply.ranked(), request.files[0].name if request.files else None
+    rows = reply.ranked()
     steps = [reply.step(extras.reworded(one)) for one in next_steps(ranking)]
     return OffersResult(
         winner=rows[0] if ranking.winner else None,
@@ -166,7 +166,7 @@ def _result(
         searches=[*extras.searches],
         unlogged=unlogged,
         columns=dict(reads.columns),
-        warnings=[note(one, language, first) for one in warnings],
+        warnings=[note(one, language) for one in warnings],
     )
 
 
