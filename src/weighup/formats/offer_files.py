@@ -44,6 +44,14 @@ class Reads:
         else:
             self.failed.append(read)
 
+    def extend(self, other: "Reads") -> None:
+        self.offers.extend(other.offers)
+        self.failed.extend(other.failed)
+        self.lows.extend(other.lows)
+        self.searches.extend(other.searches)
+        self.columns.extend(other.columns)
+        self.notes.extend(other.notes)
+
 
 def read_offer_files(files: Sequence[TableFile], place: Place, calendar: Calendar) -> Reads:
     reads = Reads()

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from urllib.parse import quote_plus
 
 from weighup.errors import BadInput, WeighupError, suggest
-from weighup.formats.offer_files import Reads, read_history_file, read_offer_files
+from weighup.formats.offer_files import Reads, read_history_file
 from weighup.jobs.context import Context
 from weighup.jobs.market import destination, market_for
+from weighup.jobs.offers_handed import Handed, read_handed, together
 from weighup.jobs.offers_intent import read_intent
 from weighup.jobs.offers_reply import Extras, Reply
 from weighup.jobs.report import first_notes
@@ -25,7 +26,7 @@ from weighup.rules.offers.grouping import grouped
 from weighup.rules.offers.picking import picked_out
 from weighup.rules.offers.ranking import Ranking, next_steps, rank_offers
 from weighup.rules.offers.self_check import self_check
-from weighup.schemas.common import PageFile, note
+from weighup.schemas.common import note
 from weighup.schemas.offers import OffersRequest, OffersResult, PlanView
 from weighup.values.dates import Calendar
 from weighup.values.places import Place
@@ -41,13 +42,19 @@ class _Ranked:
 
 def offers(request: OffersRequest, context: Context) -> OffersResult:
     place = destination(request.ship_to, context)
-    calendar = Calendar(context.now, place.country)
     if not (request.files or request.pages or request.query is not None or request.addresses):
         raise BadInput("no_input.offers")
     if request.coupons and not request.cart_test:
         raise BadInput("needs_cart_test")
-    reads = read_offer_files(request.files, place, calendar)
-    notes = _add_pages(reads, request.pages, place, context) if request.pages else []
+    return offers_among([read_handed(request.files, request.pages, place, context)], request, place, context)
+
+
+def offers_among(
+    handed: Sequence[Handed], request: OffersRequest, place: Place, context: Context
+) -> OffersResult:
+    """`handed` stands for the request's files and pages, which `buy` reads once for all its finalists."""
+    reads, notes = together(handed)
+    calendar = Calendar(context.now, place.country)
     past, history_notes = read_history_file(request.history, place, calendar) if request.history else ([], [])
     if not request.is_live:
         ranked = _rank(request, context, place, reads)
@@ -94,8 +101,8 @@ def _rank(
         # A key would otherwise be weighed against this product's own.
         picked = picked_out(request.product, request.sought, current)
         current = [replace(one, variant_key=None) if one.mismatch else one for one in picked]
-    sought = () if request.query is None else request.conditions or ["new"]
-    keyed = grouped(current, request.variant, request.product, sought)
+    searched_for = () if request.query is None else request.conditions or ["new"]
+    keyed = grouped(current, request.variant, request.product, searched_for)
     if request.sought:  # its doubts rest on the product's specs, and not on how alike two titles are
         pairs = zip(keyed, current, strict=True)
         keyed = [replace(one, match_confidence=picked.match_confidence) for one, picked in pairs]
@@ -129,14 +136,8 @@ def _result(
         history_notes.append(message("history_unused", file=request.history.name))
     gaps = [*coverage_gaps(ranking, reads.failed, extras.attempts, extras.classes)]
     unlogged, log_notes = extras.log(gaps)
-    warnings = [
-        *page_notes,
-        *_warnings(ranking, prices, reads),
-        *extras.warnings,
-        *ranked.notes,
-        *ranked.failures,
-    ]
-    warnings += [*history_notes, *store_notes, *log_notes]
+    warnings = [*page_notes, *_warnings(ranking, prices, reads), *extras.warnings]
+    warnings += [*ranked.notes, *ranked.failures, *history_notes, *store_notes, *log_notes]
     fallbacks = [*extras.fallbacks, *ranked.failures, *[message("no_history.short")] * (prices is None)]
 
     reply = Reply(ranking.market, language, request.top or None, ranking)
@@ -168,30 +169,6 @@ def _result(
         columns=dict(reads.columns),
         warnings=[note(one, language) for one in warnings],
     )
-
-
-def _add_pages(reads: Reads, pages: Sequence[PageFile], place: Place, context: Context) -> list[Message]:
-    """A copy of a file is no second read, whatever its time."""
-    from weighup.formats.pages.as_offer import read_of
-    from weighup.formats.pages.reading import read_page_file
-    from weighup.formats.pages.saved import inflated
-
-    notes: list[Message] = []
-    seen = set()
-    for file in pages:
-        page = read_page_file(file, context.now)
-        # One page under two addresses may show two variants.
-        mark = (
-            inflated(file.content or b"", file.name),
-            page.shop,
-            page.offer and repr((page.offer.sku, page.offer.options)),
-        )
-        if mark not in seen:
-            seen.add(mark)
-            read, own = read_of(page, file.name, place)
-            reads.add(read)
-            notes += own
-    return notes
 
 
 def _unknown_shops(request: OffersRequest, listings: Sequence[Listing]) -> Iterator[Message]:
@@ -243,17 +220,7 @@ def _warnings(ranking: Ranking, prices: history.History | None, reads: Reads) ->
     elif len({one.offer.pack for one in ranking.ranked}) > 1:
         yield message("packs_differ")
     if prices is None:
-        name = quote_plus(
-            intent.product
-            or (leader and leader.offer.title)
-            or (intent.variant or "").replace("|", " ").strip()
-        )
-        link = (
-            "https://www.manmanbuy.com"
-            if intent.place.country == "CN"
-            else "https://camelcamelcamel.com" + f"/search?sq={name}" * bool(name)
-        )
-        yield message("no_history.cn" if intent.place.country == "CN" else "no_history", link=link)
+        yield _where_history_is(ranking)
     elif prices.suspect:
         first = prices.suspect[0]
         yield message(
@@ -263,3 +230,12 @@ def _warnings(ranking: Ranking, prices: history.History | None, reads: Reads) ->
             day=first.at.date().isoformat(),
         )
     yield from first_notes(reads.notes)
+
+
+def _where_history_is(ranking: Ranking) -> Message:
+    intent, title = ranking.intent, ranking.leader and ranking.leader.offer.title
+    if intent.place.country == "CN":
+        return message("no_history.cn", link="https://www.manmanbuy.com")
+    name = intent.product or title or (intent.variant or "").replace("|", " ").strip()
+    search = f"/search?sq={quote_plus(name)}" if name else ""
+    return message("no_history", link=f"https://camelcamelcamel.com{search}")

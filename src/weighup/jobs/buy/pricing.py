@@ -7,7 +7,8 @@ from decimal import Decimal
 from weighup.jobs.buy.candidates import Candidate, build_of, label_of, namesakes, specs_of
 from weighup.jobs.buy.shortlist import Shortlist
 from weighup.jobs.context import Context
-from weighup.jobs.offers import offers
+from weighup.jobs.offers import offers_among
+from weighup.jobs.offers_handed import read_handed
 from weighup.schemas.common import TableFile
 from weighup.schemas.offers import BuyerTerms, OffersRequest, OffersResult, RankedOffer, SetAsideOffer, Sought
 
@@ -61,14 +62,12 @@ class Priced:
 
 
 def priced(one: Candidate, shortlist: Shortlist, context: Context, may_search: bool) -> Priced:
-    request, others = shortlist.request, namesakes(one, shortlist.shop)
-    label, is_live = (
-        label_of(one, others),
-        may_search and request.search and not context.offline and context.may("live_shops"),
-    )
+    request, place, others = shortlist.request, shortlist.place, namesakes(one, shortlist.shop)
+    label = label_of(one, others)
+    is_live = may_search and request.search and not context.offline and context.may("live_shops")
     own = [TableFile(name=f"{one.product.feed} (listed)", content=json.dumps(one.rows))] if one.rows else []
-    files, pages = [*own, *request.offer_files], [*one.pages, *request.offer_pages]
-    if not (is_live or files or pages):
+    pages = [*one.pages, *request.offer_pages]
+    if not (is_live or own or request.offer_files or pages):
         return Priced(one, label, None)
     sought = Sought(
         kind=" ".join([shortlist.kind, *one.product.categories]),
@@ -76,7 +75,7 @@ def priced(one: Candidate, shortlist: Shortlist, context: Context, may_search: b
         build=build_of(specs_of(one.product, one.variant)),
         namesakes=[*map(build_of, others)],
         list_price=one.price.amount if one.price else None,
-        list_currency=(one.price and one.price.currency) or shortlist.place.currency,
+        list_currency=(one.price and one.price.currency) or place.currency,
         own=[
             *(file.name for file in own),
             *(name for page in one.pages for name in (page.name, page.url) if name),
@@ -85,8 +84,6 @@ def priced(one: Candidate, shortlist: Shortlist, context: Context, may_search: b
     asked = OffersRequest(
         **request.model_dump(include={*BuyerTerms.model_fields, "shipping"}),
         **(request.model_dump(include={"shops", "sources", "depth", "cart_test"}) if is_live else {}),
-        files=files,
-        pages=[page for page in pages if page.content is not None],
         addresses=[page.url for page in pages if page.content is None and page.url],
         query=one.name[:300] if is_live else None,
         product=one.name,
@@ -95,4 +92,6 @@ def priced(one: Candidate, shortlist: Shortlist, context: Context, may_search: b
         save=False,  # under a bare name, the prices of several builds would make one history
         top=0,
     )
-    return Priced(one, label, offers(asked, context))
+    saved = [page for page in one.pages if page.content is not None]
+    handed = [read_handed(own, saved, place, context), shortlist.handed]
+    return Priced(one, label, offers_among(handed, asked, place, context))

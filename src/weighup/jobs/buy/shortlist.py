@@ -9,13 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from weighup.errors import BadInput
-from weighup.formats.offer_files import read_offer_files
 from weighup.formats.pages.as_sheet import ids_of
-from weighup.formats.pages.reading import read_page_file
 from weighup.jobs.buy.candidates import Candidate, candidate_of, merged
 from weighup.jobs.catalog.importing import import_feed
 from weighup.jobs.compare import compare
 from weighup.jobs.context import Context
+from weighup.jobs.offers_handed import Handed, read_handed
 from weighup.jobs.page_sheet import page_sheet
 from weighup.jobs.recommend.answer import answer
 from weighup.jobs.recommend.briefs import asking_of
@@ -30,7 +29,6 @@ from weighup.schemas.common import Note, note
 from weighup.schemas.compare import CompareRequest, CompareResult
 from weighup.schemas.importing import ImportRequest
 from weighup.schemas.recommend import RecommendRequest, RecommendResult
-from weighup.values.dates import Calendar
 from weighup.values.places import Place
 from weighup.values.text import name_key
 
@@ -49,6 +47,7 @@ class Shortlist:
     request: BuyRequest
     shop: Shop  # whose catalog holds the products
     place: Place
+    handed: Handed  # the offers for any of them
     found: RecommendResult
     candidates: Mapping[str, Candidate]
     levels: Sequence[Sequence[str]]  # their codes, from those that meet the most preferences down
@@ -155,13 +154,15 @@ def _meeting(request: BuyRequest, place: Place, shop: Shop, notes: list[Note]) -
         and (count := _count(Every([everything, shop.stock.sold_out()]), shop))
     ):
         left_out.append(message("not_met.sold_out", count=count))
-    titles = [(tokens(one), name_key(one)) for one in {*_titles(request, place, shop.context)}]
+    saved = [one for one in request.offer_pages if one.content is not None]
+    handed = read_handed(request.offer_files, saved, place, shop.context)
+    titles = _titles(handed)
     # Of a sheet or pages, nothing need be asked but a choice among them.
     levels = _levels(request, brief, shop, titles) if brief.is_clear or request.is_own else []
     candidates = {one.code: one for level in levels for one in level}
     offered = frozenset(code for code, one in candidates.items() if _is_offered(one.product.name, titles))
     codes = [[one.code for one in level] for level in levels]
-    return Shortlist(request, shop, place, found, candidates, codes, offered, kind, left_out, notes)
+    return Shortlist(request, shop, place, handed, found, candidates, codes, offered, kind, left_out, notes)
 
 
 def _count(node: Node, shop: Shop) -> int:
@@ -208,8 +209,7 @@ def _levels(request: BuyRequest, brief: Brief, shop: Shop, titles: _Titles) -> l
     return [merged(levels[level]) for level in sorted(levels)]
 
 
-def _titles(request: BuyRequest, place: Place, context: Context) -> Iterator[str]:
-    reads = read_offer_files(request.offer_files, place, Calendar(context.now, place.country))
-    yield from (one.title or one.variant_key or "" for one in reads.offers)
-    pages = (read_page_file(one, context.now) for one in request.offer_pages if one.content is not None)
-    yield from (one.offer.title or "" for one in pages if one.offer)
+def _titles(handed: Handed) -> _Titles:
+    titles = {one.title or one.variant_key or "" for one in handed.rows.offers}
+    titles |= {one.read.title or "" for one in handed.pages}
+    return [(tokens(one), name_key(one)) for one in titles]
