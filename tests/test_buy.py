@@ -203,6 +203,12 @@ def test_a_product_with_no_price_does_not_beat_one_within_the_budget(buy):
     assert told(buy("light, under $100", "s.csv"))[0] == "Bolt Q2"
 
 
+@pytest.mark.parametrize("rival", ["", "Bolt Q2,EUR 80,8 GB,3\n"])
+def test_sound_weights_do_not_trouble_a_lone_match(buy, rival):
+    Path("s.csv").write_text(f"name,price,ram,sparkle\nAcme Z1,$90,32 GB,5\n{rival}")
+    assert told(buy("32 GB", "s.csv", "--weights", "price=2,sparkle=1,weight=1"))[0] == "Acme Z1"
+
+
 def test_every_match_is_scored(buy):
     Path("s.csv").write_text(
         "name,price,ram\n" + "".join(f"Box {at},${100 + at},{at} GB\n" for at in range(1, 121))
@@ -317,6 +323,9 @@ def test_shops_are_searched_for_each_finalist_and_the_price_is_confirmed(market)
         ([], "What do you need"),
         (["tent"], "nothing to choose among"),
         (["laptops.csv", "pages/aster.html"], "not both"),
+        (["32 GB", "laptops.csv", "--preset", "travl"], "'travel'"),
+        (["32 GB", "laptops.csv", "--weights", "wieght=1"], "'weight'"),
+        (["32 GB", "laptops.csv", "--weights", "price=0,ram=0"], "above 0"),
     ],
 )
 def test_bad_input_names_its_cause(buy, weighup, words, cause):

@@ -21,6 +21,7 @@ from weighup.jobs.recommend.briefs import asking_of
 from weighup.jobs.recommend.shop import Shop, open_shop
 from weighup.jobs.recommend.shortlist import Brief, Pick, allowed, passing, shortlist
 from weighup.messages import Message, message
+from weighup.products.catalog import CatalogProduct
 from weighup.products.goods import goods_named
 from weighup.products.query import Every, Node
 from weighup.rules.offers.picking import tokens
@@ -78,6 +79,18 @@ class Shortlist:
         }
         return compare(CompareRequest.model_validate(fields), self.shop.context)
 
+    def check_weights(self, code: str) -> None:
+        """A product with no rival is not compared, so the weights are tried on it beside any others."""
+        given = self.request.model_dump(include={"weights", "preset", "attributes"}, exclude_unset=True)
+        codes = [code, *(f"{one.feed}:{one.variants[0].id}" for one in _some_products(self.shop))]
+        # Without prices, no rate of exchange is needed.
+        asked = CompareRequest(product_ids=codes, prices=dict.fromkeys(codes, ""), **given)
+        try:
+            compare(asked, self.shop.context)
+        except BadInput as error:
+            if error.code in ("unknown_preset", "bad_weight", "unknown_criterion"):
+                raise
+
 
 @contextmanager
 def shortlisted(request: BuyRequest, place: Place, context: Context) -> Iterator[Shortlist]:
@@ -134,9 +147,8 @@ def _meeting(request: BuyRequest, place: Place, shop: Shop, notes: list[Note]) -
     kind = thing.constraint.said if thing else brief.need.unsold or ""
     left_out = []
     if request.is_own and kind:
-        named, total = (
-            (_count(one, shop) for one in (Every([everything, thing.node]), everything)) if thing else (0, 1)
-        )
+        named = _count(Every([everything, thing.node]), shop) if thing else 0
+        total = _count(everything, shop)
         # A sheet of kettles need not say "kettle", or say it of each.
         if not thing or (goods_named(kind) and 2 * named < total and not _has_categories(shop)):
             asked = asked.model_copy(update={"text": re.sub(re.escape(kind), "", asked.text, flags=re.I)})
@@ -169,11 +181,13 @@ def _count(node: Node, shop: Shop) -> int:
     return shop.index.count(node).products
 
 
-def _has_categories(shop: Shop) -> bool:
+def _some_products(shop: Shop) -> list[CatalogProduct]:
     places = shop.index.best(shop.shelf.scope.matches, 20, is_scored=False)
-    return any(
-        one.categories for one in shop.catalog.products.load([number for number, _ in places]).values()
-    )
+    return [*shop.catalog.products.load([number for number, _ in places]).values()]
+
+
+def _has_categories(shop: Shop) -> bool:
+    return any(one.categories for one in _some_products(shop))
 
 
 def _is_offered(name: str, titles: _Titles) -> bool:
