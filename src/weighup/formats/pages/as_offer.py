@@ -53,12 +53,12 @@ def read_of(page: Page, file: str, place: Place) -> tuple[Offer | FailedRead, li
     currency = own.currency or (settle_sign(sign, [place.currency, "USD"]) if sign else place.currency)
     offer = offer_of(own, page, file, Money(own.sticker, currency, None if currency else sign))
     offer = replace(offer, currency_assumed=bool(currency) and not own.currency)
-    if _is_for(place, own, page, offer):
+    country = country_of_host(urlsplit(page.url or "").hostname or "")
+    if _is_for(place, own, country, currency):
         if offer.delivery_date and _is_for_another_state(place, own):
             note = message("page_for_elsewhere.delivery", file=file, place=own.ship_to)
             return replace(offer, delivery_date=None), [*notes, note]
         return offer, notes
-    country = country_of_host(urlsplit(page.url or "").hostname or "")
     abroad = replace(offer, shipping=None, delivery_date=None, ships_from=own.ships_from or country)
     return abroad, [*notes, message("page_for_elsewhere", file=file, place=place.name())]
 
@@ -93,12 +93,11 @@ def _evidence(page: Page, file: str) -> Evidence:
     return Evidence("saved", grade, page.read_at, None, page.url, file)
 
 
-def _is_for(place: Place, own: PageOffer, page: Page, offer: Offer) -> bool:
+def _is_for(place: Place, own: PageOffer, country: str | None, currency: str | None) -> bool:
     """Whether its shipping and delivery can be the buyer's. A shop quotes for its own country unless told."""
     if named := own.ship_to and country_code(own.ship_to):
         return named == place.country
-    country = country_of_host(urlsplit(page.url or "").hostname or "")
-    return country in (None, place.country) and offer.sticker.currency == place.currency
+    return country in (None, place.country) and currency == place.currency
 
 
 def _is_for_another_state(place: Place, own: PageOffer) -> bool:

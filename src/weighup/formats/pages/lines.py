@@ -114,10 +114,11 @@ def lines_of(
             if own & _HEADING and len(lines) > start and closed.mem_id not in kept:
                 if title_lines and not marks & _OTHERS:
                     marks |= _after_heading(lines[start], parent, stack, kept)
-            elif 2 <= len(lines) - start <= 6 and not (
-                rows and rows[-1][2:] == (start, len(lines)) and _lift(rows, parent)
-            ):
-                rows.append(Row(closed, parent.mem_id, start, len(lines)))
+            elif 2 <= len(lines) - start <= 6:
+                if not rows or rows[-1][2:] != (start, len(lines)):
+                    rows.append(Row(closed, parent.mem_id, start, len(lines)))
+                elif rows[-1].node.tag != "tr":  # it only wraps that row, which takes its place
+                    rows[-1] = rows[-1]._replace(parent=parent.mem_id)
             if own & _TITLE:
                 title_lines, ahead = range(start, len(lines)), set()
                 most = len(lines) + past_title if past_title else most
@@ -165,13 +166,6 @@ def _far_above(title: Node) -> set[int]:
             node = node.prev
         found.update(earlier[2:])
     return found
-
-
-def _lift(rows: list[Row], parent: Node) -> bool:
-    """A mere wrapper of a row stands among the other rows in its place."""
-    if rows[-1].node.tag != "tr":
-        rows[-1] = rows[-1]._replace(parent=parent.mem_id)
-    return True
 
 
 def _after_heading(heading: Line, parent: Node, stack: list[_Open], kept: set[int]) -> int:

@@ -111,10 +111,9 @@ def _value_of(node: Node) -> str:
 
 
 def metas(tree: LexborHTMLParser) -> dict[str, str]:
-    pairs = ((one.attributes, one) for one in reversed(tree.css("meta[content]")))
-    return {
-        (own.get("property") or own.get("name") or "").lower(): own.get("content") or "" for own, _ in pairs
-    }
+    """The first of each name."""
+    tags = (one.attributes for one in reversed(tree.css("meta[content]")))
+    return {(one.get("property") or one.get("name") or "").lower(): one.get("content") or "" for one in tags}
 
 
 def open_graph(meta: Mapping[str, str]) -> Claim:

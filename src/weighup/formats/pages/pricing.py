@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from weighup.values.text import Exact
 # Points of a shown amount: enough to be the price by itself, and enough to overrule the markup.
 _LIKELY, _PLAIN = 4.0, 6.5
 _LISTED = 12
+_OTHER_USES = ("instalment", "conditional", "per_unit", "neighbour", "saving", "charge")
 
 
 class Stated(NamedTuple):
@@ -31,7 +32,7 @@ class Pricing:
     money: Money | None = None
     confidence: Confidence | None = None
     shown: Shown | None = None
-    warnings: Sequence[Message] = field(default_factory=list)
+    warnings: Sequence[Message] = ()
 
 
 def money_in(text: str, origin: Source, hints: Sequence[str], shown: Sequence[Shown] = ()) -> Money | None:
@@ -49,20 +50,19 @@ def money_in(text: str, origin: Source, hints: Sequence[str], shown: Sequence[Sh
     return Money(best.amount, best.currency, best.sign) if best and 0 < best.amount < 10**12 else None
 
 
+def price_of(claim: Claim, hints: Sequence[str]) -> Decimal | None:
+    money = money_in(claim.fields.get("price", ""), claim.origin, hints)
+    return money.amount if money else None
+
+
 def stated_prices(claims: Sequence[Claim], hints: Sequence[str], shown: Sequence[Shown]) -> list[Stated]:
     found = []
     for one in (one for one in claims if "price" in one.fields):
         text = one.fields["price"]
         if money := money_in(text, one.origin, hints, shown):
             currency = money.currency or currency_named(one.fields.get("currency"))
-            found.append(
-                Stated(
-                    Money(money.amount, currency, None if currency else money.sign),
-                    one.origin,
-                    text,
-                    "loose" in one.fields,
-                )
-            )
+            money = Money(money.amount, currency, None if currency else money.sign)
+            found.append(Stated(money, one.origin, text, "loose" in one.fields))
     return found
 
 
@@ -93,19 +93,13 @@ def choose_price(stated: Sequence[Stated], shown: Sequence[Shown], is_decided: b
     first = marked[0]
     # The markup's figure is on the page, as something else than the price.
     explained = next((one for one in shown if _agree(one.price, first.money) and one.role != "hidden"), None)
-    is_explained = explained is not None and explained.role in (
-        "former",
-        "before_tax",
-        "with_tax",
-        "per_unit",
-        "instalment",
-        "converted",
-    )
+    role = explained and explained.role
+    is_of_tax = role in ("before_tax", "with_tax")
+    is_explained = is_of_tax or role in ("former", "per_unit", "instalment", "converted")
     if top and (is_explained or (top.points >= _PLAIN and top.is_marked)):
         is_other_currency = top.price.currency not in (None, first.money.currency or top.price.currency)
         confidence: Confidence = "medium" if is_explained or is_other_currency else "low"
         money = _joined(top.price, first.money)
-        is_of_tax = explained is not None and explained.role in ("before_tax", "with_tax")
         return Pricing(money, confidence, top, [] if is_of_tax else _conflict(money, marked))
     return _by_markup(marked, top, explained)
 
@@ -130,14 +124,7 @@ def _by_markup(marked: Sequence[Stated], top: Shown | None, explained: Shown | N
         explained.role == "former" or (explained.role, first.origin) == ("neighbour", "microdata")
     ):
         return Pricing(warnings=[message(f"price_unsure.{explained.role}", price=first.money.in_full())])
-    if explained and explained.role in (
-        "instalment",
-        "conditional",
-        "per_unit",
-        "neighbour",
-        "saving",
-        "charge",
-    ):
+    if explained and explained.role in _OTHER_USES:
         doubt = message("price_unsure.other_use", price=first.money.in_full(), text=explained.text)
         return Pricing(first.money, "low", None, [doubt])
     rival = top.price if top and not explained else None

@@ -17,6 +17,7 @@ from weighup.formats.pages.pricing import (
     former_price,
     money_in,
     price_candidates,
+    price_of,
     stated_prices,
 )
 from weighup.formats.pages.shops import bullets_of
@@ -60,10 +61,8 @@ def product_of(page: Page, found: Gathered) -> Page | None:
         pricing = replace(pricing, confidence="low")
 
     listed = _specs(found, claims)
-    own, marked = (
-        [one for one in claims if one.origin == "reader"],
-        [one for one in claims if one.origin != "reader"],
-    )
+    own = [one for one in claims if one.origin == "reader"]
+    marked = [one for one in claims if one.origin != "reader"]
     sold = [Claim("reader", terms.sold_in(one.fields["sold"])) for one in own if "sold" in one.fields]
     identified = [variant.only("sku", "gtin", "mpn")] if variant and variants[1:] else []
     on_page = [
@@ -144,8 +143,8 @@ def _with_doubts(
     flags = found.flags
     stores = [message("stock_of_store", name=one.fields["store"]) for one in claims if "store" in one.fields]
     if pricing.money is None:
-        why = next((flag for flag in ("undeliverable", "unoffered") if flag in flags), None)
-        return pricing, [*stores, *([] if pricing.warnings else [message(f"no_price.{why}")])]
+        why = next((f"no_price.{one}" for one in ("undeliverable", "unoffered") if one in flags), "no_price")
+        return pricing, stores if pricing.warnings else [*stores, message(why)]
     ends = [(one.fields["price"], one.fields["high_price"]) for one in claims if "high_price" in one.fields]
     is_range = any(money_in(low, "json-ld", ()) != money_in(high, "json-ld", ()) for low, high in ends)
     is_range |= any(re.search(r"(?i)\d ?[-–] ?\D?\d|^from", one.fields.get("price", "")) for one in claims)
@@ -202,7 +201,6 @@ def _is_contradicted(pricing: Pricing) -> bool:
 def _other(variant: Claim, shown: PageOffer, hints: Sequence[str], is_believed: bool) -> PageOffer:
     """A variant that is not the one shown has only what is stated of it."""
     own = variant.fields
-    money = money_in(own.get("price", ""), variant.origin, hints) if is_believed else None
     return PageOffer(
         title=own.get("title") or shown.title,
         brand=shown.brand,
@@ -211,7 +209,7 @@ def _other(variant: Claim, shown: PageOffer, hints: Sequence[str], is_believed: 
         mpn=own.get("mpn"),
         options=variant.options,
         url=own.get("url"),
-        sticker=money.amount if money else None,
+        sticker=price_of(variant, hints) if is_believed else None,
         currency=currency_named(own.get("currency")) or shown.currency,
         currency_sign=None if "currency" in own else shown.currency_sign,
         stock_state=stock_in(own.get("stock", "")),

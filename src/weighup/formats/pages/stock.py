@@ -61,24 +61,22 @@ def choose_stock(
         for one in claims
         if (text := one.fields.get("stock")) and (state := stock_in(text))
     ]
-    marked = next((one for one in stated if one.origin != "reader"), None)
+    read = [one for one in stated if one.origin == "reader"]
+    in_markup = [one for one in stated if one.origin != "reader"]
+    marked = next(iter(in_markup), None)
     button = view.lines[view.buy_button] if view.buy_button is not None else None
     pressable = Sign("in_stock", "page", button.text) if button and not _is_disabled(button) else None
     shown = [] if is_decided else [*_shown(view, pressable is not None)]
-    read = [one for one in stated if one.origin == "reader"]
     chosen = next(iter(read), None) or _by_sight(shown, pressable, marked)
-    signs = [*read, *shown, *filter(None, [pressable]), *(one for one in stated if one.origin != "reader")]
+    signs = [*read, *shown, *filter(None, [pressable]), *in_markup]
     warnings = []
     if marked and marked.state == "out_of_stock" and pressable and not chosen:
         warnings.append(message("stock_conflict.button"))
-    elif (
-        (chosen := chosen or marked or pressable)
-        and marked
-        and _is_had(marked.state) != _is_had(chosen.state)
-    ):
-        warnings.append(
-            message("stock_conflict", text=chosen.text[:60], other=message(f"stock.{marked.state}"))
-        )
+    else:
+        chosen = chosen or marked or pressable
+        if chosen and marked and _is_had(marked.state) != _is_had(chosen.state):
+            other = message(f"stock.{marked.state}")
+            warnings.append(message("stock_conflict", text=chosen.text[:60], other=other))
     return chosen.state if chosen else None, [_candidate(one, chosen) for one in signs[:8]], warnings
 
 

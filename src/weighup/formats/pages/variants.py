@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from weighup.formats.pages.amounts import Shown
 from weighup.formats.pages.claims import Claim
 from weighup.formats.pages.gathering import Gathered
-from weighup.formats.pages.pricing import money_in
+from weighup.formats.pages.pricing import price_of
 from weighup.formats.pages.stock import stock_in
 from weighup.messages import Message, message
 from weighup.values.text import name_key
@@ -89,25 +89,23 @@ def shown_variant(
     """By the address, the cart's form, or the price that is shown. Of several still, the first to be had."""
     if not variants[1:]:
         return next(iter(variants), None), []
-
-    def amount(one: Claim) -> object:
-        return (money := money_in(one.fields.get("price", ""), one.origin, hints)) and money.amount
-
+    prices = {id(one): price_of(one, hints) for one in variants}
+    seen = [one.price.amount for one in shown if one.may_be_price]
     named = addressed(variants, found.url)
-    first_seen = next((one.price.amount for one in shown if one.may_be_price), None)
-    if not named:  # scripts set the form, so as saved it may not be the variant that is shown
-        in_form = selected(variants, found.tree)
-        named = [
-            one for one in in_form if first_seen not in map(amount, variants) or amount(one) == first_seen
-        ]
+    if not named:
+        named = selected(variants, found.tree)
+        # Scripts set the form, so as saved it may not be the variant that is shown.
+        if (first_seen := next(iter(seen), None)) in prices.values():
+            named = [one for one in named if prices[id(one)] == first_seen]
     left = named or variants
-    seen = next((one for one in shown if one.may_be_price and one.price.amount in map(amount, left)), None)
-    left = [one for one in left if amount(one) == seen.price.amount] if seen else left
+    possible = {prices[id(one)] for one in left} - {None}
+    if price := next((one for one in seen if one in possible), None):
+        left = [one for one in left if prices[id(one)] == price]
     first = min(
         left,
         key=lambda one: ("price" not in one.fields, stock_in(one.fields.get("stock", "")) == "out_of_stock"),
     )
-    is_guess = len(named) != 1 and len({*map(amount, named or variants)} - {None}) > 1
+    is_guess = len(named) != 1 and len(possible) > 1
     label = " / ".join(first.options.values()) or first.fields.get("title") or first.fields.get("sku") or "?"
     return first, [message("variant_assumed.page", name=label, count=len(variants))] if is_guess else []
 
@@ -116,12 +114,8 @@ def without_others(
     shown: Sequence[Shown], variant: Claim, variants: Sequence[Claim], hints: Sequence[str]
 ) -> list[Shown]:
     """A page as its server sent it shows the first variant's price, whichever one its address names."""
-    amounts = {
-        id(one): money.amount
-        for one in variants
-        if (money := money_in(one.fields.get("price", ""), one.origin, hints))
-    }
-    others = {*amounts.values()} - {amounts.get(id(variant))} if id(variant) in amounts else set()
+    own = price_of(variant, hints)
+    others = {price_of(one, hints) for one in variants} - {own} if own else set()
     return [
         replace(one, role="option") if one.may_be_price and one.price.amount in others else one
         for one in shown
@@ -133,7 +127,10 @@ def about(variant: Claim | None, variants: Sequence[Claim], claims: Sequence[Cla
     if variant is None:
         return [*claims]
     if not variants[1:]:
-        return [own for one in claims for own in (*(own.without("title") for own in one.variants[:1]), one)]
+        ordered: list[Claim] = []
+        for claim in claims:
+            ordered += [claim.variants[0].without("title"), claim] if claim.variants else [claim]
+        return ordered
     own = [one for one in claims if one.origin == "reader"]
     shared = [one.without(*_OF_A_VARIANT) for one in claims if one.origin != "reader"]
     return [*own, *(one.only("title") for one in shared), variant, *shared]
