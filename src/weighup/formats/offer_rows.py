@@ -107,9 +107,9 @@ def read_offer(
     )
     # A shop says so beside the price as often as in a field of its own.
     sold_out = cells.is_sold_out(f"{record.get('sticker', '')} {record.get('status', '')}")
-    if re.fullmatch(
-        r"[$£¥€]\d{1,3},\d{3}(?:\.\d\d)?", cut := f"{record.get('sticker')},{record.get('shipping')}"
-    ):
+    # Unquoted in a CSV file, $1,049 becomes a price of $1 and a shipping of 049.
+    cut = f"{record.get('sticker')},{record.get('shipping')}"
+    if re.fullmatch(r"[$£¥€]\d{1,3},\d{3}(?:\.\d\d)?", cut):
         raise BadInput("bad_cell.cut_price", where=where, text=cut)
     sticker, amounts, currency_assumed = _sticker(record, read("currency", read_currency), ships_from, how)
     status = fold(record.get("status", "ok"))

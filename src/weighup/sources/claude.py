@@ -22,7 +22,7 @@ _STATES: dict[str, State] = {
 
 
 def claude_servers() -> list[tuple[str, State, str]]:
-    """Each name, with its state and Claude's words for that. None if there is no such program."""
+    """Each name, with its state and Claude's words for that. Empty if there is no such program."""
     if not (program := shutil.which("claude")):
         return []
     try:

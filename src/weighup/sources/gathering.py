@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 
 from weighup.errors import WeighupError
@@ -39,19 +40,20 @@ class _Tally:
 
 def search_all(plan: Plan, buyer: Buyer, access: Access) -> list[Haul]:
     """A shop whose robots.txt bars the search costs no place under the cap: the next one takes it."""
-    waiting = iter([*plan.sources])
+    waiting, words = iter([*plan.sources]), buyer.product or ""
 
     def fill_a_place(_: int) -> list[Haul]:
         hauls = []
         for source in waiting:
-            hauls.append(search_one(source, buyer, access, plan.depth.rounds))
+            search = partial(_search, source, buyer, access, plan.depth.rounds)
+            hauls.append(_contained(source, source.search_link(words), access, search))
             if not ((why := hauls[-1].attempt.why) and why.key == "source_failed.robots"):
                 break
         return hauls
 
     done = each(fill_a_place, range(plan.depth.sources))
     hauls = {one.attempt.source.key: one for place in done if isinstance(place, list) for one in place}
-    words, capped = buyer.product or "", message("unsearched", depth=plan.depth.name)
+    capped = message("unsearched", depth=plan.depth.name)
     return [
         *(
             hauls.get(one.key) or Haul(Attempt(one, "not_attempted", capped, one.search_link(words)))
@@ -64,15 +66,6 @@ def search_all(plan: Plan, buyer: Buyer, access: Access) -> list[Haul]:
             for one in plan.gated
         ),
     ]
-
-
-def search_one(source: Source, buyer: Buyer, access: Access, rounds: int) -> Haul:
-    return _contained(
-        source,
-        source.search_link(buyer.product or ""),
-        access,
-        lambda: _search(source, buyer, access, rounds),
-    )
 
 
 def _contained(source: Source, link: str | None, access: Access, work: Callable[[], Haul]) -> Haul:
@@ -103,7 +96,8 @@ def _search(source: Source, buyer: Buyer, access: Access, rounds: int) -> Haul:
             unread.append(((hit.lead and hit.lead.evidence.url) or hit.id, result.message))
             leads += [hit.lead] if hit.lead and _kind(result.message) != "gone" else []
             continue
-        found += (own := [one for one in result if _is_wanted(visit, one.offer)])
+        own = [one for one in result if visit.wants(one.offer)]
+        found += own
         # A shop's own search is no second opinion of its price, but an aggregator's is.
         if hit.lead and source.grade != "E1" and (own or not result):
             leads.append(_beside(hit.lead, own[0].offer) if own else hit.lead)
@@ -144,11 +138,8 @@ def _searched(
             if hits := [*_fitting(visit, query, rounds, tally)]:
                 return hits, "read", None
             if visit.learnt.get("is_cut_short"):
-                return (
-                    [],
-                    "empty",
-                    message("unlisted.so_far", source=visit.source.name, count=len(tally.seen)),
-                )
+                so_far = message("unlisted.so_far", source=visit.source.name, count=len(tally.seen))
+                return [], "empty", so_far
             failure = None
         except WeighupError as error:
             failure = error.message
@@ -197,10 +188,6 @@ def _likeliest(hits: Sequence[Hit], words: str) -> list[Hit]:
         return fit_of(words, hit.title, hit.identity) != "yes", price < floor, price
 
     return sorted(hits, key=order)
-
-
-def _is_wanted(visit: Visit, offer: Offer) -> bool:
-    return visit.fits(offer.title or "", offer.identity)
 
 
 def _beside(lead: Offer, read: Offer) -> Offer:

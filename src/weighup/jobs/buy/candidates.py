@@ -163,11 +163,7 @@ def label_of(one: Candidate, others: Sequence[Mapping[str, StoredSpec]]) -> str:
     """Its name, and what tells it from its namesakes."""
     own = specs_of(one.product, one.variant)
     apart = {name for other in others for name in differing(own, other)}
-    first = [name for name in (*_CAPACITIES, "processor") if name in apart] or [
-        name for name in own if name in apart
-    ][:1]
-    return (
-        f"{one.name} ({', '.join(dict.fromkeys(shorten(own[name].raw, 30) for name in first))})"
-        if first
-        else one.name
-    )
+    telling = [name for name in (*_CAPACITIES, "processor") if name in apart]
+    telling = telling or [name for name in own if name in apart][:1]
+    specs = ", ".join(dict.fromkeys(shorten(own[name].raw, 30) for name in telling))
+    return f"{one.name} ({specs})" if telling else one.name

@@ -94,13 +94,7 @@ class Reply:
         picks = compared.recommendations if compared else ()
         pick = next((one for one in picks if one.product_id == best.candidate.code), None)
         caveats = [one.message for one in compared.winner.caveats] if compared and compared.winner else []
-        alone = (
-            "buy.unscored"
-            if compared
-            else "buy.unrivalled"
-            if len(self.shortlist.candidates) > 1
-            else "buy.only"
-        )
+        alone = "buy.unrivalled" if len(self.shortlist.candidates) > 1 else "buy.only"
         return Verdict(
             product_id=best.candidate.variant.id,
             name=best.label,
@@ -111,29 +105,21 @@ class Reply:
             at_least=best.at_least,
             price_standing=_standing(best),
             level=sure.level if sure else None,
-            how_sure=sure.message if sure else say(alone),
+            how_sure=sure.message if sure else say("buy.unscored" if compared else alone),
             highlights=pick.highlights if pick else [],
             considerations=[*(pick.considerations if pick else ()), *caveats],
         )
 
     def _finalist(self, one: Priced) -> Finalist:
         rows = self.compared.comparison_matrix.products if self.compared else ()
-        row, price = (
-            next((own for own in rows if own.product_id == one.candidate.code), None),
-            one.candidate.price,
-        )
+        row = next((own for own in rows if own.product_id == one.candidate.code), None)
+        price = one.candidate.price
         why: Message | None = None
         if refused := one.refused:
             why = message("no_offer.why", retailer=refused.retailer, why=refused.message)
         elif one.is_over_budget:
-            key = (
-                "over_budget.buy"
-                if one.landed
-                else "over_budget.floor"
-                if one.offer
-                else "over_budget.listed"
-            )
-            why = message(key, total=self._money(one), budget=self.shortlist.budget)
+            kind = "buy" if one.landed else "floor" if one.offer else "listed"
+            why = message(f"over_budget.{kind}", total=self._money(one), budget=self.shortlist.budget)
         elif row is None and one is not self.best:
             why = message(
                 "offer_doubtful" if one.is_doubtful else "total_unknown" if one.offer else "no_offer"
@@ -211,17 +197,13 @@ class Reply:
             name = tokens(one.candidate.product.name)
             for row in one.found.set_aside if one.found else ():
                 is_named = row.reason != "other_variant" or name <= tokens(row.title or "")
-                if key(row) not in used and row.origin in ("typed", "reported", "saved"):
-                    unused[key(row)] = max(
-                        unused.get(key(row), (row, False)), (row, is_named), key=lambda own: own[1]
-                    )
+                is_unused = key(row) not in used and row.origin in ("typed", "reported", "saved")
+                if is_unused and (key(row) not in unused or (is_named and not unused[key(row)][1])):
+                    unused[key(row)] = row, is_named
         for row, is_named in sorted(unused.values(), key=lambda own: not own[1])[:_MOST_UNUSED]:
+            other = "offer_unused.other" if row.title else "offer_unused.untitled"
             yield message(
-                "offer_unused"
-                if is_named
-                else "offer_unused.other"
-                if row.title
-                else "offer_unused.untitled",
+                "offer_unused" if is_named else other,
                 retailer=row.retailer,
                 title=shorten(row.title or "", 80),
                 price=Money(Decimal(row.sticker), row.sticker_currency).in_full(),

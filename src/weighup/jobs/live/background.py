@@ -39,9 +39,8 @@ def background(run: Run, ranking: Ranking) -> Background:
 
     def from_keepa(visit: Visit) -> int:
         alike = [one.offer for one in ranking.ranked if "match_doubtful" not in one.flags]
-        learnt.past += (
-            past := keepa.past_prices(visit, run.buyer.product or leader.title or "", leader, alike)
-        )
+        past = keepa.past_prices(visit, run.buyer.product or leader.title or "", leader, alike)
+        learnt.past += past
         return len(past)
 
     def from_server(visit: Visit) -> int:
@@ -53,7 +52,7 @@ def background(run: Run, ranking: Ranking) -> Background:
 
     def against(visit: Visit) -> int:
         learnt.complaints = complaints(leader, mentions := _web_search(visit, leader))
-        return len(mentions) or 1
+        return len(mentions) or 1  # to find nothing against a seller is an answer too
 
     searchers = [
         one

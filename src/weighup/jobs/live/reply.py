@@ -24,18 +24,18 @@ _OF_VARIANTS = ("other_color", "other_capacity", "other_size", "other_pack", "ot
 def extras(run: Run, learnt: Background, ranking: Ranking) -> Extras:
     language = run.context.language
     return Extras(
-        learnt.past,
-        learnt.lows,
-        learnt.complaints,
-        run.attempts,
-        run.plan.classes,
-        plan_view(run.plan, ranking.intent.accounts, language),
-        _searches(run, learnt, language),
-        _fallbacks(run, learnt),
-        [*_warnings(run, ranking)],
-        _command(run, run.request.ship_to or ranking.intent.place.code),
-        partial(_reworded, run=run),
-        partial(_logged, run, learnt),
+        past=learnt.past,
+        lows=learnt.lows,
+        complaints=learnt.complaints,
+        attempts=run.attempts,
+        classes=run.plan.classes,
+        plan=plan_view(run.plan, ranking.intent.accounts, language),
+        searches=_searches(run, learnt, language),
+        fallbacks=_fallbacks(run, learnt),
+        warnings=[*_warnings(run, ranking)],
+        command=_command(run, run.request.ship_to or ranking.intent.place.code),
+        reworded=partial(_reworded, run=run),
+        log=partial(_logged, run, learnt),
     )
 
 
@@ -57,11 +57,10 @@ def _searches(run: Run, learnt: Background, language: str) -> list[SearchRow]:
 
 
 def _fallbacks(run: Run, learnt: Background) -> list[Message]:
-    used = [own for one in run.attempts for own in one.fallbacks]
-    missing = [message("fallback.missing", names=[one.name for one in run.plan.missing])] * bool(
-        run.plan.missing
-    )
-    return [*{say(one): one for one in (*used, *learnt.fallbacks, *missing)}.values()]
+    used = [*(own for one in run.attempts for own in one.fallbacks), *learnt.fallbacks]
+    if run.plan.missing:
+        used.append(message("fallback.missing", names=[one.name for one in run.plan.missing]))
+    return [*{say(one): one for one in used}.values()]
 
 
 def _warnings(run: Run, ranking: Ranking) -> Iterator[Message]:
@@ -79,22 +78,12 @@ def _warnings(run: Run, ranking: Ranking) -> Iterator[Message]:
 def _command(run: Run, ship_to: str) -> str:
     """The same request, with a saved page beside it."""
     request = run.request
-    product = (
-        ["--product", request.product] if request.product and request.product != run.plan.product else []
-    )
-    conditions = ["--condition", ",".join(request.conditions)] if request.conditions else []
-    return shlex.join(
-        [
-            "weighup",
-            "offers",
-            *filter(None, [request.query]),
-            "PAGE.html",
-            *product,
-            *conditions,
-            "--ship-to",
-            ship_to,
-        ]
-    )
+    words = ["weighup", "offers", *filter(None, [request.query]), "PAGE.html"]
+    if request.product and request.product != run.plan.product:
+        words += ["--product", request.product]
+    if request.conditions:
+        words += ["--condition", ",".join(request.conditions)]
+    return shlex.join([*words, "--ship-to", ship_to])
 
 
 def _reworded(step: Message, run: Run) -> Message:

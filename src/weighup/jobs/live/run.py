@@ -60,6 +60,7 @@ class Run:
         urls = dict.fromkeys([*(clean_link(setup.checked(one)) for one in self.request.addresses), *in_files])
 
         def work(url: str | None) -> list[Haul]:
+            """None stands for the search, which runs beside the reads of addresses."""
             if url is None:
                 return search_all(self.plan, self.buyer, self.access)
             return [read_address(setup.page_source(url, known), self.buyer, self.access)]
@@ -126,14 +127,8 @@ class Run:
                 shop_key(one.found.source.name),
             }
             given = [code for shop, code in map(_coupon, self.request.coupons) if shop in shops]
-            codes = [
-                *given,
-                *(
-                    own.code
-                    for own in claimed[one.url]
-                    if own.code.isascii() and own.code.replace("-", "").isalnum()
-                ),
-            ]
+            own = (coupon.code for coupon in claimed[one.url])
+            codes = [*given, *(code for code in own if code.isascii() and code.replace("-", "").isalnum())]
             return cart_tested(one, [*dict.fromkeys(codes)][:_MOST_CODES], self.buyer, self.access)
 
         self._revise(sorted(testable, key=lambda at: goods[self.sightings[at].url])[:_MOST_CARTS], test)

@@ -15,6 +15,7 @@ from weighup.values.text import fold
 CHANNELS = tuple(one for one in get_args(Channel) if one != "c2c")
 # The most telling first, where a class's shops failed in several ways.
 _REASONS = ("tool-outage", "structurally-unreachable", "session-gated-unattended", "empty", "not-attempted")
+_WORTH_A_RETRY = ("tool-outage", "not-attempted")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,7 @@ def _channel(offer: Offer) -> str | None:
     return next((one for one in get_args(Channel) if named and one.startswith(named)), known)
 
 
-def unread_channels(ranking: Ranking, classes: Sequence[str] = CHANNELS) -> list[str]:
+def unread_channels(ranking: Ranking, classes: Sequence[str]) -> list[str]:
     """Those of the classes in scope that no live read of this variant is known to cover."""
     unmatched = {
         one.listing.id for one in ranking.set_aside if one.reason.code in ("other_variant", "lead_only")
@@ -59,13 +60,11 @@ def coverage_gaps(
         if attempt.status != "read" and attempt.why:
             reason = _reason(attempt)
             reasons.add((attempt.source.channel, reason))
-            retry = reason in ("tool-outage", "not-attempted")
+            retry = reason in _WORTH_A_RETRY
             yield Gap(attempt.source.name, attempt.source.channel, reason, retry, attempt.why, attempt.link)
     for channel in unread_channels(ranking, classes):
         reason = next((one for one in _REASONS if (channel, one) in reasons), "not-attempted")
-        yield Gap(
-            None, channel, reason, reason in ("tool-outage", "not-attempted"), message(f"gap.{channel}")
-        )
+        yield Gap(None, channel, reason, reason in _WORTH_A_RETRY, message(f"gap.{channel}"))
 
 
 def _reason(attempt: Attempt) -> str:

@@ -64,7 +64,7 @@ def risks(
     ranking: Ranking,
     history: History | None,
     searches: Sequence[tuple[str, Sequence[str]]],
-    complaints: Sequence[str] | None = None,
+    complaints: Sequence[str] | None,
 ) -> Iterator[Message]:
     """Always opens by saying whether anyone looked for evidence against the cheapest offer.
 

@@ -120,14 +120,9 @@ def judge_price(
     )
     # Old prices are never converted at today's rate: the price of today is, if it must be.
     in_own = [one for one in year if one.price.currency == sticker.currency]
-    price = (
-        sticker
-        if in_own
-        else Money(
-            ranking.market.money(ranking.market.convert(sticker) or Decimal(0)).rounded(),
-            ranking.market.currency,
-        )
-    )
+    market = ranking.market
+    at_home = market.money(market.convert(sticker) or Decimal(0))
+    price = sticker if in_own else Money(at_home.rounded(), market.currency)
     points, suspect = _sift([one for one in year if one.price.currency == price.currency], price.amount)
     if not points:
         return _from_reported(ranking, sticker, reported)
@@ -229,17 +224,9 @@ def _verdict(
         position = message("history.at_low" if price.amount == low.amount else "history.under_low", days=days)
     else:
         position = message("history.above_low", amount=above, days=days)
-    verdict: Verdict = (
-        "buy"
-        if price.amount <= low.amount * _BUY_WITHIN
-        else "wait"
-        if price.amount > low.amount * _WAIT_ABOVE
-        else "fair"
-    )
+    is_low, is_high = price.amount <= low.amount * _BUY_WITHIN, price.amount > low.amount * _WAIT_ABOVE
+    verdict: Verdict = "buy" if is_low else "wait" if is_high else "fair"
     if verdict == "buy" and price.amount > low_365.amount * _FAR_ABOVE:
         return position, "fair", message("history.rule.fair.year", low=str(low_365))
-    return (
-        position,
-        verdict,
-        message(f"history.rule.{verdict}{'.deadline' * bool(ranking.intent.deadline)}", days=days),
-    )
+    deadline = ".deadline" if ranking.intent.deadline else ""
+    return position, verdict, message(f"history.rule.{verdict}{deadline}", days=days)

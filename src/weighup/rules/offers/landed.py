@@ -76,16 +76,10 @@ def landed_cost(order: Order) -> Cost:
             rate.standing(order.market.book.today) == "stale" for line in lines for rate in line.rates
         ),
     }
-    raised = [flag for flag, applies in flags.items() if applies] + [
-        flag for line in lines for flag in line.flags
-    ]
-    return Cost(
-        lines,
-        sum((line.amount or ZERO for line in lines), ZERO) if is_known else None,
-        coupons,
-        raised,
-        shortfall,
-    )
+    raised = [flag for flag, applies in flags.items() if applies]
+    raised += [flag for line in lines for flag in line.flags]
+    total = sum((line.amount or ZERO for line in lines), ZERO) if is_known else None
+    return Cost(lines, total, coupons, raised, shortfall)
 
 
 def filler_saving(order: Order, cost: Cost) -> tuple[Decimal, Decimal] | None:
@@ -108,5 +102,6 @@ def filler_saving(order: Order, cost: Cost) -> tuple[Decimal, Decimal] | None:
             coupons=coupons,
         )
         total = landed_cost(replace(order, offer=padded)).landed
-        found += [(cost.landed - total, extra)] if total is not None and total < cost.landed else []
-    return (max(found)[1], max(found)[0]) if found else None
+        if total is not None and total < cost.landed:
+            found.append((extra, cost.landed - total))
+    return max(found, key=lambda one: (one[1], one[0]), default=None)

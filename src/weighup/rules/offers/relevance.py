@@ -36,13 +36,7 @@ def described(title: str | None, identity: Identity | None = None) -> Described 
     options = dict(own.options) | ({"Format": binding.lastgroup} if binding else {})
     try:
         return describe(
-            {
-                "title": title,
-                "brand": own.brand,
-                "gtin": own.gtin,
-                "mpn": own.mpn,
-                "options": options,
-            }
+            {"title": title, "brand": own.brand, "gtin": own.gtin, "mpn": own.mpn, "options": options}
         )
     except BadInput:  # it has nothing to go by
         return None
@@ -128,17 +122,12 @@ def _by_its_price(offer: Offer, others: Sequence[Offer], words: str) -> Offer:
         # Of each shop its dearest, since its parts may outnumber the thing.
         by_shop[one.retailer] = max(one.sticker.amount, by_shop.get(one.retailer, one.sticker.amount))
     usual = median_low(by_shop.values())
-    is_named_apart = bool(
-        {*name_words(offer.title or "")}.difference(name_words(words), *map(_words, dearer))
-    )
+    usual_words = {*name_words(words), *(word for one in dearer for word in name_words(one.title or ""))}
+    is_named_apart = not usual_words.issuperset(name_words(offer.title or ""))
     if price < SUSPECT * usual and is_named_apart and (len(by_shop) > 1 or price < _NOT_IT * usual):
         return replace(offer, mismatch=message("price_gap", times=float(usual / price)))
     is_outvoted = price < SUSPECT * usual and len(by_shop) > 1
     return replace(offer, match_confidence="low") if is_named_apart or is_outvoted else offer
-
-
-def _words(offer: Offer) -> Sequence[str]:
-    return name_words(offer.title or "")
 
 
 def differ(one: Offer, other: Offer) -> bool:

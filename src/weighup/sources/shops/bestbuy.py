@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from weighup.formats.offer_cells import condition
 from weighup.products.offers import Identity, Offer, Shipping
-from weighup.sources.shops.replies import at, figure, gone, listed, text, unpriced
+from weighup.sources.shops.replies import at, figure, gone, listed, stock, text, unpriced
 from weighup.sources.shops.visit import Found, Hit, Visit
 from weighup.values.money import Money
 
@@ -62,21 +62,17 @@ def _offer(visit: Visit, product: Any) -> Offer:
     if not (amount := figure(product, "salePrice")):
         raise unpriced(visit.source.name)
     cost = Decimal(0) if at(product, "freeShipping") is True else figure(product, "shippingCost")
-    sku, color, is_had = (
-        quote(text(product, "sku"), safe=""),
-        text(product, "color"),
-        at(product, "onlineAvailability"),
-    )
-    names = (text(product, key) or None for key in ("manufacturer", "upc", "modelNumber"))
+    sku, color = quote(text(product, "sku"), safe=""), text(product, "color")
+    brand, gtin, mpn = (text(product, key) or None for key in ("manufacturer", "upc", "modelNumber"))
     return visit.offer(
         "Best Buy",
         text(product, "name"),
         Money(amount, "USD"),
         # Its own link is a click counter that is made from the key.
         f"https://www.bestbuy.com/site/{sku}.p?skuId={sku}",
-        identity=Identity(next(names), next(names), next(names), (("Color", color),) if color else ()),
+        identity=Identity(brand, gtin, mpn, (("Color", color),) if color else ()),
         condition=condition(text(product, "condition")),
-        stock_state=None if is_had is None else "in_stock" if is_had is True else "out_of_stock",
+        stock_state=stock(product, "onlineAvailability"),
         shipping=None if cost is None else Shipping(Money(cost, "USD")),
         # The true price of such a product is shown only in the cart.
         price_unsure=bool(text(product, "priceRestriction")),

@@ -1,13 +1,14 @@
 """Which client reads a source."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
 from weighup.errors import WeighupError
 from weighup.sources.shops import bestbuy, ebay, pages, serpapi, shopify, ucp, woocommerce
-from weighup.sources.shops.visit import Hit, Search, Visit
+from weighup.sources.shops.visit import Hit, Visit
 
-_SEARCHES: dict[str, Search] = {
+# Each yields a page at a time, fetched only when it is asked for.
+_SEARCHES: dict[str, Callable[[Visit, str], Iterator[Sequence[Hit]]]] = {
     "page": pages.search,
     "shopify": shopify.search,
     "woocommerce": woocommerce.search,
@@ -42,12 +43,8 @@ def control_words(visit: Visit) -> str:
 
 
 def is_another_platform(error: WeighupError) -> bool:
-    return error.message.key in _ANOTHER_PLATFORM or error.message.params.get("status") in (
-        400,
-        404,
-        405,
-        410,
-    )
+    why = error.message
+    return why.key in _ANOTHER_PLATFORM or why.params.get("status") in (400, 404, 405, 410)
 
 
 def _by_trial(visit: Visit, words: str) -> Iterator[Sequence[Hit]]:

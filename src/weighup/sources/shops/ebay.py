@@ -67,7 +67,7 @@ def _read(visit: Visit, summary: Any) -> list[Found]:
         group = {"item_group_id": number.removeprefix("v1|").partition("|")[0]}
         items = rows(_get(visit, "item/get_items_by_item_group", group).json(), "items")
         offers = [(text(one, "itemId"), offer) for one in items if (offer := _offer(visit, one))]
-        offers = [one for one in offers if visit.fits(one[1].title or "", one[1].identity)][:_MOST_VARIANTS]
+        offers = [one for one in offers if visit.wants(one[1])][:_MOST_VARIANTS]
     else:
         offers = [(number, _item(visit, number))]
     return [Found(offer, visit.source, partial(_item, number=own)) for own, offer in offers]

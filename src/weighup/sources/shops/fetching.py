@@ -78,7 +78,7 @@ def _read(visit: Visit, reply: Reply, html: str) -> Fetched:
 def _decoded(reply: Reply) -> str:
     """The header's charset comes after valid UTF-8, since many servers say Latin-1 of everything."""
     if named := re.search(r"(?i)charset=\"?([\w-]+)", reply.headers.get("content-type", "")):
-        for encoding in ("utf-8", named[1].lower().replace("iso-8859-1", "cp1252", named[1].endswith("-1"))):
+        for encoding in ("utf-8", "cp1252" if named[1].lower() == "iso-8859-1" else named[1]):
             with suppress(UnicodeError, LookupError):
                 return reply.body.decode(encoding)
     return open_saved(reply.body, reply.source).html

@@ -68,7 +68,7 @@ def read(visit: Visit, url: str) -> list[Found]:
         raise
     if chosen := _chosen_by(visit, fetched, found.offer):
         return chosen
-    if visit.fits(found.offer.title or "", found.offer.identity):
+    if visit.wants(found.offer):
         return [found]
     others = [one for one in fetched.page.offers if one.url and one.sticker and _may_be(visit, one)]
     urls = dict.fromkeys(filter(None, (joined(fetched.reply.url, one.url or "") for one in others)))

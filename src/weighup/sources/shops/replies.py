@@ -8,6 +8,7 @@ from typing import Any
 from weighup.errors import WeighupError
 from weighup.formats.pages.claims import as_text, each
 from weighup.messages import Message
+from weighup.products.offers import Stock
 from weighup.sources.net.web import Reply
 from weighup.values.links import parts_of
 from weighup.values.money import Money, is_currency
@@ -72,6 +73,12 @@ def day(value: Any, path: str) -> date | None:
         return date.fromisoformat(text(value, path)[:10])
     except ValueError:
         return None
+
+
+def stock(value: Any, path: str) -> Stock | None:
+    """By a flag that says whether it can be had."""
+    is_had = at(value, path)
+    return None if is_had is None else "in_stock" if is_had is True else "out_of_stock"
 
 
 def branded(title: str, brand: str) -> str:

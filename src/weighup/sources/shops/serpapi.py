@@ -24,12 +24,8 @@ def search(visit: Visit, words: str) -> Iterator[Sequence[Hit]]:
     while True:
         found = _get(visit, asked)
         results = rows(found, "shopping_results")
-        tokens = [
-            text(one, "immersive_product_page_token") and one
-            for one in results
-            if visit.fits(text(one, "title"))
-        ]
-        opened = [*filter(None, tokens)][:_OPENED]
+        fitting = [one for one in results if visit.fits(text(one, "title"))]
+        opened = [one for one in fitting if text(one, "immersive_product_page_token")][:_OPENED]
         hits = [hit for one in opened for hit in _stores(visit, one)]
         yield hits + [_hit(visit, one, text(one, "title"), "source") for one in results if one not in opened]
         if not (following := link(found, "serpapi_pagination.next")):

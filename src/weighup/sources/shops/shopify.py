@@ -13,7 +13,18 @@ from weighup.formats.offer_cells import listed_condition
 from weighup.messages import message
 from weighup.products.offers import Identity, Offer
 from weighup.sources.shops.fetching import fetch_page
-from weighup.sources.shops.replies import at, branded, currency, figure, gone, listed, rows, text, unpriced
+from weighup.sources.shops.replies import (
+    at,
+    branded,
+    currency,
+    figure,
+    gone,
+    listed,
+    rows,
+    stock,
+    text,
+    unpriced,
+)
 from weighup.sources.shops.visit import Found, Hit, Visit
 from weighup.values.links import site_of
 from weighup.values.money import Money
@@ -118,7 +129,7 @@ def _read(visit: Visit, address: Address) -> list[Found]:
     found = [
         Found(offer, visit.source, partial(_again, address=own), partial(test_variant, address=own))
         for own, offer in _variants(visit, address)
-        if address.variant or visit.fits(offer.title or "", offer.identity)
+        if address.variant or visit.wants(offer)
     ]
     if found[_MOST_VARIANTS:]:
         visit.fallbacks.append(message("fallback.variants", source=visit.source.name, count=_MOST_VARIANTS))
@@ -135,31 +146,21 @@ def _variants(visit: Visit, address: Address) -> list[tuple[Address, Offer]]:
     variants = [one for one in rows(product, "variants") if address.variant in (None, text(one, "id"))]
     if not variants:
         raise gone(name)
-    code = currency_of(visit, address)
+    code, title, brand = currency_of(visit, address), _title(product), text(product, "vendor") or None
     found = []
     for variant in variants:
         own = address._replace(variant=text(variant, "id"))
         # In hundredths whatever the currency, yen too.
         if amount := figure(variant, "price", places=0 if "." in text(variant, "price") else 2):
-            is_had = at(variant, "available")
+            options = options_of(product, variant)
             offer = visit.offer(
                 name,
-                _title(product),
+                title,
                 Money(amount, code or visit.buyer.place.currency),
                 f"{own.url}?variant={own.variant}",
-                identity=Identity(
-                    text(product, "vendor") or None,
-                    text(variant, "barcode") or None,
-                    None,
-                    options_of(product, variant),
-                ),
-                stock_state=None if is_had is None else "in_stock" if is_had is True else "out_of_stock",
-                condition=listed_condition(
-                    _title(product),
-                    options_of(product, variant),
-                    _labels(product),
-                    text(product, "description"),
-                ),
+                identity=Identity(brand, text(variant, "barcode") or None, None, options),
+                stock_state=stock(variant, "available"),
+                condition=listed_condition(title, options, _labels(product), text(product, "description")),
                 currency_assumed=not code,
                 price_unsure=not code,
             )

@@ -73,10 +73,8 @@ def _call(visit: Visit, endpoint: Endpoint, tool: str, **catalog: Any) -> tuple[
     }
     catalog["context"] = {key: value for key, value in context.items() if value}
     if endpoint.is_rest:
-        url, headers = (
-            f"{endpoint.url.rstrip('/')}/catalog/{_REST[tool]}",
-            {"UCP-Agent": f'profile="{profile}"'},
-        )
+        url = f"{endpoint.url.rstrip('/')}/catalog/{_REST[tool]}"
+        headers = {"UCP-Agent": f'profile="{profile}"'}
         reply = visit.session.call("POST", url, name, json=catalog, headers=headers)
         found = reply.checked().json()
     else:
@@ -122,7 +120,7 @@ def _hits(visit: Visit, endpoint: Endpoint, product: Any) -> Iterator[Hit]:
         if label and {*name_words(label)} <= words
     ]
     offers = [(one, offer) for one in rows(product, "variants") if (offer := _offer(visit, product, one))]
-    fitting = [(one, offer) for one, offer in offers if visit.fits(offer.title or "", offer.identity)]
+    fitting = [(one, offer) for one, offer in offers if visit.wants(offer)]
     if selected and not fitting:
         read = partial(_with_options, endpoint=endpoint, number=at(product, "id"), selected=selected)
         yield Hit(text(product, "id"), text(product, "title"), read)
@@ -148,7 +146,7 @@ def _found(visit: Visit, endpoint: Endpoint, number: Any, offer: Offer) -> list[
     # One shop's catalog does not speak for another's page.
     if url and visit.source.origin != "service" and site_of(url) != site_of(visit.source.address):
         return pages.follow(visit, url)
-    address = shopify.product_in(offer.evidence.url or "")
+    address = shopify.product_in(url or "")
     cart = partial(shopify_cart.test_variant, address=address) if address and address.variant else None
     return [Found(offer, visit.source, partial(_looked_up, endpoint=endpoint, number=number), cart)]
 

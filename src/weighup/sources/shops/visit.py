@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from decimal import Decimal
-from typing import Any, Protocol
+from typing import Any
 
 from weighup.formats.offer_cells import listed_condition
 from weighup.messages import Message
@@ -60,6 +60,9 @@ class Visit:
 
     def fits(self, title: str, identity: Identity | None = None) -> bool:
         return not self.buyer.product or fit_of(self.buyer.product, title, identity) != "no"
+
+    def wants(self, offer: Offer) -> bool:
+        return self.fits(offer.title or "", offer.identity)
 
     def may_fit(self, title: str, identity: Identity | None = None) -> bool:
         """For a result of a search, whose variants may supply what its title lacks."""
@@ -145,8 +148,3 @@ class Hit:
     @property
     def identity(self) -> Identity | None:
         return self.lead.identity if self.lead else None
-
-
-class Search(Protocol):
-    def __call__(self, visit: Visit, words: str) -> Iterator[Sequence[Hit]]:
-        """A page at a time, each fetched only when it is asked for."""

@@ -202,10 +202,6 @@ def _stock(product: Any) -> Stock | None:
         return "out_of_stock"
     if at(product, "is_on_backorder") is True:
         return "preorder"
-    return (
-        "low_stock"
-        if figure(product, "low_stock_remaining")
-        else "in_stock"
-        if at(product, "is_in_stock")
-        else None
-    )
+    if figure(product, "low_stock_remaining"):
+        return "low_stock"
+    return "in_stock" if at(product, "is_in_stock") else None
