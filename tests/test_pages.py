@@ -12,6 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from weighup import BadInput, read_page
+from weighup.formats.pages.gathering import gather
+from weighup.formats.pages.specs import shown_specs
 
 SAVED = datetime(2026, 12, 1, 10, tzinfo=UTC)
 BUTTON = "<button>Add to cart</button>"
@@ -288,6 +290,14 @@ def test_specs_in_each_layout_and_not_a_size_chart(specs):
     chart = "<table><tr><th>Size</th><th>Width</th><th>Height</th></tr><tr><td>S</td><td>1</td><td>2</td></tr></table>"
     page = read(f'<p class="price">$40.00</p>{BUTTON}{specs}{chart}')
     assert [one[:2] for one in page.specs] == [("Weight", "2 kg"), ("Shade", "Linen")]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_specs_keep_the_pages_order_wherever_its_elements_lie_in_memory(sign):
+    table = "<table><tr><td>Weight</td><td>{} kg</td></tr></table>".format
+    view = gather(f"<h1>Lamp</h1>{table(1)}{table(2)}", None).view
+    view.rows = [row._replace(parent=sign * row.parent) for row in view.rows]
+    assert [one.value for one in shown_specs(view)] == ["1 kg", "2 kg"]
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,10 @@ _MOST, _LONGEST_VALUE = 300, 300
 
 def shown_specs(view: View) -> Iterator[PageSpec]:
     lines = view.lines
-    for _, group in groupby(sorted(view.rows, key=lambda row: row.parent), key=lambda row: row.parent):
+    tables: dict[int, list[Row]] = {}  # in the page's order, since the first value of a name is kept
+    for row in view.rows:
+        tables.setdefault(row.parent, []).append(row)
+    for group in tables.values():
         rows = [(row, pair) for row in group if (pair := _pair_of(row, lines))]
         if rows and _are_specs(rows, lines):
             yield from (PageSpec(*pair, "table") for _, pair in rows)
