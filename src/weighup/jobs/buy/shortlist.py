@@ -9,19 +9,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from weighup.errors import BadInput
-from weighup.formats.offer_files import read_offer_files
 from weighup.formats.pages.as_sheet import ids_of
-from weighup.formats.pages.reading import read_page_file
 from weighup.jobs.buy.candidates import Candidate, candidate_of, merged
 from weighup.jobs.catalog.importing import import_feed
 from weighup.jobs.compare import compare
 from weighup.jobs.context import Context
+from weighup.jobs.offers_handed import Handed, read_handed
 from weighup.jobs.page_sheet import page_sheet
 from weighup.jobs.recommend.answer import answer
 from weighup.jobs.recommend.briefs import asking_of
 from weighup.jobs.recommend.shop import Shop, open_shop
 from weighup.jobs.recommend.shortlist import Brief, Pick, allowed, passing, shortlist
 from weighup.messages import Message, message
+from weighup.products.catalog import CatalogProduct
 from weighup.products.goods import goods_named
 from weighup.products.query import Every, Node
 from weighup.rules.offers.picking import tokens
@@ -30,7 +30,6 @@ from weighup.schemas.common import Note, note
 from weighup.schemas.compare import CompareRequest, CompareResult
 from weighup.schemas.importing import ImportRequest
 from weighup.schemas.recommend import RecommendRequest, RecommendResult
-from weighup.values.dates import Calendar
 from weighup.values.places import Place
 from weighup.values.text import name_key
 
@@ -49,6 +48,7 @@ class Shortlist:
     request: BuyRequest
     shop: Shop  # whose catalog holds the products
     place: Place
+    handed: Handed  # the offers for any of them
     found: RecommendResult
     candidates: Mapping[str, Candidate]
     levels: Sequence[Sequence[str]]  # their codes, from those that meet the most preferences down
@@ -78,6 +78,18 @@ class Shortlist:
             **request.model_dump(include={"preset", "attributes", "bounds", "rates"}, exclude_unset=True),
         }
         return compare(CompareRequest.model_validate(fields), self.shop.context)
+
+    def check_weights(self, code: str) -> None:
+        """A product with no rival is not compared, so the weights are tried on it beside any others."""
+        given = self.request.model_dump(include={"weights", "preset", "attributes"}, exclude_unset=True)
+        codes = [code, *(f"{one.feed}:{one.variants[0].id}" for one in _some_products(self.shop))]
+        # Without prices, no rate of exchange is needed.
+        asked = CompareRequest(product_ids=codes, prices=dict.fromkeys(codes, ""), **given)
+        try:
+            compare(asked, self.shop.context)
+        except BadInput as error:
+            if error.code in ("unknown_preset", "bad_weight", "unknown_criterion"):
+                raise
 
 
 @contextmanager
@@ -135,9 +147,8 @@ def _meeting(request: BuyRequest, place: Place, shop: Shop, notes: list[Note]) -
     kind = thing.constraint.said if thing else brief.need.unsold or ""
     left_out = []
     if request.is_own and kind:
-        named, total = (
-            (_count(one, shop) for one in (Every([everything, thing.node]), everything)) if thing else (0, 1)
-        )
+        named = _count(Every([everything, thing.node]), shop) if thing else 0
+        total = _count(everything, shop)
         # A sheet of kettles need not say "kettle", or say it of each.
         if not thing or (goods_named(kind) and 2 * named < total and not _has_categories(shop)):
             asked = asked.model_copy(update={"text": re.sub(re.escape(kind), "", asked.text, flags=re.I)})
@@ -155,24 +166,28 @@ def _meeting(request: BuyRequest, place: Place, shop: Shop, notes: list[Note]) -
         and (count := _count(Every([everything, shop.stock.sold_out()]), shop))
     ):
         left_out.append(message("not_met.sold_out", count=count))
-    titles = [(tokens(one), name_key(one)) for one in {*_titles(request, place, shop.context)}]
+    saved = [one for one in request.offer_pages if one.content is not None]
+    handed = read_handed(request.offer_files, saved, place, shop.context)
+    titles = _titles(handed)
     # Of a sheet or pages, nothing need be asked but a choice among them.
     levels = _levels(request, brief, shop, titles) if brief.is_clear or request.is_own else []
     candidates = {one.code: one for level in levels for one in level}
     offered = frozenset(code for code, one in candidates.items() if _is_offered(one.product.name, titles))
     codes = [[one.code for one in level] for level in levels]
-    return Shortlist(request, shop, place, found, candidates, codes, offered, kind, left_out, notes)
+    return Shortlist(request, shop, place, handed, found, candidates, codes, offered, kind, left_out, notes)
 
 
 def _count(node: Node, shop: Shop) -> int:
     return shop.index.count(node).products
 
 
-def _has_categories(shop: Shop) -> bool:
+def _some_products(shop: Shop) -> list[CatalogProduct]:
     places = shop.index.best(shop.shelf.scope.matches, 20, is_scored=False)
-    return any(
-        one.categories for one in shop.catalog.products.load([number for number, _ in places]).values()
-    )
+    return [*shop.catalog.products.load([number for number, _ in places]).values()]
+
+
+def _has_categories(shop: Shop) -> bool:
+    return any(one.categories for one in _some_products(shop))
 
 
 def _is_offered(name: str, titles: _Titles) -> bool:
@@ -208,8 +223,7 @@ def _levels(request: BuyRequest, brief: Brief, shop: Shop, titles: _Titles) -> l
     return [merged(levels[level]) for level in sorted(levels)]
 
 
-def _titles(request: BuyRequest, place: Place, context: Context) -> Iterator[str]:
-    reads = read_offer_files(request.offer_files, place, Calendar(context.now, place.country))
-    yield from (one.title or one.variant_key or "" for one in reads.offers)
-    pages = (read_page_file(one, context.now) for one in request.offer_pages if one.content is not None)
-    yield from (one.offer.title or "" for one in pages if one.offer)
+def _titles(handed: Handed) -> _Titles:
+    titles = {one.title or one.variant_key or "" for one in handed.rows.offers}
+    titles |= {one.read.title or "" for one in handed.pages}
+    return [(tokens(one), name_key(one)) for one in titles]
