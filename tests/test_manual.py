@@ -114,6 +114,6 @@ def test_each_addition_that_contributing_shows_touches_one_file_and_works():
 _TRYING = """
 >>> import json, weighup, weighup.cli.app, click.testing
 >>> def reply(*words, given=None):
-...     done = click.testing.CliRunner().invoke(weighup.cli.app.app, [*words, "--format=json"], given, None, False)
+...     done = click.testing.CliRunner().invoke(weighup.cli.app.app, [*words, "--format=json"], given)
 ...     return done.stderr or json.loads(done.stdout)
 """

@@ -2,7 +2,6 @@
 
 import json
 import re
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from decimal import Decimal
@@ -121,8 +120,10 @@ def _python_literal(cell: str) -> Any:
     if len(cell) > 100_000 or re.search(r"\w{1000}", cell):  # a vast integer could not even be printed
         return None
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return literal_eval(cell)
+        # Python warns of an escape that it does not know, and no filter of warnings is safe on threads.
+        return literal_eval(
+            re.sub(r"""\\([\\'"nrtxuU]?)""", lambda found: found[0] if found[1] else r"\\", cell)
+        )
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         return None
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from weighup.errors import BadInput
 from weighup.formats import limits
-from weighup.formats.decoding import decode
+from weighup.formats.decoding import decode, gunzipped
 
 PAGE_SUFFIX = re.compile(r"(?i)\.(?:x?html?|mht(?:ml)?|webarchive)(?:\.gz)?$")
 _DECLARED = re.compile(
@@ -67,15 +67,7 @@ def has_markup(html: str) -> bool:
 
 
 def inflated(content: bytes | str, file: str) -> bytes | str:
-    import zlib
-
-    if isinstance(content, str) or not content.startswith(b"\x1f\x8b"):
-        return content
-
-    try:
-        return zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(content, limits.PAGE_BYTES + 1)
-    except zlib.error:
-        raise BadInput("not_a_page.zip", file=file) from None
+    return gunzipped(content, file, limits.PAGE_BYTES)
 
 
 def _unpacked(content: bytes, file: str) -> tuple[bytes, str | None, str | None, datetime | None]:

@@ -29,8 +29,10 @@ def _as_asked(request: OffersRequest) -> tuple[OffersRequest, Ask | None]:
     ask = read_ask(request.query)
     worded = {
         name: getattr(request, name) or getattr(ask, name)
-        for name in ("product", "conditions", "budget", "need_by")
+        for name in ("product", "conditions", "budget", "need_by", "min_warranty", "min_returns")
     }
+    worded["min_rating"] = ask.min_rating if request.min_rating is None else request.min_rating
+    worded["authorised_only"] = request.authorised_only or "authorised" in ask.said
     quantity = ask.quantity if ask.quantity and request.quantity == 1 else request.quantity
     return request.model_copy(update={**worded, "quantity": quantity}), ask
 

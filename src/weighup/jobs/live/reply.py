@@ -71,6 +71,7 @@ def _warnings(run: Run, ranking: Ranking) -> Iterator[Message]:
     if why and ranking.leader:
         yield message("variant_assumed.searched", why=why)
     yield from {say(one): one for one in run.warnings(ranking)}.values()
+    yield from (message("passed_over", text=text) for text in run.plan.passed_over)
     if run.plan.product and run.buyer.place.country == "CN":
         yield message("gated_in_china")
 

@@ -107,8 +107,8 @@ def agree(one: Offer, other: Offer) -> bool:
 
 def seller_tier(offer: Offer) -> Tier:
     """A shop's domain proves nothing: only a "sold by" that was read makes a seller first-party."""
-    if offer.seller_tier:
-        return "L3" if offer.seller_tier == "L1" and not offer.seller_name else offer.seller_tier
+    if offer.seller_tier and (offer.seller_tier != "L1" or _may_be_first_party(offer)):
+        return offer.seller_tier
     retailer = retailer_named(offer.retailer)
     if retailer.tier and "|" in (offer.variant_key or ""):
         return "L4"
@@ -116,6 +116,20 @@ def seller_tier(offer: Offer) -> Tier:
         return "L1"
     rating, count = offer.seller_rating or 0, offer.seller_ratings_count or 0
     return "L2" if rating >= LEAST_RATING and count >= LEAST_RATINGS else "L3"
+
+
+def _may_be_first_party(offer: Offer) -> bool:
+    """For one who says so: "Amazon.com Services LLC" and "Sony Official" may, and "Bob's Deals" may not."""
+    seller = name_key(offer.seller_name or "")
+    brand = (offer.variant_key or "").partition("|")[0] if "|" in (offer.variant_key or "") else ""
+    names = (
+        shop_key(offer.retailer),
+        offer.retailer,
+        brand,
+        (offer.identity and offer.identity.brand) or "",
+        "自营",
+    )
+    return bool(seller) and (sells_itself(offer) or any(key in seller for key in map(name_key, names) if key))
 
 
 def sells_itself(offer: Offer) -> bool:

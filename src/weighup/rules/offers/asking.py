@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 
 from weighup import data
 from weighup.errors import BadInput
@@ -19,6 +20,11 @@ class Ask:
     budget: str | None = None
     need_by: str | None = None
     quantity: int | None = None
+    min_warranty: str | None = None
+    min_returns: str | None = None
+    min_rating: Decimal | None = None
+    price: str | None = None  # one that it quotes, as in "is $1,499 a good deal?"
+    passed_over: tuple[str, ...] = ()  # its sentences that ask for something else
 
     @property
     def conditions(self) -> list[str]:
@@ -32,14 +38,14 @@ def read_ask(words: str) -> Ask:
     >>> ask.product, ask.conditions, ask.need_by, ask.budget
     ('Hush H5', ['refurb'], 'Friday', '$90')
     """
-    text = whole = " ".join(plain(words).split())
-    if not pattern("words", "titled").search(text):
-        check_scope(text, data.load("asks")["out_of_scope"])
+    whole, passed_over = _in_scope(" ".join(plain(words).split()))
+    text = whole
     values: dict[str, str] = {}
-    for key in ("budget", "need_by", "quantity"):
+    for key in ("min_warranty", "min_returns", "min_rating", "budget", "need_by", "quantity"):
         if found := pattern("words", key).search(text):
             values[key] = next(filter(None, found.groups())).rstrip(".,")
             text = f"{text[: found.start()]}{_CUT}{text[found.end() :]}"
+    quoted = re.search(r"[$€£¥]\d[\d.,]*(?<![.,])", text)
     text, said = _without(text, data.load("asks")["beside"], _CUT)
     is_sentence = bool(said or values or pattern("words", "sentence").search(whole))
     clauses = re.split(r"[\n?!;，。]|[,.](?= |$)", text) if is_sentence or not text.isascii() else [text]
@@ -50,8 +56,36 @@ def read_ask(words: str) -> Ask:
     product = " ".join(filter(None, names))
     if not any(map(str.isalnum, product)):
         raise BadInput("product_needed", text=words)
-    quantity = int(values.get("quantity", 0)) or None
-    return Ask(product, said, values.get("budget"), values.get("need_by"), quantity)
+    return Ask(
+        product,
+        said,
+        values.get("budget"),
+        values.get("need_by"),
+        int(values.get("quantity", 0)) or None,
+        values.get("min_warranty"),
+        values.get("min_returns"),
+        Decimal(values["min_rating"]) if "min_rating" in values else None,
+        quoted[0] if quoted else None,
+        passed_over,
+    )
+
+
+def _in_scope(text: str) -> tuple[str, tuple[str, ...]]:
+    """A question about a price stands, though a later sentence asks for something else."""
+    if pattern("words", "titled").search(text):
+        return text, ()
+    kinds = data.load("asks")["out_of_scope"]
+    first, *rest = re.split(r"(?<=[?.!;]) ", text)
+    is_about_a_price = any(
+        pattern("beside", kind).search(first) for kind in ("standard", "history", "filler")
+    )
+    others = tuple(
+        one
+        for one in rest
+        if is_about_a_price and any(pattern("out_of_scope", kind).search(one) for kind in kinds)
+    )
+    check_scope(text := " ".join([first, *(one for one in rest if one not in others)]), kinds)
+    return text, others
 
 
 def without_terms(need: str) -> Ask:

@@ -124,27 +124,33 @@ def judge_price(
     at_home = market.money(market.convert(sticker) or Decimal(0))
     price = sticker if in_own else Money(at_home.rounded(), market.currency)
     points, suspect = _sift([one for one in year if one.price.currency == price.currency], price.amount)
+    tracked = _from_reported(ranking, price if points else sticker, reported)
     if not points:
-        return _from_reported(ranking, sticker, reported)
+        return tracked
 
     recent = [one.price for one in points if one.at >= now - timedelta(days=90)]
-    lowest = min(reversed(points), key=lambda one: one.price.amount)
-    low_90, high_90 = (pick(recent, key=lambda money: money.amount, default=None) for pick in (min, max))
     days, span = len({one.at.date() for one in points}), (points[-1].at - points[0].at).days
     confidence: Confidence = next(
         (level for level, (least, wide) in _ENOUGH.items() if days >= least and span >= wide and recent),
         "low",
     )
-    sources = sorted({one.source for one in points})
-    position, verdict, rule = _verdict(ranking, price, low_90, lowest.price)
+    lowest = min(reversed(points), key=lambda one: one.price.amount)
+    low_365, low_on, sources = lowest.price, lowest.at, sorted({one.source for one in points})
+    if tracked:  # a tracker has seen days that these readings have not
+        recent += filter(None, (tracked.low_90, tracked.high_90))
+        sources += tracked.sources
+    is_tracked_lower = tracked is not None and tracked.low_365.amount < low_365.amount
+    low_365 = tracked.low_365 if tracked and is_tracked_lower else low_365
+    low_90, high_90 = (pick(recent, key=lambda money: money.amount, default=None) for pick in (min, max))
+    position, verdict, rule = _verdict(ranking, price, low_90, low_365)
     return History(
         price,
         points,
         suspect,
         low_90,
         high_90,
-        lowest.price,
-        lowest.at,
+        low_365,
+        None if is_tracked_lower else low_on,
         position,
         verdict,
         rule,

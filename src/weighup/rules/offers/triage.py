@@ -11,6 +11,7 @@ from weighup.messages import Message, message
 from weighup.products.sources import Depth, DepthName, Source, depth_named, shop_family
 from weighup.rules.offers.asking import Ask
 from weighup.values.money import Money
+from weighup.values.prices import parse_price
 from weighup.values.text import any_phrase, fold
 
 _THE_USER_S = ("own", "given")
@@ -27,6 +28,7 @@ class Plan:
     sources: Sequence[Source]  # in the order in which they are tried, up to the depth's cap
     gated: Sequence[Source]  # which only a person can read
     missing: Sequence[Source]  # which lack a key or a server
+    passed_over: Sequence[str]  # what else the request asked for
 
 
 def triage(
@@ -58,7 +60,7 @@ def triage(
     replaced = {one.replaces for one in ready}
     ready = [one for one in ready if one.origin != "shipped" or shop_family(one.address) not in replaced]
     chosen = [one for one in ready if one.origin != "shipped"]
-    name, why = (depth, message("depth.given")) if depth else _depth(ask, whens, budget, len(chosen))
+    name, why = (depth, message("depth.given")) if depth else _depth(ask, whens, budget, len(chosen), country)
     shops = [one for one in ready if one.origin == "shipped"]
     return Plan(
         ask.product if ask else None,
@@ -69,6 +71,7 @@ def triage(
         [*sorted(chosen, key=lambda one: one.origin not in _THE_USER_S), *_across_classes(shops, is_abroad)],
         [one for one in shops if one.gate],
         [one for one in fitting if one.key in unready],
+        ask.passed_over if ask else (),
     )
 
 
@@ -90,8 +93,12 @@ def _stocks(source: Source, words: str, kinds: set[str], classes: Sequence[str])
     return source.channel in (None, *classes) and (not source.sells or is_of_its_kind)
 
 
-def _depth(ask: Ask | None, whens: set[str], budget: Money | None, chosen: int) -> tuple[DepthName, Message]:
+def _depth(
+    ask: Ask | None, whens: set[str], budget: Money | None, chosen: int, country: str
+) -> tuple[DepthName, Message]:
     said = ask.said if ask else frozenset()
+    quoted = parse_price(ask.price, region=country) if ask and ask.price else None
+    budget = budget or (Money(quoted.amount, quoted.currency) if quoted else None)
     least = data.load("sources")["high_ticket"].get(budget.currency) if budget else None
     if "deep" in said:
         return "deep", message("depth.words")
@@ -101,7 +108,7 @@ def _depth(ask: Ask | None, whens: set[str], budget: Money | None, chosen: int) 
     roomy = next((name for name in _DEPTHS if depth_named(name).sources > chosen), _DEPTHS[-1])
     if roomy != "quick":
         return roomy, message("depth.sources", count=chosen)
-    if "standard" in said:
+    if said & {"standard", "history"}:
         return "standard", message("depth.words")
     return ("standard", message("depth.conditions")) if whens else ("quick", message("depth.usual"))
 
