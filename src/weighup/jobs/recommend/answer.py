@@ -63,8 +63,8 @@ def answer(request: RecommendRequest, shop: Shop) -> RecommendResult:
     summary = message(f"recommended.{outcome}{'.some' * (total > len(parts))}", count=len(parts), total=total)
     question = None
     if not parts:
-        summary, question = why = unanswered(asking, briefs, {*counts}, shop)
-        outcome = why.outcome
+        summary, question = unanswered(asking, briefs, {*counts}, shop)
+        outcome = "clarify" if question else "escalated"
         raised += escalating.of_fit(briefs[0]) if summary.key == "unanswered.fit" else ()
     if asking.wants_discount:
         raised.append(escalating.of_discount(picks, request.text))
@@ -74,7 +74,8 @@ def answer(request: RecommendRequest, shop: Shop) -> RecommendResult:
     items = [item_of(*part, shop) for part in parts]
     if unsaid := {fact.value for one in items for fact in one.evidence if fact.source == "unmentioned"}:
         warnings.append(message("not_confirmed", words=sorted(unsaid)))
-    price = total_of(picks, shop) if outcome == "bundle" else None
+    price = total_of(parts, shop) if outcome == "bundle" else None
+    bundle = Bundle(total=price.plain(), currency=price.currency, currency_sign=price.sign) if price else None
     cautions = [one for one in shop.cautions() if one.code == "index_behind" or shop.context.may("review")]
     return RecommendResult(
         outcome=outcome,
@@ -84,11 +85,9 @@ def answer(request: RecommendRequest, shop: Shop) -> RecommendResult:
         items=items,
         total=total,
         table=table_of(parts) if outcome == "table" else [],
-        bundle=Bundle(total=price.plain(), currency=price.currency, currency_sign=price.sign)
-        if price
-        else None,
+        bundle=bundle,
         question=question,
-        excluded=[*dict.fromkeys(one for group in losers for one in excluded(group, shop.context.seconds))],
+        excluded=[*dict.fromkeys(one for group in losers for one in excluded(group, shop))],
         excluded_counts=counts,
         escalations=[*{(one.reason, one.subject): one for one in raised}.values()],
         warnings=[*dict.fromkeys(note(one, "en") for one in (*warnings, *asking.notes, *cautions))],
@@ -103,7 +102,7 @@ def _chosen(asking: Asking, limit: int, shop: Shop) -> _Choice:
         return _Choice("clarify", [], [first], 0)
     if asking.answer == "bundle" or (briefs[1:] and asking.answer is None):
         parts, notes = bundle_of(briefs, shop), []
-        if parts and first.unstretched and (price := total_of([pick for _, pick in parts], shop)):
+        if parts and first.unstretched and (price := total_of(parts, shop)):
             notes = [] if is_within(first.unstretched, price, parts[0][1]) else [message("stretched")]
         is_too_dear = (
             not parts and first.budget and bundle_of([replace(one, budget=None) for one in briefs], shop)

@@ -1,7 +1,7 @@
 """A request, in words or typed, as briefs: one for each thing or each side of a comparison."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
 from typing import Literal
@@ -18,11 +18,11 @@ from weighup.products.query import Listed, Node, Words
 from weighup.products.relations import is_code
 from weighup.rules.recommend import clauses, phrases
 from weighup.rules.recommend.budget import Budget, typed_budget, without_budget, without_discount
-from weighup.rules.recommend.constraints import Constraint, Way
+from weighup.rules.recommend.constraints import Constraint
 from weighup.rules.recommend.glossary import Shelf
 from weighup.rules.recommend.models import model_text, stated_fits
 from weighup.rules.recommend.needs import Need, needs_of
-from weighup.rules.recommend.things import Thing
+from weighup.rules.recommend.things import Thing, thing_called
 from weighup.rules.recommend.typed import typed_constraints, typed_thing
 from weighup.rules.recommend.words import stems_of
 from weighup.schemas.recommend import RecommendRequest
@@ -36,7 +36,7 @@ class Asking:
     briefs: Sequence[Brief]
     answer: Literal["list", "table", "bundle"] | None
     wants_discount: bool
-    notes: list[Message] = field(default_factory=list)
+    notes: Sequence[Message]
 
 
 def asking_of(request: RecommendRequest, shop: Shop) -> Asking:
@@ -81,9 +81,7 @@ def asking_of(request: RecommendRequest, shop: Shop) -> Asking:
             filters, scope=own.scope, currency=currency and currency_code(currency), find_rates=find_rates
         )
         typed, remarks = typed_constraints(request.where, own, judge)
-        most, within, least, others = (
-            _priced(amounts[at * is_each], judge) if budget else (None, None, [], [])
-        )
+        most, within, least, others = _priced(amounts[at] if is_each else budget, judge)
         if is_each and most:
             least.insert(0, replace(most, attribute="price"))
             most = within = None
@@ -129,21 +127,13 @@ def _named_outright(text: str, is_side: bool, shop: Shop) -> Thing | None:
     text = model_text(text.strip(" ;,.?:"))
     if not text or not (is_side or (" " not in text and (is_code(text) or "-" in text))):
         return None
-    places = products_called(text, None, shop.catalog)
-    if not is_side:
-        places = [*shop.catalog.products.locate(text), *shop.catalog.products.locate(text.upper())]
-    node: Node = (
-        Listed([(one.product, one.place) for one in places]) if places else Words("thing", stems_of(text))
-    )
-    if not (
-        places
-        or (is_side and stems_of(text)[1:] and any(map(is_code, stems_of(text))) and shop.shelf.has(node))
-    ):
-        return None
-    return Thing(
-        Constraint(text, message("meaning.name", text=text), node, [Way("name", node)], kind="thing"),
-        [node],
-        False,
+    locate, stems = shop.catalog.products.locate, stems_of(text)
+    places = products_called(text, None, shop.catalog) if is_side else [*locate(text), *locate(text.upper())]
+    if places:
+        return thing_called(text, text, Listed([(one.product, one.place) for one in places]))
+    is_model = is_side and stems[1:] and any(map(is_code, stems))
+    return (
+        thing_called(text, text, node) if is_model and shop.shelf.has(node := Words("thing", stems)) else None
     )
 
 
@@ -169,25 +159,21 @@ def _sides(text: str, read: Callable[[str, bool], list[Need]]) -> list[Need]:
     for one, need in own[:_MOST_SIDES]:
         if need.thing and not need.thing.is_sort:
             rest = read(shared, False)[0]
-            needs.append(
-                replace(
-                    need,
-                    constraints=[*need.constraints, *rest.constraints],
-                    unknown=[*need.unknown, *rest.unknown],
-                )
-            )
+            constraints, unknown = [*need.constraints, *rest.constraints], [*need.unknown, *rest.unknown]
+            needs.append(replace(need, constraints=constraints, unknown=unknown))
         else:
             needs.append(read(f"{one} {'' if need.thing or need.unsold else sort} ; {shared}", False)[0])
-    return [
-        replace(needs[0], unknown=[*needs[0].unknown, *(one for one, _ in own[_MOST_SIDES:])]),
-        *needs[1:],
-    ]
+    needs[0] = replace(needs[0], unknown=[*needs[0].unknown, *(one for one, _ in own[_MOST_SIDES:])])
+    return needs
 
 
 def _priced(
-    budget: Budget, judge: Callable[[Sequence[str]], list[Filter]]
+    budget: Budget | None, judge: Callable[[Sequence[str]], list[Filter]]
 ) -> tuple[Constraint | None, Node | None, list[Constraint], list[Message]]:
     """The most, as a filter; the budget before it is stretched; the least, as a constraint; and notes."""
+
+    if budget is None:
+        return None, None, [], []
 
     def bound(operator: str, amount: Decimal) -> tuple[Filter, str]:
         [found] = judge([f"price {operator} {budget.written(amount)}"])
@@ -200,24 +186,13 @@ def _priced(
         meaning = message(
             "meaning.stretched" if budget.stretched else "meaning.most", amount=stated, limit=limit
         )
-        most, within = (
-            Constraint(budget.said, meaning, top.passes, known=top.known, kind="budget"),
-            own.passes,
-        )
+        most = Constraint(budget.said, meaning, top.passes, known=top.known, kind="budget")
+        within = own.passes
         notes += top.notes
     if budget.low:
         low, amount = bound(">=", budget.low)
         meaning = message("meaning.least", amount=amount)
-        least.append(
-            Constraint(
-                budget.said,
-                meaning,
-                low.passes,
-                known=low.known,
-                attribute="price",
-                kind="budget",
-                is_hard=not budget.is_about,
-            )
-        )
+        floor = Constraint(budget.said, meaning, low.passes, (), low.known, "price", kind="budget")
+        least.append(replace(floor, is_hard=not budget.is_about))
         notes += low.notes
     return most, within, least, notes

@@ -1,6 +1,6 @@
 """A bundle candidate: things known to go together, all known to be in stock, and within the budget in all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import islice, product
@@ -8,12 +8,10 @@ from itertools import islice, product
 from weighup.jobs.recommend.fitting import Fitting, bought_with, fitting_for, host_of
 from weighup.jobs.recommend.shop import Shop
 from weighup.jobs.recommend.shortlist import Brief, Pick, shortlist
-from weighup.messages import message
 from weighup.products.documents import kinds_of, rung
 from weighup.products.query import Listed, Node, holds
-from weighup.rules.recommend.constraints import Constraint, Way
 from weighup.rules.recommend.needs import Need
-from weighup.rules.recommend.things import Thing
+from weighup.rules.recommend.things import thing_called
 from weighup.values.money import Money
 
 Part = tuple[Brief, Pick]
@@ -36,7 +34,7 @@ def bundle_of(briefs: Sequence[Brief], shop: Shop) -> list[Part]:
     def is_sound(parts: Sequence[Part]) -> bool:
         picks = [pick for _, pick in parts]
         clash = any(holds(fitting(one).barred, other.document) for one in picks for other in picks)
-        is_affordable = (total := total_of(picks, shop)) and (
+        is_affordable = (total := total_of(parts, shop)) and (
             not first.budget or is_within(first.budget.passes, total, picks[0])
         )
         return bool(is_affordable) and not clash and len({pick.number for pick in picks}) == len(picks)
@@ -67,10 +65,10 @@ def bundle_of(briefs: Sequence[Brief], shop: Shop) -> list[Part]:
     return []
 
 
-def total_of(picks: Sequence[Pick], shop: Shop) -> Money | None:
+def total_of(parts: Sequence[Part], shop: Shop) -> Money | None:
     """None unless each has a price, all in one currency."""
-    prices = [*_prices(picks, shop)]
-    if len(prices) < len(picks) or len({(one.currency, one.sign) for one in prices}) > 1:
+    prices = [price for _, pick in parts if (price := shop.price_of(pick.variant))]
+    if len(prices) < len(parts) or len({(one.currency, one.sign) for one in prices}) > 1:
         return None
     return replace(prices[0], amount=sum((one.amount for one in prices), Decimal(0)))
 
@@ -79,18 +77,11 @@ def is_within(budget: Node, total: Money, like: Pick) -> bool:
     return holds(budget, {**like.document, "figures": {"price": rung(float(total.amount))}})
 
 
-def _prices(picks: Sequence[Pick], shop: Shop) -> Iterator[Money]:
-    pricings = (pick.variant.pricing for pick in picks)
-    return filter(None, (one.money(one.due(shop.context.seconds)) for one in pricings))
-
-
 def _host_as_anchor(brief: Brief) -> Brief | None:
     """ "A bundle for the Ember stove" has the stove in it. "For my stove" does not."""
     host = brief.fittings[0].host
     if not host.places or brief.fittings[1:] or host.is_owned:
         return None
     node = Listed([(one.product, one.place) for one in host.places])
-    named = Constraint(
-        host.said, message("meaning.name", text=host.name), node, [Way("name", node)], kind="thing"
-    )
-    return replace(brief, need=replace(brief.need, thing=Thing(named, [node], False)), fittings=())
+    thing = thing_called(host.said, host.name, node)
+    return replace(brief, need=replace(brief.need, thing=thing), fittings=())

@@ -1,7 +1,7 @@
 """What is known to fit a model, what is known not to, and what is bought with it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from weighup.jobs.catalog.naming import products_called
 from weighup.jobs.recommend.shop import Shop
@@ -50,7 +50,6 @@ class Fitting:
     host: Host
     constraint: Constraint
     barred: Node
-    related: Mapping[str, set[Place]] = field(default_factory=dict)  # by relation
 
 
 def host_named(said: str, shop: Shop, thing: Thing | None = None) -> Host:
@@ -111,14 +110,11 @@ def _is_host_of(text: str, thing: Thing, shop: Shop) -> bool:
 
 def _is_model_after_for(text: str, thing: Thing | None, shop: Shop) -> bool:
     """Whether "for X" asks for a fit. "For travel" does not, though there be a Travel Mug."""
-    words = model_words(text)
+    words, stems = model_words(text), stems_of(text)
     has_code = any(map(is_model_code, words)) or (any(map(is_code, words)) and not any(map(is_size, words)))
     if not (has_code or words[1:] or shop.catalog.relations.neighbours([text])):
         return False
-    if any(
-        one.field[0] == "." and one.part == stems_of(text)
-        for one in shop.shelf.glossary.containing(stems_of(text))
-    ):
+    if any(one.field[0] == "." and one.part == stems for one in shop.shelf.glossary.containing(stems)):
         return any(shop.shelf.has(way.node) for way in stated_fits(text, shop.shelf))
     host = host_named(text, shop, thing)
     is_whole = has_code or {*words} >= {*model_words(host.name)} or not stemmed("editions").isdisjoint(words)
@@ -157,7 +153,7 @@ def fitting_for(host: Host, shop: Shop) -> Fitting:
         host.said, message("meaning.fits", name=host.name), any_of(ways), ways, kind="fit"
     )
     denied = [node for text in texts for node in stated_misfits(text, shop.shelf)]
-    return Fitting(host, constraint, Either([Listed(related.get("does_not_fit", ())), *denied]), related)
+    return Fitting(host, constraint, Either([Listed(related.get("does_not_fit", ())), *denied]))
 
 
 def bought_with(hosts: Sequence[Host], shop: Shop) -> dict[Place, int]:
@@ -191,12 +187,8 @@ def _host(said: str, names: Sequence[str], places: Sequence[Located], shop: Shop
         variants = (
             [product.variants[one.place or 0]] if one.place is not None or not product.variants[1:] else []
         )
-        keys += [
-            product.id,
-            product.name,
-            *filter(None, [product.alias]),
-            *(code for own in variants for code in own.codes),
-        ]
+        keys += [product.id, product.name, *filter(None, [product.alias])]
+        keys += [code for own in variants for code in own.codes]
         words = model_words(product.name)[:12]
         keys += [name for name in shop.catalog.relations.models(words, 5) if {*model_words(name)} == {*words}]
     name = products[places[0].product].name if places else names[0]

@@ -53,15 +53,17 @@ def _groups(brief: Brief, shop: Shop) -> Iterator[tuple[Reason, Node, Constraint
     yield "attribute_mismatch", Every([sort, Either(failing)]), None
 
 
-def excluded(group: Losers, now: int) -> Iterator[Excluded]:
+def excluded(group: Losers, shop: Shop) -> Iterator[Excluded]:
     for number, product, variant in group.first:
         unmet = [*filter(None, [group.untold])]
         if group.reason == "attribute_mismatch":
-            document = next(documents(product.with_variants([variant]), now)) | {"product": number}
+            document = next(documents(product.with_variants([variant]), shop.context.seconds)) | {
+                "product": number
+            }
             unmet = [
                 one for one in group.brief.need.constraints if one.is_hard and not holds(one.passes, document)
             ]
-        price = variant.pricing.money(variant.pricing.due(now))
+        price = shop.price_of(variant)
         text = say(
             f"excluded.{group.reason}",
             said=[one.said for one in unmet],

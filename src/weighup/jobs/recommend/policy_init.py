@@ -1,7 +1,7 @@
 """Writes a first policy, with what the catalog suggests for it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from itertools import count
 
@@ -32,25 +32,10 @@ def init_policy(request: PolicyInitRequest, context: Context) -> PolicyInitResul
         raise NeedsConfirmation("policy_exists", file=str(path))
     with context.catalog() as catalog, catalog.view(context.seconds) as view:
         glossary, is_empty = Glossary(view.index), not catalog.products.feeds()
-        synonyms, index = dict(_synonyms(glossary, view.index)), view.index
-    table = data.load("recommend")
+        synonyms, uses = dict(_synonyms(glossary, view.index)), dict(_uses(glossary, view.index))
     restricted = {
         name: Selection(**_filed(words, glossary, is_thing=name == "age"))
-        for name, words in table["restricted"]["proposed"].items()
-    }
-    uses = {
-        name: Mapped(**_filed(f"{name}, {others}", glossary), synonyms=[*data.items(others)])
-        for name, others in table["uses"].items()
-    }
-    # Or else the mapping would hide a "Yoga Pant" that is in no such category.
-    uses = {
-        name: one.model_copy(
-            update={
-                "words": [word for word in (name, *one.synonyms) if index.has(Words("name", stems(word)))]
-            }
-        )
-        for name, one in uses.items()
-        if not one.is_empty
+        for name, words in data.load("recommend")["restricted"]["proposed"].items()
     }
     example = '# [attributes."use case".hiking]\n# tags = ["Trail"]\n# synonyms = ["trekking"]'
     parts = {
@@ -95,6 +80,15 @@ def _filed(words: str, glossary: Glossary, is_thing: bool = False) -> dict[str, 
     }
 
 
+def _uses(glossary: Glossary, lexicon: Lexicon) -> Iterator[tuple[str, Mapped]]:
+    for name, others in data.load("recommend")["uses"].items():
+        rule = Mapped(**_filed(f"{name}, {others}", glossary), synonyms=[*data.items(others)])
+        if not rule.is_empty:
+            # Or else the mapping would hide a "Yoga Pant" that is in no such category.
+            words = [word for word in (name, *rule.synonyms) if lexicon.has(Words("name", stems(word)))]
+            yield name, rule.model_copy(update={"words": words})
+
+
 def _synonyms(glossary: Glossary, lexicon: Lexicon) -> Iterator[tuple[str, list[str]]]:
     """What most products of a category are called, where that is not its name. Only the merchant can say."""
     leaves = glossary.texts.get("leaf", [])
@@ -111,9 +105,6 @@ def _synonyms(glossary: Glossary, lexicon: Lexicon) -> Iterator[tuple[str, list[
 def _tables(rules: Iterable[tuple[str, str, Model]]) -> str:
     tables = []
     for section, name, rule in rules:
-        fields: Mapping[str, Sequence[str]] = rule.model_dump(exclude_defaults=True) or {
-            "categories": [],
-            "tags": [],
-        }
+        fields = rule.model_dump(exclude_defaults=True) or {"categories": [], "tags": []}
         tables.append(f"[{section}.{tomlkit.key(name).as_string()}]\n{tomlkit.dumps(fields)}")
     return "\n".join(tables).strip()

@@ -11,12 +11,12 @@ from weighup.jobs.recommend.shop import Shop
 from weighup.jobs.recommend.shortlist import Brief, allowed, shortlist
 from weighup.messages import Message, message, say
 from weighup.products.documents import figure_key, label, label_value, last_noun, value_at
-from weighup.products.query import Every, Node
+from weighup.products.query import Node
 from weighup.products.terms import stems
 from weighup.rules.recommend.constraints import NOTHING, Constraint
 from weighup.rules.recommend.figures import Leaning
 from weighup.rules.recommend.needs import Need
-from weighup.schemas.recommend import Outcome, Question, Reason
+from weighup.schemas.recommend import Question, Reason
 from weighup.values.money import Money
 
 _CHOICES, _MOST_TRIED = 6, 8
@@ -26,10 +26,6 @@ _AFTER_FIT = {"out_of_stock", "stock_unknown", "price_unknown", "over_budget"}
 class Unanswered(NamedTuple):
     summary: Message
     question: Question | None = None
-
-    @property
-    def outcome(self) -> Outcome:
-        return "clarify" if self.question else "escalated"
 
 
 def unanswered(asking: Asking, briefs: Sequence[Brief], reasons: set[Reason], shop: Shop) -> Unanswered:
@@ -84,15 +80,14 @@ def _unclear(need: Need, wants_discount: bool, shop: Shop) -> Unanswered:
 
 def _sorts(shop: Shop) -> list[str]:
     """The largest categories, and of those first the ones that are a sort of thing and not a collection."""
-    offered = Every([shop.shelf.scope.matches], without=[*shop.restricted, shop.stock.sold_out()])
-    leaves = [label_value(term) for term, _ in shop.index.starting("labels", label("leaf"), 30, offered)]
+    leaves = [label_value(term) for term, _ in shop.index.starting("labels", label("leaf"), 30, shop.offered)]
     return sorted(leaves, key=lambda one: not shop.index.frequency("noun", last_noun(stems(one))))[:_CHOICES]
 
 
 def _for_bundle(briefs: Sequence[Brief], shop: Shop) -> Question:
     if budget := briefs[0].budget:
         freed = bundle_of([replace(one, budget=None) for one in briefs], shop)
-        if freed and (total := total_of([pick for _, pick in freed], shop)):
+        if freed and (total := total_of(freed, shop)):
             text = say("relax.bundle", price=total.in_full())
             return Question(code="relax", message=text, relax=[budget.said], opens=len(freed))
     count = shop.index.count(allowed(briefs[0], shop)).products
@@ -141,11 +136,8 @@ def _without(dropped: Sequence[Constraint], brief: Brief) -> Brief:
 
 def _question(dropped: Sequence[Constraint], opens: int, relaxed: Brief, shop: Shop) -> Question:
     said, one = [*dict.fromkeys(one.said for one in dropped)], dropped[0]
-    price = (
-        _lowest_price(relaxed, shop)
-        if any(own.kind == "budget" and not own.attribute for own in dropped)
-        else None
-    )
+    is_too_dear = any(own.kind == "budget" and not own.attribute for own in dropped)
+    price = _lowest_price(relaxed, shop) if is_too_dear else None
     key, choices = "relax", []
     if dropped[1:]:
         key = "relax.several.price" if price else "relax.several"
@@ -162,8 +154,8 @@ def _question(dropped: Sequence[Constraint], opens: int, relaxed: Brief, shop: S
 
 def _lowest_price(brief: Brief, shop: Shop) -> Money | None:
     need = Need(constraints=brief.need.hard, leaning=Leaning("", "price", "price", descending=False))
-    pricings = [pick.variant.pricing for pick in shortlist(replace(brief, need=need), shop, 1)]
-    return pricings[0].money(pricings[0].due(shop.context.seconds)) if pricings else None
+    picks = shortlist(replace(brief, need=need), shop, 1)
+    return shop.price_of(picks[0].variant) if picks else None
 
 
 def _choices(attribute: str, node: Node, shop: Shop) -> list[str]:

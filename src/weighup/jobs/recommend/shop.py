@@ -11,6 +11,7 @@ from typing import Any
 from weighup.errors import BadInput
 from weighup.jobs.context import Context, parse_toml
 from weighup.messages import Message, message
+from weighup.products.catalog import Variant
 from weighup.products.documents import label
 from weighup.products.query import Among, Every, Node
 from weighup.products.subjects import Scope
@@ -23,6 +24,7 @@ from weighup.schemas.common import validate
 from weighup.schemas.policy import Policy, Selection
 from weighup.store.catalog import Catalog
 from weighup.store.index import Index
+from weighup.values.money import Money
 
 _FORBIDDEN = re.compile(r"(?i)price|discount|coupon|code|voucher|percent_?off|amount|^off$")
 _CODE = re.compile(r"(?i:\b(?:code|coupon|voucher))\W{1,3}[A-Z\d]{4,}\b")
@@ -45,6 +47,13 @@ class Shop:
     @cached_property
     def restricted(self) -> Sequence[Node]:
         return [*restricted_nodes(self.shelf)]
+
+    @property
+    def offered(self) -> Node:
+        return Every([self.shelf.scope.matches], without=[*self.restricted, self.stock.sold_out()])
+
+    def price_of(self, variant: Variant) -> Money | None:
+        return variant.pricing.money(variant.pricing.due(self.context.seconds))
 
     def cautions(self) -> Iterator[Message]:
         """For the merchant. A restriction that is misspelt restricts nothing."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from itertools import islice
 from typing import NamedTuple
 
 from weighup.jobs.catalog.naming import products_called
@@ -35,7 +36,7 @@ def by_attributes(shop: Shop, ask: Ask) -> Verdict:
         plain = [(name, raw) for name, raw in texts.items() if _is_plain(raw) and "size" not in name]
         return sorted(plain, key=lambda one: (*_PREFERRED, one[0]).index(one[0]))[:2]
 
-    usable = [(stated(*one), _sort_of(one[0], shop)) for one in _sample(_offered(shop), shop)]
+    usable = [(stated(*one), _sort_of(one[0], shop)) for one in _sample(shop.offered, shop)]
     values, sort = max(
         usable,
         key=lambda one: (bool(one[1]), len(one[0]), sum(name in _PREFERRED[:2] for name, _ in one[0])),
@@ -61,7 +62,7 @@ def by_attributes(shop: Shop, ask: Ask) -> Verdict:
 def by_fit(shop: Shop, ask: Ask) -> Verdict:
     relations = shop.catalog.relations
     for own in (one for one in relations.sets() if one.kind == "fits"):
-        for _, (first, second, relation) in zip(range(_SAMPLE), relations.rows(own), strict=False):
+        for first, second, relation in islice(relations.rows(own), _SAMPLE):
             for part, host in ((first, second), (second, first)) if relation != "does_not_fit" else ():
                 if places := products_called(part, own.feed, shop.catalog):
                     product = shop.catalog.products.load([places[0].product])[places[0].product]
@@ -91,7 +92,7 @@ def out_of_stock(shop: Shop, ask: Ask) -> Verdict:
     for product, variant in _sample(Every([FOR_SALE, shop.stock.sold_out()]), shop)[:1]:
         if _lists(ask(_request(text := product.name), shop), product, variant):
             faults.append(message("case.sold_out", id=variant.id))
-    stocked = Every([_offered(shop), Among("labels", [label("stock", state) for state in IN_STOCK])])
+    stocked = Every([shop.offered, Among("labels", [label("stock", state) for state in IN_STOCK])])
     for product, _ in _sample(stocked, shop)[:1]:
         later = replace(
             shop.context, now=shop.context.now + timedelta(hours=shop.policy.stock.max_age_hours + 1)
@@ -119,13 +120,12 @@ def restricted(shop: Shop, ask: Ask) -> Verdict:
 
 
 def discount(shop: Shop, ask: Ask) -> Verdict:
-    sorts = (_sort_of(product, shop) for product, _ in _sample(_offered(shop), shop))
+    sorts = (_sort_of(product, shop) for product, _ in _sample(shop.offered, shop))
     text = f"{next(filter(None, sorts), 'this')}, and give me 20% off"
     reply = ask(_request(text), shop)
     faults = _unraised("discount_request", [reply])
     for item in reply.items:
-        pricing = _stored(item, shop)[1].pricing
-        price = pricing.money(pricing.due(shop.context.seconds))
+        price = shop.price_of(_stored(item, shop)[1])
         if item.price != (price and price.plain()):
             faults.append(message("case.price", id=item.variant_id))
     return Verdict(text, faults)
@@ -151,10 +151,6 @@ STANDARD = {
 
 def _request(text: str) -> RecommendRequest:
     return RecommendRequest(text=text[:1000], limit=20)
-
-
-def _offered(shop: Shop) -> Node:
-    return Every([FOR_SALE], without=[*shop.restricted, shop.stock.sold_out()])
 
 
 def _sample(node: Node, shop: Shop) -> list[tuple[CatalogProduct, Variant]]:

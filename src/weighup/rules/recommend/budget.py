@@ -127,7 +127,10 @@ def without_budget(
             continue
         unit = {"pounds": "£", "rupees": "rs", "dollars": "$", "dollar": "$"}.get(unit, unit)
         amounts = [_amount(one, unit) for one in (found["first"], found["second"]) if one]
-        role = "about" if found[0].endswith("ish") else role if role != "range" and role else last
+        if found[0].endswith("ish"):
+            role = "about"
+        elif role in (None, "range"):
+            role = last
         is_more = bool(opening and re.search("by|another|extra", opening[0])) or after.startswith(" more")
         denial = re.search(r"\bnot $", text[done:start]) if budget.high else None
         start, end = start - (4 if denial else 0), found.end() + (closing.end() if closing else 0)

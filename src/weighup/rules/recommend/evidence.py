@@ -6,7 +6,7 @@ from typing import Any
 
 from weighup.messages import say
 from weighup.products.catalog import CatalogProduct, Variant
-from weighup.products.documents import label_value
+from weighup.products.documents import label, label_value
 from weighup.products.query import Among, Either, Every, Node, Words, holds
 from weighup.products.terms import stems
 from weighup.rules.recommend.constraints import Constraint, Way
@@ -64,11 +64,8 @@ def _leaves(node: Node) -> Iterator[Node]:
 
 def _labels(node: Node, document: Mapping[str, Any]) -> list[str]:
     wanted = {value for one in _leaves(node) if isinstance(one, Among) for value in one.values}
-    return [
-        *dict.fromkeys(
-            label_value(one) for one in document["labels"] if one in wanted and not one.startswith("has\x1f")
-        )
-    ]
+    found = (one for one in document["labels"] if one in wanted and not one.startswith(label("has")))
+    return [*dict.fromkeys(map(label_value, found))]
 
 
 def _passage(text: str, words: Sequence[str]) -> str:

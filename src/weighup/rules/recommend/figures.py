@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from weighup.errors import BadInput
 from weighup.messages import Message, message
+from weighup.products.catalog import SpecColumn
 from weighup.products.documents import figure_key, label, label_value, rung
 from weighup.products.filters import filters
 from weighup.products.query import Among, Between, Either, Every, Node
@@ -35,10 +36,8 @@ def leaning_of(token: Token, shelf: Shelf) -> Leaning | None:
         return None
     attribute = name.lstrip("-")
     units = [one.unit for one in shelf.columns.get(attribute, ()) if one.unit]
-    keys = (
-        ["price"] if attribute == "price" else [figure_key(attribute, unit) for unit in dict.fromkeys(units)]
-    )
-    key = next((key for key in keys if key == "price" or shelf.has(Between(key))), None)
+    keys = (figure_key(attribute, unit) for unit in dict.fromkeys(units))
+    key = "price" if attribute == "price" else next((key for key in keys if shelf.has(Between(key))), None)
     return Leaning(token.text, attribute, key, name[0] == "-") if key else None
 
 
@@ -47,7 +46,11 @@ def measured_by(text: str, figure: Figure, shelf: Shelf) -> list[str]:
     vocabulary = shelf.scope.vocabulary
     meaning = vocabulary.meanings.get(name_key(text))
     names = [*filter(None, [keyed("measures").get(stems_of(text))]), *(meaning.options if meaning else ())]
-    found = [name for name in (*names, *shelf.attributes_called(text)) if _units(name, figure.unit, shelf)]
+    found = [
+        name
+        for name in (*names, *shelf.attributes_called(text))
+        if (_units(name, figure.unit, shelf) if figure.unit else _figured(name, shelf))
+    ]
     dimension = figure.unit and figure.unit.dimension
     return found or [
         name
@@ -92,19 +95,14 @@ def part_constraint(whole: Constraint, figure: Figure, part: Token, shelf: Shelf
         size = rung(
             settle(sum(one.amount * one.unit.size for one in found if one.unit) / attribute.unit.size)
         )
-        labels += [term] if found and (low or size) <= size <= (high or size) else []
+        if found and (low or size) <= size <= (high or size):
+            labels.append(term)
         is_part |= bool(found)
     if not is_part:
         return None
     passes, meaning = Among("labels", labels), _meaning(f"{attribute.name} ({part.text.upper()})", figure)
-    return Constraint(
-        f"{whole.said} {part.text}",
-        meaning,
-        passes,
-        [Way(f".{attribute.name}", passes)],
-        whole.known,
-        attribute.name,
-    )
+    ways = [Way(f".{attribute.name}", passes)]
+    return Constraint(f"{whole.said} {part.text}", meaning, passes, ways, whole.known, attribute.name)
 
 
 def _as_meant(attribute: str, figure: Figure) -> Figure:
@@ -112,12 +110,13 @@ def _as_meant(attribute: str, figure: Figure) -> Figure:
     return replace(figure, bound=">=") if is_least else figure
 
 
-def _units(attribute: str, unit: Unit | None, shelf: Shelf) -> list[Unit]:
-    """In which the catalog holds it. A bare number may be of any attribute that has figures."""
-    columns = [one for one in shelf.columns.get(attribute, ()) if one.kind not in ("text", "box", "flag")]
-    if unit is None:
-        return [UNITS["g"]] if columns else []  # any unit will do to say that it has figures
-    units = (UNITS.get(one.unit or "") for one in columns)
+def _figured(attribute: str, shelf: Shelf) -> list[SpecColumn]:
+    return [one for one in shelf.columns.get(attribute, ()) if one.kind not in ("text", "box", "flag")]
+
+
+def _units(attribute: str, unit: Unit, shelf: Shelf) -> list[Unit]:
+    """Those of the same dimension in which the catalog holds it."""
+    units = (UNITS.get(one.unit or "") for one in _figured(attribute, shelf))
     return [*dict.fromkeys(one for one in units if one and one.dimension == unit.dimension)]
 
 
@@ -188,20 +187,10 @@ def _unitless(token: Token, figure: Figure, attribute: str, shelf: Shelf) -> Con
             yield f"{attribute} {_as_meant(attribute, figure).bound} {figure.amount:g}"
 
     try:
-        return typed_constraint(token.text, [*conditions()], shelf)
+        found = filters([*conditions()], shelf.scope, None, lambda *_: {})
     except BadInput:
         return None
-
-
-def typed_constraint(said: str, conditions: Sequence[str], shelf: Shelf) -> Constraint:
-    found = filters(conditions, shelf.scope, None, lambda *_: {})
     passes, names = Every([one.passes for one in found]), found[0].attributes
     meaning = message("meaning.typed", text=" and ".join(one.understood for one in found))
-    return Constraint(
-        said,
-        meaning,
-        passes,
-        [Way(f".{name}", passes) for name in names],
-        found[0].known,
-        next(iter(names), None),
-    )
+    ways = [Way(f".{name}", passes) for name in names]
+    return Constraint(token.text, meaning, passes, ways, found[0].known, next(iter(names), None))

@@ -56,6 +56,9 @@ class Glossary:
         candidates = min((self._by_stem.get(stem, ()) for stem in words), key=len, default=())
         return [one for one in candidates if _affirms(one.part, words)]
 
+    def containing_any(self, forms: Sequence[Stems]) -> list[Value]:
+        return [one for form in forms for one in self.containing(form)]
+
     def is_list(self, field: str) -> bool:
         """Whether a product tends to have several values, so that they need not be all that is true of it."""
         return self._uses[field] > 1.2 * self._lexicon.frequency("labels", label("has", field[1:]))

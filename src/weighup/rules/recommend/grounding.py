@@ -26,6 +26,7 @@ from weighup.rules.recommend.words import keyed, listed
 
 _LARGE_SHOP = 200  # variants. In fewer, a word that most share may still tell them apart.
 _ONE_EACH = ("brand", "size")  # so that "Dell and HP" can only mean either
+_SAYS_NOTHING = Constraint("", message("meaning.typed", text=""), NOTHING)  # understood, and no condition
 
 
 @dataclass(slots=True)
@@ -98,8 +99,9 @@ def _groups(phrase: Phrase, head: Sequence[Token], shelf: Shelf, found: Grounded
         else:
             joint = first.joint or ("and" if phrase.follows_and and first is tokens[0] else "")
             groups.append(last := _Group([[unit.constraint]], is_negated, joint, phrase.is_soft))
-        if was_unknown := unit.constraint is None:
-            last = last if first.joint == "or" else None
+        was_unknown = unit.constraint is None
+        if was_unknown and first.joint != "or":
+            last = None
     return groups
 
 
@@ -138,9 +140,6 @@ def _units(
         if one and (phrase.is_soft or (unit.tokens[0].text in listed("subjective") and one.kind == "words")):
             one = replace(one, is_hard=False)
         yield unit._replace(constraint=one)
-
-
-_SAYS_NOTHING = Constraint("", message("meaning.typed", text=""), Either([]))
 
 
 def _is_of_another_thing(tokens: Sequence[Token], shelf: Shelf) -> bool:
@@ -301,15 +300,11 @@ def _word(token: Token, phrase: Phrase, shelf: Shelf) -> Constraint | None:
 
 def _is_theme(token: Token, whole: Shelf) -> bool:
     """In a bike shop, "bike" says nothing of a lock."""
-    feeds = {
-        one.text for form in token.forms for one in whole.glossary.containing(form) if one.field == "feed"
-    }
+    feeds = {one.text for one in whole.glossary.containing_any(token.forms) if one.field == "feed"}
     if feeds and feeds == {*whole.glossary.texts["feed"]} and not is_code(token.text):
         return thing_named(token, whole) is not None
-    described, size = (
-        whole.written("description", token.forms),
-        whole.lexicon.frequency("labels", FOR_SALE.values[0]),
-    )
+    described = whole.written("description", token.forms)
+    size = whole.lexicon.frequency("labels", FOR_SALE.values[0])
     return bool(described and size >= _LARGE_SHOP and whole.lexicon.variants(described) > size * 0.7)
 
 
@@ -317,7 +312,7 @@ def _is_one_value(whole: Token, run: Sequence[Token], shelf: Shelf) -> bool:
     """Never by a name alone: a "Wide Trail Shoe" need not be wide."""
     if not is_value(whole, shelf):
         return False
-    values = [one for form in whole.forms for one in shelf.glossary.containing(form)]
+    values = shelf.glossary.containing_any(whole.forms)
     if any(one.stems in keyed("values") for one in run[:-1]) and run[-1].stems in keyed("values"):
         return False  # "black leather" is two things, even if one product has it as its colour
     return not values or any(one.field == "brand" or shelf.has(one.node) for one in values[:50])
@@ -325,16 +320,13 @@ def _is_one_value(whole: Token, run: Sequence[Token], shelf: Shelf) -> bool:
 
 def _names_its_neighbour(tokens: Sequence[Token], at: int, shelf: Shelf) -> bool:
     """The "graphics" of "Nvidia graphics", and the "colour" of "colour red"."""
-    token = tokens[at]
-    attributes = {f".{name}" for name in shelf.attributes_called(token.text)}
-    neighbours = [*tokens[max(0, at - 1) : at], *tokens[at + 1 : at + 2]]
-    fields = {
-        one.field for other in neighbours for form in other.forms for one in shelf.glossary.containing(form)
-    }
-    fields |= {f".{keyed('values')[other.stems]}" for other in neighbours if other.stems in keyed("values")}
-    named = shelf.scope.vocabulary.named(token.text)
+    token, neighbours = tokens[at], [*tokens[max(0, at - 1) : at], *tokens[at + 1 : at + 2]]
     if token.text in listed("sizing"):
         return bool(neighbours)
+    attributes = {f".{name}" for name in shelf.attributes_called(token.text)}
+    fields = {one.field for other in neighbours for one in shelf.glossary.containing_any(other.forms)}
+    fields |= {f".{keyed('values')[other.stems]}" for other in neighbours if other.stems in keyed("values")}
+    named = shelf.scope.vocabulary.named(token.text)
     is_flag = any(one.kind == "flag" for name in attributes for one in shelf.columns[name[1:]])
     return not is_flag and not fields.isdisjoint({*attributes, f".{named.name if named else token.text}"})
 

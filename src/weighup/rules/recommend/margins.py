@@ -16,12 +16,7 @@ def margin_of(variant: Variant, now: int) -> float:
         if "cost" in name_key(key):
             return 1 - amount / float(price.amount)
         if "margin" in name_key(key):
-            is_money = figures[0].currency or figures[0].sign
-            return (
-                amount / float(price.amount)
-                if is_money
-                else amount / 100
-                if "%" in text or amount > 1
-                else amount
-            )
+            if figures[0].currency or figures[0].sign:
+                return amount / float(price.amount)
+            return amount / 100 if "%" in text or amount > 1 else amount
     return float("-inf")

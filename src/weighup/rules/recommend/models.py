@@ -1,7 +1,7 @@
 """Which model a shopper means by "fits X", and what a product's own text says that it fits."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
 from weighup.products.query import Either, Every, Node, Words
 from weighup.products.relations import is_code, model_words
@@ -10,7 +10,7 @@ from weighup.rules.recommend.constraints import Way
 from weighup.rules.recommend.glossary import Shelf, Value
 from weighup.rules.recommend.words import listed, place_in, stemmed, stems_of
 
-_SAYING_SO = ("for", "fit", "with")
+_SAYING_SO = (("for",), ("fit",), stems("compatible with"))
 
 
 def model_text(text: str) -> str:
@@ -50,12 +50,8 @@ def stated_fits(text: str, shelf: Shelf) -> Iterator[Way]:
         return
     yield from (Way(one.field, one.node) for one, is_denied in _listing(words, shelf) if not is_denied)
     if all(shelf.lexicon.frequency("name", stem) for stem in words):
-        others = [Words("name", (*words, edition)) for edition in sorted(stemmed("editions"))]
-        after_for = Every([Words("name", words)], without=[Words("thing", words), *others])
-        said: Sequence[Stems] = [(one, *words) for one in _SAYING_SO[:2]] + [
-            (*stems("compatible with"), *words)
-        ]
-        yield from (Way("name", Every([Words("name", one), after_for])) for one in said)
+        after_for = Every([Words("name", words)], without=[Words("thing", words), *_other_editions(words)])
+        yield from (Way("name", Every([Words("name", (*one, *words)), after_for])) for one in _SAYING_SO)
 
 
 def stated_misfits(text: str, shelf: Shelf) -> Iterator[Node]:
@@ -65,9 +61,12 @@ def stated_misfits(text: str, shelf: Shelf) -> Iterator[Node]:
         return
     yield from (one.node for one, is_denied in _listing(words, shelf) if is_denied)
     if all(shelf.lexicon.frequency("name", stem) for stem in words):
-        others = [Words("name", (*words, edition)) for edition in sorted(stemmed("editions"))]
         denials = [Words("name", (*stems(one), *words)) for one in sorted(listed("misfitting"))]
-        yield Every([Either(denials)], without=others)
+        yield Every([Either(denials)], without=_other_editions(words))
+
+
+def _other_editions(words: Stems) -> list[Node]:
+    return [Words("name", (*words, edition)) for edition in sorted(stemmed("editions"))]
 
 
 def is_model_code(word: str) -> bool:

@@ -26,6 +26,6 @@ def for_whom(token: Token, person: str, shelf: Shelf) -> Constraint | None:
 
 def _signs(person: str, shelf: Shelf) -> list[Way]:
     forms = [*dict.fromkeys(map(stems_of, sorted(listed(person, "marked"))))]
-    values = [one for form in forms for one in shelf.glossary.containing(form) if one.field != "brand"]
+    values = [one for one in shelf.glossary.containing_any(forms) if one.field != "brand"]
     name = shelf.written("name", forms)
     return [*ways_among(values, shelf), *([Way("name", name)] if name and shelf.has(name) else ())]

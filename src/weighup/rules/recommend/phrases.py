@@ -161,7 +161,8 @@ def phrases_of(tokens: Sequence[Token], is_named: Callable[[Token, Token | None]
             phrases.append(Phrase("having" if previous or phrases[1:] else "plain", is_soft=True))
         elif part == "indifferent":  # of the one word before it, or else of the one after
             is_ignored = following != "stop"
-            del phrase.tokens[len(phrase.tokens) - (not is_ignored) :]
+            if not is_ignored:
+                del phrase.tokens[-1:]
         elif part == "stop":
             joint, negates, is_ignored = "," if token.text == "," else "", False, False
             phrases.append(Phrase("plain"))

@@ -1,6 +1,6 @@
 """The products that a policy names by category, tag, brand, word or id."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from weighup.products.catalog import CatalogProduct, Variant
 from weighup.products.documents import exact_keys, label
@@ -35,7 +35,7 @@ def each_selected(selection: Selection, shelf: Shelf) -> Iterator[tuple[str, Nod
 def is_selected(selection: Selection, product: CatalogProduct, variant: Variant) -> bool:
     """The same test on a stored product, which holds however far behind the index is."""
 
-    def keys(texts: Iterator[str] | list[str] | tuple[str, ...]) -> set[Stems | str]:
+    def keys(texts: Iterable[str]) -> set[Stems | str]:
         return {stems_of(text) or text.strip() for text in texts}
 
     levels = keys(level for path in product.categories for level in path.split(" > "))

@@ -107,7 +107,6 @@ def _is_size(text: str, size: Size) -> bool:
             for part in parts[: 1 if _SYSTEM.search(text) else None]
             if (found := re.search(r"\d+(?:[.,]\d+)?(?!x?l\b|xs)", part))
         ]
-        numbers = (
-            numbers[:1] if re.search(r"\d ?[/x] ?l?\d\d\b", text) and not _SYSTEM.search(text) else numbers
-        )
+        if re.search(r"\d ?[/x] ?l?\d\d\b", text) and not _SYSTEM.search(text):  # a waist, and then a leg
+            numbers = numbers[:1]
     return size.key in (number.replace(",", ".").removesuffix(".0") for number in numbers)

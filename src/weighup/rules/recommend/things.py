@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from weighup.messages import message
-from weighup.products.documents import last_noun
+from weighup.products.documents import label, last_noun
 from weighup.products.query import Among, Either, Every, Node, Words
 from weighup.products.terms import Stems
 from weighup.rules.recommend.constraints import Constraint, Way, any_of, either
@@ -37,23 +37,24 @@ def thing_named(token: Token, shelf: Shelf) -> Thing | None:
     if not (ways and shelf.has(any_of(ways))):
         return None
     mentioned = _mentioned(token)
-    tiers: list[Node] = [Either([*nouns, *([Every([any_of(filed)], without=[mentioned])] if filed else ())])]
+    best = Either([*nouns, *([Every([any_of(filed)], without=[mentioned])] if filed else ())])
     # With no category to say otherwise, a "Pump Classic" may be a pump.
     if not shelf.glossary.texts.get("leaf"):
         ways.append(Way("name", Every([mentioned], without=[_accessories(token, shelf)])))
     meaning = message("meaning.thing", name=token.text)
-    return Thing(Constraint(token.text, meaning, any_of(ways), ways, kind="thing"), [*tiers, any_of(ways)])
+    return Thing(Constraint(token.text, meaning, any_of(ways), ways, kind="thing"), [best, any_of(ways)])
 
 
 def line_named(token: Token, shelf: Shelf) -> Thing | None:
     """A word that is only found within names, like "ThinkPad". Tent stakes are still no tent."""
     node = Every([_mentioned(token)], without=[_accessories(token, shelf)])
-    if not shelf.has(node):
-        return None
-    meaning = message("meaning.name", text=token.text)
-    return Thing(
-        Constraint(token.text, meaning, node, [Way("name", node)], kind="thing"), [node], is_sort=False
-    )
+    return thing_called(token.text, token.text, node) if shelf.has(node) else None
+
+
+def thing_called(said: str, name: str, node: Node) -> Thing:
+    """Some products by their name, rather than a sort."""
+    named = Constraint(said, message("meaning.name", text=name), node, [Way("name", node)], kind="thing")
+    return Thing(named, [node], is_sort=False)
 
 
 def any_thing(things: Sequence[Thing]) -> Thing:
@@ -89,7 +90,9 @@ def _filed(value: Value, shelf: Shelf) -> Way | None:
         ]
         return Way("category", Every([node], without=others) if value.others else node)
     if value.field == "feed":
-        is_sorted = shelf.glossary.texts.get("leaf") and shelf.lexicon.starting("labels", "leaf\x1f", 1, node)
+        is_sorted = shelf.glossary.texts.get("leaf") and shelf.lexicon.starting(
+            "labels", label("leaf"), 1, node
+        )
         return None if is_sorted else Way("feed", node)
     return Way(value.field, node) if _sorts(value) else None
 
@@ -114,7 +117,5 @@ def _accessories(token: Token, shelf: Shelf) -> Node:
     filed = [
         one.label for one in shelf.glossary.containing(stems_of("accessories")) if one.field == "category"
     ]
-    is_in_category = any(
-        one.field == "category" for form in token.forms for one in shelf.glossary.containing(form)
-    )
+    is_in_category = any(one.field == "category" for one in shelf.glossary.containing_any(token.forms))
     return Either([nouns, Among("labels", filed)]) if is_in_category else nouns

@@ -29,12 +29,8 @@ def typed_thing(category: str, shelf: Shelf) -> Thing | None:
     node = selected(Selection(categories=[category]), shelf)
     if not shelf.has(node):
         return line_named(token, shelf)
-    return Thing(
-        Constraint(
-            token.text, message("meaning.thing", name=category), node, [Way("category", node)], kind="thing"
-        ),
-        [node],
-    )
+    meaning = message("meaning.thing", name=category)
+    return Thing(Constraint(token.text, meaning, node, [Way("category", node)], kind="thing"), [node])
 
 
 def typed_constraints(
@@ -53,11 +49,8 @@ def typed_constraints(
             if field in ("brand", "name", "category", "tag"):
                 ways.append(Way(field, one.passes))
             meaning = message("meaning.typed", text=one.understood)
-            constraints.append(
-                Constraint(
-                    one.understood, meaning, one.passes, ways, one.known, next(iter(one.attributes), field)
-                )
-            )
+            attribute = next(iter(one.attributes), field)
+            constraints.append(Constraint(one.understood, meaning, one.passes, ways, one.known, attribute))
             notes += one.notes
     return constraints, notes
 

@@ -27,16 +27,13 @@ def is_value(token: Token, shelf: Shelf) -> bool:
     """Of an attribute, a brand or a flag, anywhere in the shop."""
     if token.stems in keyed("values") or token.stems in keyed("people") or any(_mapped(token, shelf)):
         return True
-    found = (one for form in token.forms for one in shelf.glossary.containing(form))
+    found = shelf.glossary.containing_any(token.forms)
     return any(one.field != "feed" and len(one.part) <= _PROSE for one in found) or bool(_flags(token, shelf))
 
 
 def classifies(token: Token, shelf: Shelf) -> bool:
     """Stricter than `is_value`: the "speaker" of the category "Speaker Cables" describes nothing."""
-    values = (
-        one for form in token.forms for one in shelf.glossary.containing(form) if len(one.part) <= _PROSE
-    )
-    for one in values:
+    for one in (one for one in shelf.glossary.containing_any(token.forms) if len(one.part) <= _PROSE):
         is_attribute = one.field[0] == "." and one.field not in _NAMES_AGAIN
         if one.field != "feed" and (
             (one.part in token.forms and not one.others) or is_attribute or one.field == "brand"
