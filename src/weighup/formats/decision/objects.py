@@ -160,7 +160,7 @@ def _entry(given: Any, file: str) -> Entry:
     ):
         raise BadInput("not_prototypes", file=file)
     score, rationale, evidence, notes = (_text(_field(given, field), file) for field in ("score", *REMARKS))
-    origin = next((one for one in get_args(Origin) if one == given.get("origin")), get_args(Origin)[0])
+    origin: Origin = next((one for one in get_args(Origin) if one == given.get("origin")), "person")
     return Entry(printable(label), score, rationale, evidence, notes, origin, is_score=True)
 
 

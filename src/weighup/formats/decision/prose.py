@@ -61,10 +61,8 @@ def _closing_request(pieces: list[Piece]) -> tuple[list[Text], list[Piece]]:
         if not found or not _ASKS.search((labelled(Text(found[0], 0)) or found)[0]):
             break
         closing.insert(0, Text(found[0], last.line))
-        pieces = [
-            *pieces[:-1],
-            *[replace(last, text=last.text[: found.start()].strip())] * bool(found.start()),
-        ]
+        rest = [replace(last, text=last.text[: found.start()].strip())] if found.start() else []
+        pieces = [*pieces[:-1], *rest]
     return closing, pieces
 
 
@@ -94,11 +92,8 @@ def _table(table: Rows, file: str) -> Brief:
     labels = [label_of(cell).name for cell in (*header, *(row[0] for row in table.rows))]
     has_criteria = "criterion" in at or sum(map(is_standard, labels)) > (len(header) == 2)
     has_criteria = has_criteria and not is_standard(labels[0])  # or it has no names, and is one prototype's
-    return (
-        brief_of_table(table.rows, table.lines, file)
-        if "name" in at or (has_criteria and "score" not in at)
-        else Brief()
-    )
+    is_ours = "name" in at or (has_criteria and "score" not in at)
+    return brief_of_table(table.rows, table.lines, file) if is_ours else Brief()
 
 
 def _remarks(pieces: Iterable[Heading | Text]) -> Brief:

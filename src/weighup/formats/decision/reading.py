@@ -21,12 +21,9 @@ def read_brief(file: TableFile) -> Brief:
     if (text := brief_text(file)) is None:
         from weighup.formats.decision.workbook_in import brief_of_workbook
 
-        ours = (
-            brief_of_workbook(file.content, file.name)
-            if isinstance(file.content, bytes) and not file.sheet
-            else None
-        )
-        return ours or _from_table(file)
+        if isinstance(file.content, bytes) and not file.sheet:
+            return brief_of_workbook(file.content, file.name) or _from_table(file)
+        return _from_table(file)
     if not text.strip():
         raise BadInput("empty_file.decide", file=file.name)
     if is_json(text, file.name):
@@ -57,6 +54,7 @@ def _is_delimited(text: str, name: str) -> bool:
         return False  # a table of Markdown, perhaps one of several
     split = [[cell.strip(' "') for cell in re.split(r"[,;\t|]", line)] for line in lines]
     known = [sum(map(is_known, cells)) for cells in split if len(cells) > 1]
+    # Labels down the first column count however ragged the rows; down another, only in rows of one width.
     down = Counter(
         at and (at, len(row)) for row in split if row[2:] for at, cell in enumerate(row) if is_known(cell)
     )

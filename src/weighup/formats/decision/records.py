@@ -62,19 +62,17 @@ def with_status(content: bytes, file: str, status: str, path: str, side: str | N
         if found := _row(text, side):
             table, row, column = found
             start, end = starts[table.lines[row] - 1 : table.lines[row] + 1]
-            at, to, word = _in_cell(text[start:end].rstrip("\r\n"), column, _in_style(status, table, column))
+            at, to, word = _in_cell(
+                text[start:end].rstrip("\r\n"), column, _in_style(status, _cells(table, column))
+            )
             return start + at, start + to, word
         if (item := _item(text, side)) and (old := _status(item["status"])):
             at = item.start("status")
-            return at + old.start(), at + old.end(), _in_style(status, Rows([[], [old[1]]], []), 0)
+            return at + old.start(), at + old.end(), _in_style(status, [old[1]])
         if not (tables := _tables(text)):
             heading = [] if _HEADING in text.rstrip()[-len(_HEADING) :] else [_HEADING, ""]
-            lines = [
-                *heading,
-                _piped(_HEADER),
-                _piped(["---"] * 5),
-                _new_row(Rows([_HEADER], []), status, path, side),
-            ]
+            ours = _new_row(Rows([_HEADER], []), status, path, side)
+            lines = [*heading, _piped(_HEADER), _piped(["---"] * len(_HEADER)), ours]
             return len(text), len(text), _after(text, lines, newline, is_block=True)
         table = tables[0]
         end = starts[max(table.lines[-1], table.lines[0] + 1)]
@@ -226,27 +224,26 @@ def _in_cell(line: str, column: int, word: str) -> tuple[int, int, str]:
     return start + len(old[1]), end - len(old[3]), f"{word}; {old[2]}" if is_a_note else word
 
 
-def _in_style(status: str, table: Rows, column: int) -> str:
+def _cells(table: Rows, column: int) -> list[str]:
+    return [row[column] for row in table.rows[1:]]
+
+
+def _in_style(status: str, others: Sequence[str]) -> str:
     """In the language and the letter case of the statuses beside it."""
-    first = next((word for row in table.rows[1:] for word in re.findall(r"[^\W\d_]+", row[column])), "")
+    first = next((word for other in others for word in re.findall(r"[^\W\d_]+", other)), "")
     if not first.isascii():
         status = {"draft": "черновик", "approved": "утверждён"}[status]
-    return (
-        status.upper()
-        if first.isupper() and len(first) > 1
-        else status.capitalize()
-        if first.istitle()
-        else status
-    )
+    if first.isupper() and len(first) > 1:
+        return status.upper()
+    return status.capitalize() if first.istitle() else status
 
 
 def _new_row(table: Rows, status: str, path: str, side: str | None) -> str:
     kinds = [*map(_kind, table.rows[0])]
-    status = _in_style(status, table, kinds.index("status"))
     cells = {
         "artifact_id": "-",
         "artifact_name": _inert(side or _NAME),
-        "status": status,
+        "status": _in_style(status, _cells(table, kinds.index("status"))),
         "phase": "3",
         "notes": _inert(path),
     }

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from weighup.formats.decision.labels import label_of
 from weighup.formats.outline import Heading, Text, labelled, title_of
@@ -93,15 +94,13 @@ def scored_apart(
         if not value:
             topic = topic if isinstance(piece, Text) and of_line(piece) else label
         if (name := prototype(label)) and parse_score(value):
-            is_criterion = topic and not (meaning(topic) or meaning(topic, "outline"))
-            found = [(name, Entry(label_of(topic).name, value, line=piece.line))] * bool(is_criterion)
+            if topic and not (meaning(topic) or meaning(topic, "outline")):
+                found = [(name, Entry(label_of(topic).name, value, line=piece.line))]
         elif name:
             found = [(name, one) for one in score_list(value, piece.line)]
         elif (each := _listed(value, piece.line)) and all(prototype(one.label) for one in each):
-            found = [
-                (prototype(one.label), Entry(label_of(label).name, one.text, line=one.line)) for one in each
-            ]
-            found *= not meaning(label)
+            if not meaning(label):
+                found = [(prototype(one.label), replace(one, label=label_of(label).name)) for one in each]
         elif isinstance(piece, Text) and (name := prototype(topic)):
             found = [(name, one) for one in of_line(piece)]
         for name, entry in found:

@@ -38,16 +38,14 @@ def sentence(key: str, language: str, /, **parts: Formula) -> Formula:
 
 def height(texts: Iterable[str], widths: Iterable[float]) -> float:
     """Of a row. Spreadsheets fit none to a formula's text or a merged cell's."""
-    lines = (
+
+    def wrapped(line: str, width: float) -> int:
         # Cyrillic runs wider than Latin, and Chinese twice as wide.
-        sum(
-            len(
-                textwrap.wrap(
-                    re.sub("[\u2e80-\uffff]", "xx", line), int(width * (1 if line.isascii() else 0.92))
-                )
-            )
-            for line in text.split("\n")
-        )
+        room = int(width * (1 if line.isascii() else 0.92))
+        return len(textwrap.wrap(re.sub("[\u2e80-\uffff]", "xx", line), room))
+
+    lines = (
+        sum(wrapped(line, width) for line in text.split("\n"))
         for text, width in zip(texts, widths, strict=True)
     )
     return min(_TALLEST, 3 + _LINE * max(1, *lines))

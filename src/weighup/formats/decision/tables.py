@@ -143,6 +143,7 @@ def _by_prototype(rows: Sequence[Row], lines: Lines, file: str, is_turned: bool 
     shared: Row = ()  # the one column of remarks, on all prototypes alike
     for row, line, name, label in zip(rows[1:], lines[1:], names, labels, strict=True):
         field, is_remark = label.field, label_of(name, [one.name for one in prototypes[-1:]]).role in REMARKS
+        is_computed = is_turned and (field == "score" or "computed" in (field, label.role))
         if field == "weight":
             criteria = {at: replace(one, weight=weight_of(row[at], one.name)) for at, one in criteria.items()}
         elif is_turned and field in ("direction", "description"):
@@ -154,9 +155,7 @@ def _by_prototype(rows: Sequence[Row], lines: Lines, file: str, is_turned: bool 
             )
         elif is_turned and field in REMARKS:
             shared = row
-        elif (is_turned and (field == "score" or "computed" in (field, label.role))) or fold(
-            name
-        ) in data.words("sums"):
+        elif is_computed or fold(name) in data.words("sums"):
             continue
         elif name:
             roles = roles_in(name) if is_turned and not meaning(name, "table") else ()

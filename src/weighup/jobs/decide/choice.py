@@ -8,8 +8,9 @@ from weighup.formats.decision.workbook_in import brief_of_workbook, facts_of, sh
 from weighup.jobs.context import Context
 from weighup.jobs.decide import reply
 from weighup.jobs.decide.inputs import Background, background, failing_in
+from weighup.jobs.decide.proposal import Proposal, propose
 from weighup.jobs.decide.saving import is_approved_in_state, recorded
-from weighup.jobs.decide.table import Proposal, decision_of, project_of, propose
+from weighup.jobs.decide.table import decision_of, project_of
 from weighup.messages import message, say
 from weighup.products.decision.briefs import Brief
 from weighup.products.decision.figures import rounded
@@ -58,17 +59,9 @@ def choose(request: ChoiceRequest, context: Context) -> DecideResult:
     name, earlier, content, brief, proposal, language, known = choice_of(request, context)
     folder, shown = ProjectFolder(context.project), str(context.project / request.workbook)
     with failing_in(language):
-        proposed = reply.proposed(
-            proposal.prototypes,
-            proposal.steps,
-            proposal.unweighted,
-            project_of(brief, known.project),
-            language,
-            context,
-        )
-        result = reply.approved(
-            reply.scored(proposed, stand(proposal.prototypes, proposal.criteria), shown), name
-        )
+        proposed = reply.proposed(proposal, project_of(brief, known.project), language, context)
+        standings = stand(proposal.prototypes, proposal.criteria)
+        result = reply.approved(reply.scored(proposed, standings, shown), name)
         notes = [*known.notes, *proposal.notes]
         if earlier == name and is_approved_in_state(request.workbook, folder):
             return reply.with_notes(result, [message("decision_stands", name=name)], notes)
@@ -94,19 +87,15 @@ def _approved(content: bytes, file: str, name: str) -> bytes:
 
 def _entry(result: DecideResult, earlier: str) -> str:
     chosen = next(one for one in result.ranking if one.name == result.decision)
+    score, count = rounded(chosen.score), len(result.ranking)
     parts = [
-        message(
-            "log.chosen",
-            name=chosen.name,
-            score=rounded(chosen.score),
-            rank=chosen.rank,
-            count=len(result.ranking),
-        ),
+        message("log.chosen", name=chosen.name, score=score, rank=chosen.rank, count=count),
         message(
             "log.recommended" if result.recommended else "log.none_recommended", names=result.recommended
         ),
-        *[message("log.replaces", name=earlier)] * (earlier not in ("", chosen.name)),
-        *[message("log.manager", name=(result.project.manager or "").removesuffix("."))]
-        * bool(result.project.manager),
     ]
+    if earlier not in ("", chosen.name):
+        parts.append(message("log.replaces", name=earlier))
+    if manager := result.project.manager:
+        parts.append(message("log.manager", name=manager.removesuffix(".")))
     return " ".join(say(part, result.language) for part in parts)

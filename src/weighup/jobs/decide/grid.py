@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from weighup.jobs.context import Context
 from weighup.jobs.decide.inputs import background, change_of, criterion_of, failing_in, gather
-from weighup.jobs.decide.table import changed, decide, propose
+from weighup.jobs.decide.proposal import changed, propose
+from weighup.jobs.decide.table import decide
 from weighup.messages import Message
 from weighup.products.decision.criteria import Criterion, standard_criteria
 from weighup.schemas.common import TableFile

@@ -156,12 +156,7 @@ def as_file(request: DecideRequest) -> dict[str, object]:
         }
         for one in brief.criteria
     ]
-    return {
-        **brief.facts,
-        "language": language,
-        "criteria": criteria,
-        "prototypes": prototypes,
-    }
+    return {**brief.facts, "language": language, "criteria": criteria, "prototypes": prototypes}
 
 
 def change_of(given: WeightChange) -> Change:

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any, cast
 
 from weighup.jobs.context import Context
+from weighup.jobs.decide.proposal import Proposal
 from weighup.messages import Message, message, say
 from weighup.products.decision.criteria import Criterion
 from weighup.products.decision.figures import figure, rounded
@@ -16,21 +17,14 @@ from weighup.schemas.common import note
 from weighup.schemas.decide import DecideResult
 
 
-def proposed(
-    prototypes: Sequence[Prototype],
-    steps: Sequence[tuple[str, Sequence[Criterion]]],
-    unweighted: Sequence[str],
-    project: schema.Project,
-    language: str,
-    context: Context,
-) -> DecideResult:
-    criteria = steps[-1][1]
+def proposed(proposal: Proposal, project: schema.Project, language: str, context: Context) -> DecideResult:
+    criteria = proposal.criteria
     return DecideResult(
         status="needs_confirmation",
         language=cast(schema.Language, language),
         date=context.now.astimezone().date().isoformat(),
         project=project,
-        prototypes=[_candidate(one, criteria) for one in prototypes],
+        prototypes=[_candidate(one, criteria) for one in proposal.prototypes],
         criteria=[
             schema.WeightedCriterion(
                 name=one.name,
@@ -41,9 +35,9 @@ def proposed(
         ],
         steps=[
             schema.Step(action=cast(Any, action), weights={one.name: float(one.points) for one in after})
-            for action, after in steps
+            for action, after in proposal.steps
         ],
-        unweighted=list(unweighted),
+        unweighted=list(proposal.unweighted),
         question=say("decide.confirm", language),
     )
 

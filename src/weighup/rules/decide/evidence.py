@@ -58,9 +58,10 @@ def with_drafts(
     refused: Mapping[str, list[str]] = {"evidence": [], "score": []}
     for criterion in asked:
         given = [one for one in drafts if criterion_key(one.criterion) == criterion.key]
-        if len({one.value for one in given}) == 1 and given[0].value is None:
+        values = {one.value for one in given}
+        if values == {None}:
             continue
-        value = given[0].value if len({one.value for one in given}) == 1 else None
+        value = given[0].value if len(values) == 1 else None
         if value is None or value.denominator != 1 or not LOWEST <= value <= HIGHEST:
             refused["score"].append(criterion.name)
         elif evidence := passage(given[0].evidence, prototype.description):

@@ -28,11 +28,8 @@ from weighup.values.text import fold, is_blank, printable, shorten
 def find_prototype(typed: str, names: Sequence[str]) -> str:
     found = names_meant(typed, names)
     if len(found) != 1:
-        raise BadInput(
-            "unknown_prototype",
-            name=typed,
-            hint=suggest(typed, found or names, likeness=1 if found else 0.72),
-        )
+        hint = suggest(typed, found, likeness=1) if found else suggest(typed, names)
+        raise BadInput("unknown_prototype", name=typed, hint=hint)
     return found[0]
 
 

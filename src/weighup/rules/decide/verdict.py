@@ -32,7 +32,7 @@ class Standings:
 
     @property
     def leaders(self) -> list[Place]:
-        """None, if nothing was scored."""
+        """Empty if nothing was scored."""
         is_any_scored = any(self.is_scored(place.prototype) for place in self.places)
         return [place for place in self.places if place.rank == 1 and is_any_scored]
 

@@ -76,9 +76,12 @@ def find_criterion(typed: str, criteria: Sequence[Criterion]) -> Criterion | Non
 def _named(typed: str, criteria: Criteria) -> Criterion:
     if found := find_criterion(typed, criteria):
         return found
-    raise BadInput(
-        "unknown_criterion.decide", name=typed, hint=suggest(typed, [one.name for one in criteria])
-    )
+    raise _unknown(typed, criteria)
+
+
+def _unknown(typed: str, criteria: Criteria) -> BadInput:
+    hint = suggest(typed, [one.name for one in criteria])
+    return BadInput("unknown_criterion.decide", name=typed, hint=hint)
 
 
 def set_weights(criteria: Criteria, given: Sequence[Criterion], columns: Collection[str] = ()) -> Criteria:
@@ -101,7 +104,7 @@ def _resolved(given: Criterion, criteria: Criteria, columns: Collection[str]) ->
     # A slip of the finger would otherwise drop a scored criterion for an empty one.
     is_near = get_close_matches(fold(given.name)[:80], [fold(one.name) for one in criteria], cutoff=0.8)
     if is_near and given.key not in columns and not is_standard(given.name):
-        _named(given.name, criteria)
+        raise _unknown(given.name, criteria)
     return given
 
 
@@ -148,11 +151,9 @@ def prefer(criteria: Criteria, names: Sequence[str]) -> tuple[Criteria, list[Mes
     rest = [one for one in criteria if one not in first]
     if len(first) > len(PRIORITIES) or not rest:
         raise BadInput("too_many_priorities", most=min(len(PRIORITIES), len(criteria) - 1))
-    weights: Mapping[str, Fraction] = {
-        one.key: Fraction(points) for one, points in zip(first, PRIORITIES, strict=False)
-    }
+    weights = {one.key: Fraction(points) for one, points in zip(first, PRIORITIES, strict=False)}
     rest = list(scaled(rest, 100 - sum(weights.values())))
-    weights = {**weights, **{one.key: one.points for one in rest}}
+    weights |= {one.key: one.points for one in rest}
     # Among few criteria, or beside a heavy one, those fixed figures can do the opposite of what was meant.
     notes = [
         message("priority_not_met", name=one.name, weight=figure(weights[one.key]), others=heavier)
