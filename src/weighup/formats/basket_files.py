@@ -39,9 +39,7 @@ class BasketReads:
     offers: list[Offer] = field(default_factory=list)
     failed: list[FailedRead] = field(default_factory=list)
     shipping: list[tuple[str, Shipping]] = field(default_factory=list)  # a shop's name, and its terms
-    told: list[tuple[str, Shipping]] = field(
-        default_factory=list
-    )  # the buyer's own, which outrank the files'
+    told: list[tuple[str, Shipping]] = field(default_factory=list)  # the buyer's, outranking the files'
     grants: list[Grant] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
 
@@ -102,7 +100,8 @@ def _read_lists(lists: Sequence[Sheet], reads: BasketReads, place: Place, calend
             own: dict[str, int] = {}
             key = _want(row, Reading(sheet.file.name, place, calendar), reads.names, own)
             wanted[key] = wanted.get(key, 0) + own.get(key, 1)
-    reads.quantities.update(dict.fromkeys(reads.names, 0) | wanted if lists else {})
+    if lists:
+        reads.quantities |= dict.fromkeys(reads.names, 0) | wanted
 
 
 def _quantity(text: str) -> int | None:
@@ -129,7 +128,8 @@ def _read_offer(row: Row, how: Reading, reads: BasketReads) -> None:
     record = {name: text for name, text in row.record.items() if name not in ("coupon", "coupon_code")}
     price = record.get("sticker", "")
     about = {"text": shorten(price, 40), "item": record.get("title"), "line": row.line, "file": how.file}
-    record |= {"status": "empty"} if _NOT_OF_A_PIECE.search(fold(price)) else {}
+    if _NOT_OF_A_PIECE.search(fold(price)):
+        record["status"] = "empty"
     read = read_offer(record, row.line, how, row.tried)
     if isinstance(read, FailedRead):
         reads.failed.append(read)

@@ -273,5 +273,6 @@ def _matrix(file: TableFile, table: Table) -> Sheet | None:
 def _without_currency(label: str) -> tuple[str, Record]:
     """A shop's column may be headed "Acme price" or "Acme (EUR)"."""
     found = _PRICE_AT.fullmatch(label)
-    code = found and found[2] and is_currency(found[2]) and found[2]
-    return (found[1], {"currency": code} if code else {}) if found and (code or not found[2]) else (label, {})
+    if not found or (found[2] and not is_currency(found[2])):
+        return label, {}
+    return found[1], {"currency": found[2]} if found[2] else {}

@@ -117,14 +117,8 @@ def _stay(lines: Sequence[str]) -> dict[str, str]:
         for line in lines[selected : selected + 6]
         if (found := re.search(r"\b\d+ ?[x×] (\D.*)", line))
     ]
-    board = next(
-        (
-            line
-            for line in lines
-            if re.fullmatch(r"(?i)(?:\w+ ){0,2}breakfast included.{0,20}|half board.*|all[ -]inclusive", line)
-        ),
-        "",
-    )
+    meals = r"(?i)(?:\w+ ){0,2}breakfast included.{0,20}|half board.*|all[ -]inclusive"
+    board = next((line for line in lines if re.fullmatch(meals, line)), "")
     return {
         "check_in": days[0],
         "check_out": days[1],
@@ -267,11 +261,6 @@ def _parking(lines: Sequence[str]) -> str:
     priced = (
         re.search(rf"(?:{_MONEY.pattern})(?: ?(?:per|/|a) ?(?:day|night|stay|hour))?", line) for line in own
     )
-    found = next(filter(None, priced), None)
-    return (
-        found[0]
-        if found
-        else "free"
-        if any(re.fullmatch(r"(?i)free (?:\w+ )?parking.{0,30}", one) for one in own)
-        else ""
-    )
+    if found := next(filter(None, priced), None):
+        return found[0]
+    return "free" if any(re.fullmatch(r"(?i)free (?:\w+ )?parking.{0,30}", one) for one in own) else ""

@@ -76,20 +76,16 @@ def _promises(part: str, amounts: Amounts) -> list[_Said]:
                 for one in fields(Clause)
             }
             found[-1] = replace(last, wording=f"{last.wording}, {text}", clause=Clause(**joined))
-        elif (
-            last
-            and not joint
-            and (
-                (clause is None and not speaks_of_a_saving(text))
-                or (last.clause is None and not speaks_of_a_saving(last.wording))
-            )
-        ):
-            found[-1] = replace(
-                last, wording=f"{last.wording}, {text}", clause=None
-            )  # a condition, not understood
+        elif last and not joint and (_is_condition(clause, text) or _is_condition(last.clause, last.wording)):
+            found[-1] = replace(last, wording=f"{last.wording}, {text}", clause=None)
         else:
             found.append(_Said(text, clause, bool(joint)))
     return found
+
+
+def _is_condition(clause: Clause | None, wording: str) -> bool:
+    """Not understood, and no saving of its own. So it may limit the one beside it."""
+    return clause is None and not speaks_of_a_saving(wording)
 
 
 def _promotion(said: _Said, clause: Clause, previous: Promotion | None) -> Promotion:

@@ -119,11 +119,8 @@ def taxes(text: str, header: str, amounts: Amounts) -> list[Charge] | None:
         if aside := _ASIDE.search(part):
             both = [one for one in (aside[1], _ASIDE.sub("", part)) if FIGURE.search(one)]
             # A rate, and the amount that it comes to.
-            part = (
-                next((one for one in both if "%" not in one), part)
-                if len(both) == 2 and "%" in part
-                else part
-            )
+            if len(both) == 2 and "%" in part:
+                part = next((one for one in both if "%" not in one), part)
         found.append(charge("tax", phrases("words", "tax").sub("", part) or part, header, amounts))
     return [one for one in found if one] if found and all(one and one.amount for one in found) else None
 

@@ -47,9 +47,9 @@ def read_day(text: str, calendar: Calendar, near: date | None = None) -> date | 
     written = DAY.search(fold(text))
     if written is None:
         moment = parse_time(text, calendar) if re.fullmatch(r"\d{5}(?:\.0+)?", text) else None
-        return (
-            moment.astimezone().date() if moment else None if text.isdecimal() else parse_day(text, calendar)
-        )
+        if moment:  # a spreadsheet's serial number
+            return moment.astimezone().date()
+        return None if text.isdecimal() else parse_day(text, calendar)
     words = re.sub(r"^(\d\d?)月(\d\d?)[日号]?$", r"2000-\1-\2", written[0])
     words = re.sub(r"(?<=\d)\. ", " ", re.sub(r"^\d\d?\.\d\d?\.$", r"\g<0>2000", words))
     words = re.sub(_MONTH, lambda found: _MONTHS[found[0].rstrip(".")], words)

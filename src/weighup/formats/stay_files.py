@@ -113,17 +113,12 @@ def _table(file: TableFile) -> Table:
 
 def _read_table(file: TableFile, how: Reading, known: Known, found: Quotes, is_json: bool) -> None:
     table = _table(file)
-    fields = read_fields(table, _names(), file.map, [], _is_answer)
-    if "hotel" not in fields.headers:
+    if "hotel" not in read_fields(table, _names(), file.map, [], _is_answer).headers:
         for kind in ("flight", "transport"):
             if any(pattern("stay", kind).search(one.replace("_", " ")) for one in table.headers):
                 raise BadInput(f"out_of_scope.{kind}")
-    if (
-        table.headers[0] in table.unnamed
-        and table.headers[0] not in file.map
-        and "hotel" not in fields.headers
-    ):
-        file = file.model_copy(update={"map": file.map | {table.headers[0]: "hotel"}})
+        if (corner := table.headers[0]) in table.unnamed and corner not in file.map:
+            file = file.model_copy(update={"map": file.map | {corner: "hotel"}})
     sellers = _channel_columns(table, file.map)
     mapping = {header: name for header, name in file.map.items() if header not in sellers}
     fields = read_fields(table, _names(), mapping, [], _is_answer)
@@ -131,7 +126,7 @@ def _read_table(file: TableFile, how: Reading, known: Known, found: Quotes, is_j
     is_priced = bool(sellers) or not has.isdisjoint(PRICES)
     is_of_fees = not is_priced and "hotel" in has and not has.isdisjoint(charge_fields())
     if not (is_priced or is_of_fees) or has.isdisjoint(("hotel", "channel")):
-        read_fields(table, _names(), mapping, ["hotel"] if is_priced else ["total"])
+        read_fields(table, _names(), mapping, ["hotel"] if is_priced else ["total"])  # raises: it is missing
     further = {
         header: texts
         for (header, name), texts in zip(fields.columns(table), table.columns, strict=True)
@@ -143,12 +138,9 @@ def _read_table(file: TableFile, how: Reading, known: Known, found: Quotes, is_j
     found.columns.extend((header, name or taken.get(header)) for header, name in fields.columns(table))
     found.notes.extend(fields.notes(table, file.map | taken))
     calendar = fields.calendar(how.calendar, ("snapshot_ts", "check_in", "check_out", "dates", "cancel_by"))
-    is_all_in = says("all_in", fields.headers.get("gross_total", ""))
-    asides = (
-        {**fields.asides, "gross_total": "all-in"}
-        if is_all_in and not fields.asides["gross_total"]
-        else fields.asides
-    )
+    asides = fields.asides
+    if says("all_in", fields.headers.get("gross_total", "")) and not asides["gross_total"]:
+        asides = {**asides, "gross_total": "all-in"}
     how = replace(how, calendar=calendar, asides=asides, origin=origin_of(file, has, is_json))
     cells, above = dict(zip(table.headers, table.columns, strict=True)), "" if "hotel" in has else known.hotel
     for at, (record, line) in enumerate(zip(fields.records, table.lines, strict=True)):
@@ -200,12 +192,8 @@ def _is_answer(name: str, text: str) -> bool:
 
 def _read_fees(record: Record, line: int | None, how: Reading, known: Known, found: Quotes) -> None:
     name = shorten(record.get("hotel", ""), 120)
-    charges = read_charges(
-        record,
-        cell_reader(record, name, line, how, []),
-        Amounts(known.currency, None, ("USD",), how.mark),
-        how,
-    )
+    amounts = Amounts(known.currency, None, ("USD",), how.mark)
+    charges = read_charges(record, cell_reader(record, name, line, how, []), amounts, how)
     source = ", ".join(filter(None, [f"{how.file}: {name}", shorten(record.get("year_verified", ""), 20)]))
     found.fees.extend(
         FeeRow(one.strip(), charges, how.file, source) for one in name.split(" / ") if one.strip()
@@ -227,16 +215,9 @@ def read_summaries(
         record = read_summary(text) if is_summary(text) else {}
         kinds = {kind for name, kind in charge_fields().items() if name in changes}
         # A bare number given for a figure is in the page's currency.
-        signs = (
-            [one.currency or one.sign or "" for one in read_prices(record.get("total", ""))]
-            if changes
-            else []
-        )
-        record = (
-            {name: text for name, text in record.items() if name not in kinds}
-            | dict(zip(["currency"], signs, strict=False))
-            | changes
-        )
+        prices = read_prices(record.get("total", "")) if changes else []
+        currency = {"currency": prices[0].currency or prices[0].sign or ""} if prices else {}
+        record = {name: text for name, text in record.items() if name not in kinds} | currency | changes
         if "channel" not in record or "total" not in record:
             raise BadInput(
                 "not_a_summary.no_total" if "channel" in record else "not_a_summary", file=file.name

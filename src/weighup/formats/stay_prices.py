@@ -37,12 +37,8 @@ def spread(record: Record, field: str) -> Record:
     if says("points", text):
         return {**record, "status": "empty"}
     price, *addends = re.split(r"(?i)\+|\bplus\b|\bzzgl\b\.?|另加|另付", text)
-    asides = [
-        one
-        for one in re.findall(r"\(([^()]*)\)?|\b((?i:incl\w*\.?) \W{0,3}\d.*)", price)
-        for one in one
-        if FIGURE.search(one)
-    ]
+    written = re.findall(r"\(([^()]*)\)?|\b((?i:incl\w*\.?) \W{0,3}\d.*)", price)
+    asides = [one for pair in written for one in pair if FIGURE.search(one)]
     for aside in asides:
         price = price.replace(aside, "").replace("()", "")
         if kind_named(aside) == "tax" and not says("not", aside):

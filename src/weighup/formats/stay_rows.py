@@ -239,9 +239,8 @@ def _taxes(record: Record, read: _Read, amounts: Amounts, how: Reading) -> Itera
             yield Charge("tax", read(name, read_rate))
         else:
             header = f"{name} {how.asides.get(name, '')}"
-            yield from read(name, partial(cells.taxes, header=header, amounts=amounts)) or [
-                Charge("tax", None)
-            ]
+            found = read(name, partial(cells.taxes, header=header, amounts=amounts))
+            yield from found or [Charge("tax", None)]
 
 
 def read_charges(record: Record, read: _Read, amounts: Amounts, how: Reading) -> tuple[Charge, ...]:
@@ -252,12 +251,9 @@ def read_charges(record: Record, read: _Read, amounts: Amounts, how: Reading) ->
         # A valet of 0 is "none" more often than "free".
         if name in record and group not in found and (group, record[name]) != ("valet", "0"):
             kind = "parking" if group == "valet" else "fees" if name in further else group
-            own = read(name, partial(_charge_cell, kind, name, how.asides.get(name, ""), amounts)) or [
-                Charge(kind, None)
-            ]
-            found[group] = (
-                [replace(one, column=name.removeprefix(FURTHER)) for one in own] if name in further else own
-            )
+            own = read(name, partial(_charge_cell, kind, name, how.asides.get(name, ""), amounts))
+            column = name.removeprefix(FURTHER) if name in further else None
+            found[group] = [replace(one, column=column) for one in own or [Charge(kind, None)]]
     return tuple(one for own in found.values() for one in own)
 
 

@@ -17,6 +17,7 @@ from weighup.products.baskets import Item, shop_of
 from weighup.rules.basket import findings
 from weighup.rules.basket.building import build
 from weighup.rules.basket.choosing import choose
+from weighup.rules.basket.deals import EACH_SHOP
 from weighup.rules.basket.wares import sort_out
 from weighup.schemas.basket import BasketHeader, BasketRequest, BasketResult, SetAsideItem
 from weighup.schemas.common import note
@@ -98,5 +99,5 @@ def _strays(reads: BasketReads, items: Sequence[Item]) -> Iterator[Message]:
     shops = {shop_of(listing.offer) for item in items for listing in item.listings}
     named = [name for name, _ in reads.shipping] + [name for one in reads.grants for name in one.shops]
     for name in dict.fromkeys(named):
-        if name.strip("*") and not any(one.answers_to(name) for one in shops):
+        if name.strip(EACH_SHOP) and not any(one.answers_to(name) for one in shops):
             yield message("unknown_shop.terms", name=name)

@@ -27,26 +27,21 @@ class Reply(Reporter):
     def answer(self, choice: Choice | None, is_whole: bool) -> dict[str, Any]:
         """The result's fields that depend on there being a plan."""
         if choice is None:
-            return (
-                dict.fromkeys(
-                    ("landed_cost", "at_least", "floor", "without_unverified", "one_shop", "filler")
-                )
-                | {name: [] for name in ("orders", "shops", "promotions", "risks", "self_check")}
-                | {
-                    "exact": False,
-                    "unknown_may_win": False,
-                    "confirmed": False,
-                    "next_steps": [self.step(message("find_offers.basket"))],
-                }
-            )
+            unknown = ("landed_cost", "at_least", "floor", "without_unverified", "one_shop", "filler")
+            return {
+                **dict.fromkeys(unknown),
+                **dict.fromkeys(("exact", "unknown_may_win", "confirmed"), False),
+                **{name: [] for name in ("orders", "shops", "promotions", "risks", "self_check")},
+                "next_steps": [self.step(message("find_offers.basket"))],
+            }
         basket, bill = self.basket, choice.bill
-        untested = basket.unverified(bill)
-        without = findings.total_if_tested_only(basket, bill) if untested and self.known(bill) else None
+        untested, total = basket.unverified(bill), self.known(bill)
+        without = findings.total_if_tested_only(basket, bill) if untested and total else None
         shops = self._shops(choice)
         return {
-            "landed_cost": self.known(bill),
+            "landed_cost": total,
             "at_least": self.units(bill.total),
-            "exact": choice.is_exact and is_known(basket, bill),
+            "exact": choice.is_exact and total is not None,
             "unknown_may_win": choice.hopeful is not None,
             "floor": self.units(min(choice.floor, bill.total)),
             "confirmed": is_whole and findings.is_confirmed(basket, choice),
@@ -95,10 +90,8 @@ class Reply(Reporter):
             stocked.setdefault(basket.problem.order_of(at), set()).add(ware.item.name)
         is_priced = is_known(basket, choice.bill)
         for order, name in enumerate(basket.shops):
-            bill, lacks = (
-                choice.alone.get(order),
-                [one.name for one in basket.items if one.name not in stocked[order]],
-            )
+            bill = choice.alone.get(order)
+            lacks = [one.name for one in basket.items if one.name not in stocked[order]]
             total = self.known(bill) if bill else None
             row = schema.OneShop(
                 shop=name,
@@ -107,22 +100,16 @@ class Reply(Reporter):
                 saving=self.units(bill.total - choice.bill.total) if bill and total and is_priced else None,
                 lacks=lacks,
             )
-            rows.append(
-                (
-                    (len(lacks), not total, bill.total if bill else 0, order not in choice.bill.orders, name),
-                    row,
-                )
-            )
+            key = (len(lacks), not total, bill.total if bill else 0, order not in choice.bill.orders, name)
+            rows.append((key, row))
         return [row for _, row in sorted(rows, key=lambda pair: pair[0])]
 
     def _filler(self, choice: Choice) -> schema.Filler | None:
         basket, shop = self.basket, None
         if bill := choice.with_fillers:
             added = {at: count for at, count in bill.plan.items() if not basket.wares[at].item.quantity}
-            total, extra = (
-                bill.total,
-                sum(basket.problem.options[at].price * count for at, count in added.items()),
-            )
+            total = bill.total
+            extra = sum(basket.problem.options[at].price * count for at, count in added.items())
             names: object = [
                 message(
                     "filler.piece",

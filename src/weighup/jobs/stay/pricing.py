@@ -59,10 +59,8 @@ def stay(request: StayRequest, context: Context) -> StayResult:
         from weighup.jobs.stay.leads import find_leads
 
         leads, why_not = find_leads(wanted, home, target, context)
-        quotes, notes = (
-            quotes + leads,
-            notes + [one for one in why_not if not quotes or one.key != "no_leads.key"],
-        )
+        notes += [one for one in why_not if not quotes or one.key != "no_leads.key"]
+        quotes += leads
 
     has_column = any((name or "").startswith(("parking", "valet")) for _, name in found.columns)
     has_car = (has_column or mentions_parking(quotes)) if request.car is None else request.car
@@ -109,19 +107,16 @@ def stay(request: StayRequest, context: Context) -> StayResult:
 
 def _home(request: StayRequest, context: Context) -> tuple[Place, str | None]:
     """Where the guest lives, which settles 03/04 and $; and a bare number's currency, if that is known."""
-    settings = context.settings
-    country = settings.region.upper().partition("-")[0].replace("UK", "GB") if settings.region else None
-    country = country or (
-        parse_place(settings.ship_to).country
-        if settings.ship_to
-        else "CN"
-        if context.language == "zh"
-        else None
-    )
+    settings, country = context.settings, None
+    if settings.region:
+        country = settings.region.upper().partition("-")[0].replace("UK", "GB")
+    elif settings.ship_to:
+        country = parse_place(settings.ship_to).country
+    elif context.language == "zh":
+        country = "CN"
     named = request.currency or settings.currency
-    return Place(country or "US"), currency_code(named) if named else country and region_currencies(country)[
-        0
-    ]
+    currency = currency_code(named) if named else country and region_currencies(country)[0]
+    return Place(country or "US"), currency
 
 
 def _dates(request: StayRequest, calendar: Calendar, is_sure: bool) -> tuple[Dates, list[Message]]:
@@ -130,17 +125,10 @@ def _dates(request: StayRequest, calendar: Calendar, is_sure: bool) -> tuple[Dat
     calendar = replace(calendar, day_first=day_first_in(filter(None, texts.values())))
     days: list[date | None] = []
     for flag, text in texts.items():
-        start = days[0] if days else None
+        start, own = days[0] if days else None, calendar
         # "friday" after a check-in is the Friday that follows it.
-        own = (
-            replace(calendar, now=calendar.now + (start - calendar.today) + timedelta(1))
-            if start
-            and text
-            and text.isalpha()
-            and text.lower() not in ("today", "tomorrow")
-            and text.isascii()
-            else calendar
-        )
+        if start and text and text.isalpha() and text.isascii() and text.lower() not in ("today", "tomorrow"):
+            own = replace(calendar, now=calendar.now + (start - calendar.today) + timedelta(1))
         days.append(day := read_day(text, own, start) if text else None)
         if text and day is None:
             raise BadInput("bad_option", flag=flag, text=text, example="2027-03-04")
@@ -159,9 +147,10 @@ def _dates(request: StayRequest, calendar: Calendar, is_sure: bool) -> tuple[Dat
     is_two_way = calendar.day_first is None and re.match(
         r"(0?\d|1[012])/(?!\1\b)(0?\d|1[012])\b", request.check_in or ""
     )
-    return Dates(first, nights), [message("day_assumed", text=request.check_in, day=str(first))] * bool(
-        is_two_way and not is_sure
+    notes = (
+        [message("day_assumed", text=request.check_in, day=str(first))] if is_two_way and not is_sure else []
     )
+    return Dates(first, nights), notes
 
 
 def _read(request: StayRequest, how: Reading, known: Known) -> Quotes:
@@ -200,11 +189,8 @@ def _as_told(quotes: Sequence[Quote], request: StayRequest) -> list[Quote]:
             own = (replace(one, per_night=one.per_night is not False) for one in ways)
             quote = replace(quote, charges=(*(one for one in quote.charges if one.kind != "parking"), *own))
         is_in = True if request.tax_included and quote.tax_included is None else quote.tax_included
-        told.append(
-            replace(
-                quote, tax_included=is_in, is_unchecked=quote.is_unchecked and not request.summaries_confirmed
-            )
-        )
+        is_unchecked = quote.is_unchecked and not request.summaries_confirmed
+        told.append(replace(quote, tax_included=is_in, is_unchecked=is_unchecked))
     return told
 
 
@@ -214,4 +200,4 @@ def _target(request: StayRequest, context: Context, quotes: Sequence[Quote], hom
     if request.currency or context.settings.currency or not counts:
         return home or "USD"
     unrated = [code for code, _ in counts.most_common() if code not in map(currency_code, request.rates)]
-    return home if home in unrated else unrated[0] if unrated else home or "USD"
+    return unrated[0] if unrated and home not in unrated else home or "USD"

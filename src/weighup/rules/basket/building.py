@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
 from typing import NamedTuple
 
 from weighup.messages import message
@@ -16,7 +15,7 @@ from weighup.products.promotions import Grant
 from weighup.rules.basket.bill import Bill
 from weighup.rules.basket.deals import Covered, as_deals, covered
 from weighup.rules.basket.problem import Option, Parcel, Problem, half_up
-from weighup.rules.basket.wares import Ware
+from weighup.rules.basket.wares import Ware, minor_units
 from weighup.values.money import Money, minor_digits
 
 _MOST_OF_A_FILLER = 3
@@ -55,9 +54,9 @@ class Basket:
             order, usual = self.problem.order_of(at), _carriage(self.wares[at], (), self.market)
             own, towards = _carriage(self.wares[at], [one], self.market), bill.orders[order].towards_shipping
             if own.is_free(towards) and not usual.is_free(towards):
-                fees[order, usual, at if usual.is_by_piece else 0] = (usual.fee or 0) * (
-                    bill.plan[at] if usual.is_by_piece else 1
-                )
+                # A parcel's fee is saved once, and a piece's on each.
+                option, times = (at, bill.plan[at]) if usual.is_by_piece else (0, 1)
+                fees[order, usual, option] = (usual.fee or 0) * times
         return sum(fees.values()) if fees else None
 
     def applied(self, bill: Bill) -> list[Covered]:
@@ -89,20 +88,15 @@ class _Carriage(NamedTuple):
         return self.fee == 0 or (self.free_from is not None and towards >= self.free_from)
 
 
-def _units(amount: Decimal | None, market: Market) -> Fraction:
-    scale: int = 10 ** minor_digits(market.currency)
-    return Fraction(amount or 0) * scale
-
-
 def _carriage(ware: Ware, waivers: Iterable[Covered], market: Market) -> _Carriage:
     """With the lowest of its thresholds. Shipping by the piece knows none but 0, so it errs high."""
     limits = [market.convert(one.promotion.minimum) if one.promotion.minimum else ZERO for one in waivers]
     least = min((one for one in (*limits, ware.free_from) if one is not None), default=None)
-    fee = None if ware.shipping.amount is None else half_up(_units(ware.shipping.amount, market))
+    fee = None if ware.shipping.amount is None else half_up(minor_units(ware.shipping.amount, market))
     if 0 in (fee, least):
         return _Carriage(0, None, False)
     is_by_piece = bool(fee and ware.offer.shipping and ware.offer.shipping.per_piece)
-    return _Carriage(fee, None if least is None or is_by_piece else _units(least, market), is_by_piece)
+    return _Carriage(fee, None if least is None or is_by_piece else minor_units(least, market), is_by_piece)
 
 
 def _wanted(wares: Sequence[Ware]) -> dict[str, Ware]:
@@ -118,9 +112,7 @@ def build(
     wares: Sequence[Ware], grants: Sequence[Grant], market: Market, is_parallel: bool, is_tested_only: bool
 ) -> Basket:
     wanted = _wanted(wares).values()
-    promotions, deals = as_deals(
-        covered(wares, grants), wares, market, partial(_units, market=market), is_tested_only
-    )
+    promotions, deals = as_deals(covered(wares, grants), wares, market, is_tested_only)
     quantities = [one.item.quantity // one.lot for one in wanted]
     problem = Problem(quantities, *_options(wares, promotions, market), deals, is_parallel)
     return Basket(market, [one.item for one in wanted], wares, [*_shops(wares).values()], promotions, problem)
@@ -130,7 +122,7 @@ def _options(
     wares: Sequence[Ware], promotions: Sequence[Covered], market: Market
 ) -> tuple[list[Option], list[Parcel]]:
     def whole(amount: Decimal | None) -> int:
-        return half_up(_units(amount, market))
+        return half_up(minor_units(amount, market))
 
     places, orders = ({key: at for at, key in enumerate(keys)} for keys in (_wanted(wares), _shops(wares)))
     handling, waivers = _handling(wares), [one for one in promotions if one.waives_shipping]
@@ -145,7 +137,7 @@ def _options(
             item=places.get(ware.item.name),
             parcel=parcels.setdefault(parcel, len(parcels)),
             price=max(1, whole(ware.worth)),
-            worth=_units(ware.worth, market),
+            worth=minor_units(ware.worth, market),
             most=ware.item.quantity // ware.lot or _MOST_OF_A_FILLER,
             tax=ware.tax_rate,
             shipping_tax=ware.shipping_tax_rate,
@@ -168,7 +160,7 @@ def _handling(wares: Sequence[Ware]) -> dict[Shop, Decimal]:
 
 def order_lines(basket: Basket, bill: Bill, order: int) -> list[Line]:
     own, market, figures = basket.bought(bill, order), basket.market, bill.orders[order]
-    wares = [basket.wares[at] for at in own]
+    wares, net = [basket.wares[at] for at in own], basket.amount(figures.goods - figures.discount)
     used = [
         one
         for one in basket.promotions
@@ -195,11 +187,7 @@ def order_lines(basket: Basket, bill: Bill, order: int) -> list[Line]:
             "discount", basket.amount(-figures.discount), message(key, codes=wording), assumed=is_unverified
         ),
         like("shipping", figures.shipping, [_shipping(basket, bill, at) for at in own]),
-        like(
-            "duty",
-            figures.duty,
-            [_duty(one, basket.amount(figures.goods - figures.discount)) for one in wares],
-        ),
+        like("duty", figures.duty, [_duty(one, net) for one in wares]),
         like("fees", figures.fees, [one.border.fees for one in wares]),
         like("tax", figures.tax, [one.tax for one in wares]),
     ]

@@ -48,10 +48,10 @@ def choose(problem: Problem, seconds: float) -> Choice:
         key=lambda one: (not one.is_known, one.total, len(one.orders)),
     )
     padded = _with_fillers(problem, bill, seconds * _SIDE_SHARE)
-    gaps = [
-        (start, gap) for start in (bill, *alone.values()) if start.is_known for gap in _gaps(problem, start)
-    ]
-    limit = (padded or bill).total if bill.is_known else 0
+    # A gap is of use only where no filler on the list pays.
+    starts = [one for one in (bill, *alone.values()) if one.is_known] if bill.is_known and not padded else []
+    gaps = ((start, gap) for start in starts for gap in _gaps(problem, start))
+    paying = [pair for pair in gaps if pair[1].total < bill.total]
     return Choice(
         bill,
         found.floor if found.bill else hoped.floor,
@@ -59,11 +59,7 @@ def choose(problem: Problem, seconds: float) -> Choice:
         hopeful if hopeful.total < bill.total else None,
         alone,
         padded,
-        min(
-            (pair for pair in gaps if pair[1].total < limit and not padded),
-            key=lambda pair: pair[1].total,
-            default=None,
-        ),
+        min(paying, key=lambda pair: pair[1].total, default=None),
     )
 
 
@@ -114,7 +110,8 @@ def _gaps(problem: Problem, bill: Bill) -> Iterator[Gap]:
                     padded.orders[order].towards_shipping if deal_at is None else padded.reached[deal_at]
                 )
                 if reached >= aim:
-                    yield from [Gap(order, extra, padded.total)] * bool(extra)
+                    if extra:
+                        yield Gap(order, extra, padded.total)
                     break
                 extra += ceil(aim - reached)
                 padded = _padded(

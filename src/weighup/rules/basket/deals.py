@@ -1,8 +1,7 @@
 """Which goods each promotion covers, which promotions pool, and which exclude each other."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from fractions import Fraction
 from itertools import starmap
 
@@ -12,7 +11,7 @@ from weighup.products.buying.market import Market
 from weighup.products.offers import CouponStatus, Percent
 from weighup.products.promotions import Grant, Layer, Promotion, as_promotion
 from weighup.rules.basket.problem import Deal, half_up
-from weighup.rules.basket.wares import Ware
+from weighup.rules.basket.wares import Ware, minor_units
 from weighup.values.money import Money
 
 EACH_SHOP = "*"
@@ -78,16 +77,11 @@ def _placed(wares: Sequence[Ware], grants: Sequence[Grant]) -> Iterator[tuple[Pr
 
 
 def as_deals(
-    found: Sequence[Covered],
-    wares: Sequence[Ware],
-    market: Market,
-    units: Callable[[Decimal], Fraction],
-    is_tested_only: bool,
+    found: Sequence[Covered], wares: Sequence[Ware], market: Market, is_tested_only: bool
 ) -> tuple[list[Covered], list[Deal]]:
-    """`units` turns the buyer's currency into its minor units."""
 
     def worth(money: Money | None) -> Fraction:
-        return units(market.convert(money) or Decimal(0)) if money else Fraction(0)
+        return minor_units(market.convert(money) if money else None, market)
 
     placed: list[Covered] = []
     deals: list[Deal] = []
@@ -110,7 +104,7 @@ def as_deals(
         )
         is_by_piece = promotion.cheap_pieces or (one.layer == "item" and not deal.step)
         own = (
-            [_on_each(deal, promotion, at, units(wares[at].worth), wares[at].lot) for at in sorted(one.scope)]
+            [_on_each(deal, promotion, at, wares[at], market) for at in sorted(one.scope)]
             if is_by_piece
             else [deal]
         )
@@ -131,8 +125,9 @@ def _why_left_out(promotion: Promotion, market: Market, is_tested_only: bool) ->
     return next((reason for reason, applies in reasons.items() if applies), None)
 
 
-def _on_each(deal: Deal, promotion: Promotion, at: int, price: Fraction, lot: int) -> Deal:
+def _on_each(deal: Deal, promotion: Promotion, at: int, ware: Ware, market: Market) -> Deal:
     """So much off every piece, or off some of every few, of one ware."""
+    price, lot = minor_units(ware.worth, market), ware.lot
     pieces, cheap = promotion.pieces or 1, promotion.cheap_pieces or 1
     off = min(price / lot, deal.share * price / lot if deal.share else deal.amount) * cheap
     amount, step = (off * (lot // pieces), 1) if lot > 1 else (off, pieces)

@@ -118,7 +118,7 @@ def warnings(basket: Basket, choice: Choice, is_stacking_assumed: bool) -> Itera
         if sum(bool(problem.parcels[at].fee) for at in parcels) > 1 and bill.orders[order].shipping:
             yield message("several_parcels", retailer=basket.shops[order])
     yield from _of_scopes(basket)
-    if any(basket.wares[at].offer.cashback for at in range(len(basket.wares))):
+    if any(one.offer.cashback for one in basket.wares):
         yield message("cashback_ignored")
     for item in basket.items:
         offers = [one.offer for one in basket.wares if one.item is item]

@@ -47,6 +47,7 @@ class Programme:
         self.counts = [self._whole(one.most) for one in problem.options]
         self.lots = _lots(problem)
         self.is_whole = all(one.worth == one.price for one in problem.options)
+        self.slack = 0 if self.is_whole else _SLACK
         self.is_roomy = _is_roomy(problem)
         self.savings: list[Sum] = []
         self._choose()
@@ -140,9 +141,8 @@ class Programme:
                 else self._towards(lots, tested)
             )
             times, step = self._whole(limit), float(deal.step)
-            slack = 0 if self.is_whole else _SLACK
             if step:
-                self._hold(reached >= step * times - slack)
+                self._hold(reached >= step * times - self.slack)
             rest = self._sum(left[lot] for lot in lots)
             base = self._sum(tested[lot] for lot in lots) if self.problem.is_parallel else rest
             largest = ceil(deal.share * most) if deal.share else deal.amount * limit
@@ -211,8 +211,7 @@ class Programme:
             for one, count in own:
                 if one.parcel == at:
                     self._hold(count <= one.most * is_sent)
-            slack = 0 if self.is_whole else _SLACK
-            self._hold(self._towards(lots, tested) >= float(parcel.free_from or 0) * is_free - slack)
+            self._hold(self._towards(lots, tested) >= float(parcel.free_from or 0) * is_free - self.slack)
             self._hold(is_free == is_sent if is_charged and parcel.fee is None else is_free <= is_sent)
             shipping.append((parcel.fee or 0) * (is_sent - is_free))
             others.append(parcel.handling * is_sent)

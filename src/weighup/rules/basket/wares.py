@@ -16,6 +16,7 @@ from weighup.products.buying.order import Order
 from weighup.products.buying.shipping import shipping
 from weighup.products.buying.tax import levy
 from weighup.products.offers import Offer, Shipping, joined
+from weighup.values.money import minor_digits
 
 _ByShop = Sequence[tuple[str, Shipping]]
 _MOST_DRIFT = Decimal("0.05")  # from rounding a converted price, over all its pieces
@@ -51,6 +52,12 @@ class SetAside:
     item: Item
     listing: Listing
     reason: Message
+
+
+def minor_units(amount: Decimal | None, market: Market) -> Fraction:
+    """Of an amount in the buyer's currency, unrounded."""
+    scale: int = 10 ** minor_digits(market.currency)
+    return Fraction(amount or 0) * scale
 
 
 def sort_out(
@@ -135,20 +142,8 @@ def _ware(item: Item, listing: Listing, order: Order, is_borrowed: bool) -> Ware
         rate, on_shipping = Fraction(amount or 0) / Fraction(worth), Fraction(due.rate.of(due.shipping_share))
     flags = unknowns(offer, order.intent, market) | listing.unconfirmed(market.now)
     flags |= dict.fromkeys(_cost_flags(order, border), False)
-    return Ware(
-        item,
-        listing,
-        shop_of(offer),
-        order,
-        worth,
-        carriage,
-        free_from,
-        border,
-        tax,
-        rate,
-        on_shipping,
-        flags,
-    )
+    shop = shop_of(offer)
+    return Ware(item, listing, shop, order, worth, carriage, free_from, border, tax, rate, on_shipping, flags)
 
 
 def _cost_flags(order: Order, border: Border) -> Iterator[str]:

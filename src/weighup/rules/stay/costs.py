@@ -70,20 +70,17 @@ class _Booking:
             return (ZERO if charge.amount and not charge.amount.amount else None), written, ()
         is_nightly = charge.kind in _USUALLY_NIGHTLY if charge.per_night is None else charge.per_night
         adults = self.quote.adults or self.stay.adults
+        is_per_room = is_nightly and not charge.per_person and charge.kind != "parking"
         counts = {
             "nights": self.nights if is_nightly else None,
-            "rooms": self.rooms
-            if is_nightly and self.rooms > 1 and not charge.per_person and charge.kind != "parking"
-            else None,
+            "rooms": self.rooms if is_per_room and self.rooms > 1 else None,
             "adults": (adults or USUAL_ADULTS * self.rooms) if charge.per_person else None,
         }
         said: Message | None = None
         for name, count in counts.items():
             if count:
-                amount, said = (
-                    amount * count,
-                    message(f"line.times.{name}", amount=said or str(charge.amount), count=count),
-                )
+                amount *= count
+                said = message(f"line.times.{name}", amount=said or str(charge.amount), count=count)
         return amount, said or written, ("adults_assumed",) if charge.per_person and not adults else ()
 
 
@@ -160,17 +157,11 @@ def _explained(booking: _Booking) -> tuple[_Booking, list[Line]]:
         )
         return replace(booking, quote=explained), []
     is_too_low = total < (room + off) / _MOST_TAXED
-    is_open = (
-        is_too_low
-        or off
-        or any(
-            amount for one, own in zip(charges, ways, strict=True) for amount in own if one.kind != "parking"
-        )
-    )
-    basis = message("line.room.misfit", room=str(market.money(room)))
-    return booking, [
-        market.line("room", None if is_too_low else ZERO, basis, assumed=True, flags=("total_misfit",))
-    ] if is_open else []
+    has_fees = any(any(own) for one, own in zip(charges, ways, strict=True) if one.kind != "parking")
+    if not (is_too_low or off or has_fees):
+        return booking, []
+    basis, amount = message("line.room.misfit", room=str(market.money(room))), None if is_too_low else ZERO
+    return booking, [market.line("room", amount, basis, assumed=True, flags=("total_misfit",))]
 
 
 def _room(booking: _Booking) -> Line:
@@ -204,9 +195,8 @@ def _tax(booking: _Booking, room: Decimal) -> tuple[Line, Decimal | None]:
             "line.tax.in_total" if amount else "line.tax.included",
             amount=str(booking.market.money(amount or ZERO)),
         )
-        return line(
-            "tax", ZERO, basis, assumed=not is_sure, flags=() if is_sure else ("tax_assumed",)
-        ), amount
+        doubts = () if is_sure else ("tax_assumed",)
+        return line("tax", ZERO, basis, assumed=not is_sure, flags=doubts), amount
     if amount is None:
         key = "line.tax.unquoted" if quote.tax_included is None and not quote.taxes else "line.tax.extra"
         return line("tax", None, message(key), flags=("tax_unknown",)), None
@@ -250,10 +240,10 @@ def _charge(booking: _Booking, charge: Charge, room: Decimal, tax_rate: Decimal 
     if charge.plus_tax and amount and tax_rate:
         amount, is_guess = amount * (1 + tax_rate), True
         basis = message("line.charge.taxed", amount=basis, rate=f"{tax_rate:.1%}")
-    basis = message("line.charge.named", name=name, amount=basis) if kind == "other_fees" else basis
-    basis = (
-        message("line.charge.from", amount=basis, source=charge.taken_from) if charge.taken_from else basis
-    )
+    if kind == "other_fees":
+        basis = message("line.charge.named", name=name, amount=basis)
+    if charge.taken_from:
+        basis = message("line.charge.from", amount=basis, source=charge.taken_from)
     lines = [market.line(kind, amount, basis, assumed=is_guess, flags=raised)]
     if charge.plus_tax and amount and not tax_rate:
         lines.append(

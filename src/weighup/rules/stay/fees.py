@@ -93,12 +93,9 @@ def _is_something(charge: Charge) -> bool:
 
 def _in_currency(charge: Charge, quote: Quote) -> Charge:
     amount = charge.amount
-    is_bare = isinstance(amount, Money) and not amount.currency
-    return (
-        replace(charge, amount=replace(amount, currency=quote.price.currency))
-        if isinstance(amount, Money) and is_bare
-        else charge
-    )
+    if isinstance(amount, Money) and not amount.currency:
+        return replace(charge, amount=replace(amount, currency=quote.price.currency))
+    return charge
 
 
 def _lacks(quote: Quote, kind: str) -> bool:

@@ -10,6 +10,7 @@ from weighup.products.stays import Channel, Quote, channel_named, channels, hote
 from weighup.rules.stay.ranking import Ranked, Ranking
 
 _FEW = 3
+_UNKNOWNS = ("price_unknown", "tax_unknown", "parking_unknown", "fee_unknown")
 _SAID_ELSEWHERE = (
     *UNSETTLED,
     "non_refundable",
@@ -57,18 +58,12 @@ def next_steps(ranking: Ranking, has_links: bool) -> Iterator[Message]:
         if one.cost.total is None and leader.cost.total is not None and one.cost.at_least < leader.cost.total
     ]
     for one in (leader, *rivals[:_FEW]):
-        for flag in (
-            flag
-            for flag in one.flags
-            if flag in ("price_unknown", "tax_unknown", "parking_unknown", "fee_unknown")
-        ):
+        for flag in (flag for flag in one.flags if flag in _UNKNOWNS):
             step = message(f"give_{flag.removesuffix('_unknown')}", **_about(one))
-            margin = str(ranking.market.money((leader.cost.total or ZERO) - one.cost.at_least))
-            yield (
-                step
-                if one is leader
-                else message(f"{step.code}.rival", **step.params, step=step, margin=margin)
-            )
+            if one is not leader:
+                margin = str(ranking.market.money((leader.cost.total or ZERO) - one.cost.at_least))
+                step = message(f"{step.code}.rival", **step.params, step=step, margin=margin)
+            yield step
     for flag in (flag for flag, blocks in flags.items() if blocks and flag not in _SAID_ELSEWHERE):
         yield message(
             f"give_detail.{flag}",
@@ -169,10 +164,8 @@ def unread_channels(ranking: Ranking, quotes: Sequence[Quote]) -> Iterator[tuple
             stay, dates=replace(stay.dates, check_in=stay.dates.check_in or leader.quote.dates.check_in)
         )
         if not where:
-            hotel, where = (
-                hotel_words(leader.quote.hotel),
-                ", ".join(filter(None, [leader.quote.hotel, leader.quote.city])),
-            )
+            hotel = hotel_words(leader.quote.hotel)
+            where = ", ".join(filter(None, [leader.quote.hotel, leader.quote.city]))
     is_ahead = stay.dates.check_in and stay.dates.check_in >= ranking.market.book.today
     own = (one for one in quotes if one.evidence.grade == "E1" and hotel in (None, hotel_words(one.hotel)))
     read = {channel_named(one.channel).key for one in own}
@@ -187,14 +180,11 @@ def self_check(ranking: Ranking) -> Iterator[tuple[bool, Message]]:
         hotels = [*dict.fromkeys(one.quote.hotel for one in failing)][:5]
         return not failing, message(code + ".failed" * bool(failing), retailers=hotels, count=len(failing))
 
-    ranked = ranking.ranked
-    if ranked:
-        yield check("two_reads", [one for one in ranked[:1] if not one.is_confirmed])
-        yield check("tax_read", [one for one in ranked if {"tax_unknown", "tax_assumed"} & one.flags.keys()])
-        yield check(
-            "charges_known", [one for one in ranked if {"parking_unknown", "fee_unknown"} & one.flags.keys()]
-        )
-        yield check(
-            "terms_read",
-            [one for one in ranked if {"cancellation_unread", "deadline_unread"} & one.flags.keys()],
-        )
+    def flagged(*flags: str) -> list[Ranked]:
+        return [one for one in ranking.ranked if not one.flags.keys().isdisjoint(flags)]
+
+    if leader := ranking.leader:
+        yield check("two_reads", [] if leader.is_confirmed else [leader])
+        yield check("tax_read", flagged("tax_unknown", "tax_assumed"))
+        yield check("charges_known", flagged("parking_unknown", "fee_unknown"))
+        yield check("terms_read", flagged("cancellation_unread", "deadline_unread"))
