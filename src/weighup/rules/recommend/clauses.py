@@ -53,20 +53,24 @@ def _in_figures(text: str) -> str:
     units, tens = (data.items(data.load("recommend")["numbers"][key]) for key in ("units", "tens"))
     values = dict(zip(units, count(1))) | dict(zip(tens, count(20, 10)))
     small = rf"(?:{'|'.join(tens)})(?:[ -](?:{'|'.join(units[:9])}))?"
-    any_unit = "|".join(units)
-    times = rf"(?:(?:an?|{small}|{any_unit}) )?(?:hundred|thousand)"
+    few = "|".join((small, *units))
+    hundreds = rf"(?:(?:an?|{few}) )?hundred(?: (?:and )?(?:{few}))?"
+    digits = r"(?<![.,])\d{1,3}(?:\.\d)?"
+    thousands = rf"(?:(?:an?|{digits}|{hundreds}|{few}) )?thousand(?: (?:and )?(?:{hundreds}|{few}))?"
 
     def figure(found: re.Match[str]) -> str:
-        total = 0
+        total, part = 0.0, 0.0  # the thousands, and what is below them
         for one in re.split("[ -]", found[0]):
-            scale = {"hundred": 100, "thousand": 1000}.get(one)
-            total = max(total, 1) * scale if scale else total + values.get(one, 0)
-        return str(total)
+            if one == "thousand":
+                total, part = 1000 * (part or 1), 0
+            elif one == "hundred":
+                part = 100 * (part or 1)
+            else:
+                part += float(one) if one[0].isdecimal() else values.get(one, 0)
+        return str(round(total + part))
 
     sum_of_money = "(?:ten|twelve|fifteen)(?= (?:dollar|buck|euro|quid))"
-    return re.sub(
-        rf"\b(?:{times}(?: (?:and )?(?:{small}|{any_unit}))?|{small}|{sum_of_money})\b", figure, text
-    )
+    return re.sub(rf"\b(?:{thousands}|{hundreds}|{small}|{sum_of_money})\b", figure, text)
 
 
 def without_denials(text: str) -> tuple[str, list[str]]:
