@@ -35,7 +35,8 @@ _IDIOMS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(\d{1,6}(?:\.\d{1,3})?)([千万])", lambda it: str(int(Decimal(it[1]) * _POWERS[it[2]]))),
     (rf"(?<=[满减买送第免]){_NUMERAL}+|{_NUMERAL}+(?=[件元块])", lambda it: str(_number(it[0]))),
     (rf"\b(?:{'|'.join(_COUNTS)})\b", lambda it: str(_COUNTS.index(it[0]) + 1)),
-    (r"(?<![\d.])(\d)\.?(\d?)折", lambda it: f" {100 - int(it[1] + (it[2] or '0'))}% "),
+    # 10折 is the full price, and 0折 more likely a blank than a gift.
+    (r"(?<![\d.])(?!10折|0[.0]*折)(\d)\.?(\d?)折", lambda it: f" {100 - int(it[1] + (it[2] or '0'))}% "),
     (r"半价|half (?:price|off)", " 50% "),
     (r"\bbogof?\b(?: free)?(?!.*%)", "buy 1 get 1 free"),
     (r"\bbogo\b", "buy 1 get 1"),
@@ -107,6 +108,8 @@ def read_clause(text: str, amounts: Amounts) -> Clause | None:
     is_alone, words = take(_phrases("words", "alone"), words)
     for pattern, rewritten in _IDIOMS:
         words = re.sub(pattern, rewritten, words)
+    if re.search(r"\d ?折(?!扣)", words):  # a rate that no idiom could read is no amount either
+        return None
     ships_free, words = take(_FREE_SHIPPING, " ".join(NOT_MONEY.sub(" ", words).split()))
     if (by_pieces := _take_pieces(words)) is None or re.search(r"\bno free", lower):
         return None
