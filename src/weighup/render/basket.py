@@ -5,7 +5,8 @@ from decimal import Decimal
 
 from weighup.render import report as shared
 from weighup.render.blocks import Block, Document, Line, Lines, Table, Value
-from weighup.render.report import Voice, as_number, money
+from weighup.render.common import filled, first_few, money
+from weighup.render.report import Voice, as_number
 from weighup.schemas.basket import BasketResult, OneShop, ShopOrder
 from weighup.values.text import shorten
 
@@ -25,7 +26,7 @@ _PRESSING = (
 def basket_document(result: BasketResult, language: str = "en", *, brief: bool = False) -> Document:
     voice = Voice(language, brief)
     answer = Lines([*_answer(result, voice)])
-    sections = {name: shared.filled(section(result, voice)) for name, section in _SECTIONS.items()}
+    sections = {name: filled(section(result, voice)) for name, section in _SECTIONS.items()}
     columns = ["shop", "item", "quantity", *_KINDS, "landed_cost", "currency"]
     return Document(
         voice("basket.title", region=result.header.region),
@@ -37,35 +38,7 @@ def basket_document(result: BasketResult, language: str = "en", *, brief: bool =
 
 def _answer(result: BasketResult, voice: Voice) -> Iterator[Line]:
     if result.orders:
-        is_unverified = any(one.applied and one.status == "unverified" for one in result.promotions)
-        key = (
-            "at_least"
-            if not result.landed_cost
-            else "confirmed"
-            if result.confirmed
-            else "found"
-            if not result.exact
-            else "known"
-            if result.unknown_may_win
-            else "cheapest"
-        )
-        headline = voice(
-            f"basket.{key}",
-            total=money(result.at_least, result.currency),
-            shops=[one.shop for one in result.orders]
-            if len(result.orders) < 4
-            else voice("basket.shops", count=len(result.orders)),
-        )
-        tails = {"without": result.missing, "unverified": is_unverified}
-        yield Line(
-            headline
-            + "".join(
-                voice(f"basket.{tail}", count=len(result.missing))
-                for tail, applies in tails.items()
-                if applies
-            ),
-            "strong",
-        )
+        yield Line(_headline(result, voice), "strong")
         yield from _saving(result, voice)
     else:
         yield Line(voice("basket.nothing"), "strong")
@@ -73,6 +46,25 @@ def _answer(result: BasketResult, voice: Voice) -> Iterator[Line]:
         yield Line(result.filler.message, "good", "+")
     yield from (Line(step.message, mark="→") for step in result.next_steps)
     yield from (Line(one.message, "caution", "!") for one in result.warnings)
+
+
+def _headline(result: BasketResult, voice: Voice) -> str:
+    if not result.landed_cost:
+        key = "at_least"
+    elif result.confirmed:
+        key = "confirmed"
+    elif not result.exact:
+        key = "found"
+    else:
+        key = "known" if result.unknown_may_win else "cheapest"
+    names = [one.shop for one in result.orders]
+    shops = names if len(names) < 4 else voice("basket.shops", count=len(names))
+    text = voice(f"basket.{key}", total=money(result.at_least, result.currency), shops=shops)
+    if result.missing:
+        text += voice("basket.without", count=len(result.missing))
+    if any(one.applied and one.status == "unverified" for one in result.promotions):
+        text += voice("basket.unverified")
+    return text
 
 
 def _saving(result: BasketResult, voice: Voice) -> Iterator[Line]:
@@ -145,9 +137,8 @@ def _plan(result: BasketResult, voice: Voice) -> Iterator[Block]:
         ]
         for one, own in zip(orders, lines, strict=True)
     ]
-    rows += [[voice("all"), *[""] * len(kinds), money(result.landed_cost, result.currency) or "?"]] * (
-        len(rows) > 1
-    )
+    if len(rows) > 1:
+        rows.append([voice("all"), *[""] * len(kinds), money(result.landed_cost, result.currency) or "?"])
     yield Table(
         [voice(f"column.{name}") for name in ("retailer", *kinds, "landed")],
         rows,
@@ -180,34 +171,21 @@ def _with_filler(result: BasketResult, voice: Voice) -> Iterator[Block]:
 def _one_shop(result: BasketResult, voice: Voice) -> Iterator[Block]:
     def told(one: OneShop) -> str:
         if one.lacks:
-            return voice("basket.lacks", names=one.lacks[:3] + ["…"] * bool(one.lacks[3:]))
-        key = (
-            "alone_at_least"
-            if not one.landed_cost
-            else "alone_more"
-            if one.saving and Decimal(one.saving)
-            else "alone"
-        )
-        return voice(
-            f"basket.{key}",
-            total=money(one.at_least, result.currency),
-            saving=money(one.saving, result.currency),
-        )
+            return voice("basket.lacks", names=first_few(one.lacks, 3))
+        total, saving = (money(amount, result.currency) for amount in (one.at_least, one.saving))
+        key = "alone_more" if one.saving and Decimal(one.saving) else "alone"
+        return voice(f"basket.{key if one.landed_cost else 'alone_at_least'}", total=total, saving=saving)
 
-    shown = result.shops[: 5 if voice.brief else None] if result.header.shops > 1 else []
-    more = [Line(voice("more", count=result.header.shops - len(shown)), "quiet")] * (
-        0 < len(shown) < result.header.shops
-    )
-    yield Lines(
-        [*(Line(voice("labelled", label=one.shop, text=told(one)), mark="•") for one in shown), *more]
-    )
+    if result.header.shops > 1 and (shown := result.shops[: 5 if voice.brief else None]):
+        lines = [Line(voice("labelled", label=one.shop, text=told(one)), mark="•") for one in shown]
+        yield Lines(lines + shared.more(result.header.shops - len(shown), voice))
 
 
 def _promotions(result: BasketResult, voice: Voice) -> Iterator[Block]:
     rows = [
         [
             one.text,
-            voice("list", items=one.shops[:3] + ["…"] * bool(one.shops[3:])),
+            voice("list", items=first_few(one.shops, 3)),
             "" if voice.brief else voice(f"layer.{one.layer}"),
             money(one.savings, result.currency) if Decimal(one.savings) else "",
             one.message,

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from weighup.messages import say
 from weighup.render.blocks import Block, Document, Heading, Line, Lines, Table, Value
-from weighup.render.report import Voice, as_number, cost_lines, filled, money
+from weighup.render.common import bullets, filled, money
+from weighup.render.report import Voice, as_number, cost_lines
 from weighup.schemas.buy import BuyResult, Finalist
 
 _FEW = 3
@@ -14,16 +15,8 @@ def buy_document(result: BuyResult, *, brief: bool = False) -> Document:
     voice = Voice("en", brief)
     blocks: list[Block] = [Lines([*_answer(result, brief)])]
     if result.finalists:
-        blocks += [Heading(say("buy.finalists")), _table(result, voice)]
-        blocks.append(
-            Lines(
-                [
-                    Line(f"{one.name}: {one.reason.message}", mark="•")
-                    for one in result.finalists
-                    if one.reason
-                ]
-            )
-        )
+        reasons = bullets(f"{one.name}: {one.reason.message}" for one in result.finalists if one.reason)
+        blocks += [Heading(say("buy.finalists")), _table(result, voice), reasons]
     for one in result.finalists[: 1 if brief else None]:
         if (offer := one.offer) and (
             lines := cost_lines(offer.lines, offer.currency, filter(None, [offer.fx]), voice)
@@ -31,8 +24,8 @@ def buy_document(result: BuyResult, *, brief: bool = False) -> Document:
             blocks.append(
                 Lines([Line(voice("behind", retailer=f"{offer.retailer} ({one.name})"), "quiet"), *lines])
             )
-    if unchecked := [Line(one.message, mark="•") for one in (*result.not_checked, *result.risks)]:
-        blocks += [Heading(say("buy.not_checked")), Lines(unchecked)]
+    if unchecked := [one.message for one in (*result.not_checked, *result.risks)]:
+        blocks += [Heading(say("buy.not_checked")), bullets(unchecked)]
     return Document(say("buy.title", region=result.region), filled(blocks), _data(result))
 
 
@@ -100,18 +93,18 @@ def _data(result: BuyResult) -> list[list[Value]]:
     ]
     rows: list[list[Value]] = [
         [
-            *(one.rank, one.product_id, one.name, one.offer.retailer if one.offer else None, one.score),
-            *(
-                as_number(one.list_price),
-                one.list_currency,
-                as_number(one.landed_cost),
-                as_number(one.at_least),
-            ),
-            *(
-                result.currency,
-                one.offer.source_url if one.offer else None,
-                one.reason.message if one.reason else result.message,
-            ),
+            one.rank,
+            one.product_id,
+            one.name,
+            one.offer.retailer if one.offer else None,
+            one.score,
+            as_number(one.list_price),
+            one.list_currency,
+            as_number(one.landed_cost),
+            as_number(one.at_least),
+            result.currency,
+            one.offer.source_url if one.offer else None,
+            one.reason.message if one.reason else result.message,
         ]
         for one in result.finalists
     ]

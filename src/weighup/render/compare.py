@@ -17,6 +17,7 @@ from weighup.render.blocks import (
     Tone,
     Value,
 )
+from weighup.render.common import cautions, filled
 from weighup.render.compare_workings import workings
 from weighup.schemas.compare import (
     CompareResult,
@@ -50,15 +51,12 @@ def compare_document(result: CompareResult, language: str = "en", *, explain: bo
     if result.winner and result.winner.score is not None:
         blocks.append(_chart(matrix, speak))
     blocks += other_picks(result, speak, explain)
-    blocks.append(
-        Lines([Line(one.message, "caution", "!") for one in result.warnings if not _is_in_verdict(one.code)])
-    )
+    blocks += cautions(one for one in result.warnings if not _is_in_verdict(one.code))
     if explain:
         blocks += workings(result, speak)
     else:
         blocks.append(Lines([Line(text, "quiet") for text in _footnotes(result, speak)]))
-    blocks = [block for block in blocks if not isinstance(block, Lines) or block.lines]
-    return Document(speak("title", file=matrix.metadata.file), blocks, _data(result), language)
+    return Document(speak("title", file=matrix.metadata.file), filled(blocks), _data(result), language)
 
 
 def _is_in_verdict(code: str) -> bool:
@@ -204,7 +202,9 @@ def _chart(matrix: ComparisonMatrix, speak: Speak) -> Chart:
         (i for i, one in enumerate(matrix.criteria) if one.scored), key=lambda i: -matrix.criteria[i].weight
     )
     own = by_weight if len(by_weight) <= _MOST_SERIES else by_weight[: _MOST_SERIES - 1]
-    groups = [[index] for index in own] + [rest for rest in [by_weight[len(own) :]] if rest]
+    groups = [[index] for index in own]
+    if rest := by_weight[len(own) :]:
+        groups.append(rest)
     series = [
         matrix.criteria[group[0]].label if len(group) == 1 else speak("other_criteria") for group in groups
     ]
@@ -213,12 +213,8 @@ def _chart(matrix: ComparisonMatrix, speak: Speak) -> Chart:
         for product, cells in zip(matrix.products[:_MOST_SIDE_BY_SIDE], matrix.cells, strict=False)
         if product.total_score is not None
     ]
-    return Chart(
-        speak("chart"),
-        series,
-        bars,
-        [one.total_score for one in matrix.products if one.total_score is not None][: len(bars)],
-    )
+    totals = [one.total_score for one in matrix.products if one.total_score is not None]
+    return Chart(speak("chart"), series, bars, totals[: len(bars)])
 
 
 def _footnotes(result: CompareResult, speak: Speak) -> Iterator[str]:
@@ -226,9 +222,7 @@ def _footnotes(result: CompareResult, speak: Speak) -> Iterator[str]:
     if matrix.products:
         yield from (one.message for one in result.set_aside if one.code != "ranked_lower")
         yield from (one.message for one in result.not_checked if one.code == "not_scored")
-    scored = {name_key(one.label) for one in matrix.criteria if one.scored} | {
-        name_key(one.name) for one in matrix.criteria if one.scored
-    }
+    scored = {name_key(name) for one in matrix.criteria if one.scored for name in (one.label, one.name)}
     # Only the readings that a person might not expect: "Weight" as the weight goes without saying.
     surprises = [
         message("view.read_as", header=shorten(one.header, 30), meaning=one.message)
@@ -245,11 +239,9 @@ def _footnotes(result: CompareResult, speak: Speak) -> Iterator[str]:
     read = speak("read", count=matrix.metadata.products_read, file=matrix.metadata.file)
     if times := [one.as_of for one in result.sources if one.source == "product_catalog"]:
         read += " " + speak("imported", day=min(times)[:10])
-    yield read + (
-        " " + speak("understood" if len(surprises) <= 6 else "understood_more", columns=surprises[:6])
-        if surprises
-        else ""
-    )
+    if surprises:
+        read += " " + speak("understood" if len(surprises) <= 6 else "understood_more", columns=surprises[:6])
+    yield read
     yield speak("next_steps.catalog" if result.sources else "next_steps")
 
 
@@ -258,9 +250,8 @@ def _data(result: CompareResult) -> list[list[Value]]:
     matrix = result.comparison_matrix
     header: list[Value] = ["rank", "product_id", "name", "total_score"]
     for one in matrix.criteria:
-        header += [f"{one.name} ({one.unit})" if one.unit and one.kind not in _WORDY else one.name] + [
-            f"{one.name} score"
-        ] * one.scored
+        header.append(f"{one.name} ({one.unit})" if one.unit and one.kind not in _WORDY else one.name)
+        header += [f"{one.name} score"] * one.scored
     records = [header]
     for product, cells in zip(matrix.products, matrix.cells, strict=True):
         record: list[Value] = [product.rank, product.product_id, product.name, product.total_score]

@@ -1,9 +1,10 @@
 """What `--explain` adds to a comparison."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from shlex import quote
 
 from weighup.render.blocks import Block, Heading, Line, Lines, Table
+from weighup.render.common import bullets
 from weighup.schemas.compare import CompareResult, Confidence
 from weighup.values.text import shorten
 
@@ -14,9 +15,10 @@ def workings(result: CompareResult, speak: Callable[..., str]) -> Iterator[Block
     matrix = result.comparison_matrix
     if result.confidence:
         yield Heading(speak("sure_heading"))
-        yield _list(list(findings(result.confidence, speak)))
+        yield bullets(findings(result.confidence, speak))
         if flags := [f"--bounds {quote(one)}" for one in result.confidence.fixed_bounds]:
-            yield Lines([Line(flag + " \\" * (flag is not flags[-1]), mark=" ") for flag in flags])
+            continued = [*(f"{flag} \\" for flag in flags[:-1]), flags[-1]]
+            yield Lines([Line(text, mark=" ") for text in continued])
         labels = {one.name: one.label for one in matrix.criteria}
         yield Table(
             [speak(key) for key in ("product", "wins_nearby", "wins_anywhere", "wins_on")],
@@ -40,7 +42,7 @@ def workings(result: CompareResult, speak: Callable[..., str]) -> Iterator[Block
     ]
     if reasons := losers + [one.message for one in result.set_aside]:
         yield Heading(speak("lost_heading"))
-        yield _list(reasons)
+        yield bullets(reasons)
 
     yield Heading(speak("not_checked"))
     unscored = [
@@ -49,7 +51,7 @@ def workings(result: CompareResult, speak: Callable[..., str]) -> Iterator[Block
         if one.not_scored
     ]
     general = [one.message for one in result.not_checked if one.code != "not_scored" or len(unscored) > 12]
-    yield _list(unscored[:12] + general)
+    yield bullets(unscored[:12] + general)
 
     source = matrix.metadata
     details = [
@@ -67,10 +69,6 @@ def workings(result: CompareResult, speak: Callable[..., str]) -> Iterator[Block
         frozenset({2}),
     )
     yield Lines([Line(speak("map_hint"), "quiet")])
-
-
-def _list(sentences: Sequence[str]) -> Lines:
-    return Lines([Line(sentence, mark="•") for sentence in sentences])
 
 
 def percent(share: float) -> str:

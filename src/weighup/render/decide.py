@@ -6,6 +6,7 @@ from weighup.formats.decision.marks import notes_of
 from weighup.messages import say
 from weighup.products.decision.figures import figure, rounded
 from weighup.render.blocks import Block, Document, Heading, Line, Lines, Table, Value
+from weighup.render.common import bullets, cautions
 from weighup.schemas.decide import DecideResult
 from weighup.values.text import shorten
 
@@ -36,8 +37,7 @@ def decide_document(result: DecideResult, explain: bool = False, next_step: str 
     """`next_step` is the command that answers the result's question."""
     tell = _Voice(result.language)
     blocks = list(_table(result, tell, explain) if result.ranking else _proposal(result, tell))
-    if result.warnings:
-        blocks.append(Lines([Line(one.message, "caution", "!") for one in result.warnings]))
+    blocks += cautions(result.warnings)
     if result.question:
         blocks.append(Lines([Line(result.question, "strong"), *[Line(next_step, "quiet")] * bool(next_step)]))
     return Document(tell("book.title"), blocks, [*_records(result, tell)], result.language)
@@ -81,18 +81,15 @@ def _table(result: DecideResult, tell: _Voice, explain: bool) -> Iterator[Block]
     }
     yield Heading(tell("book.summary"))
     about = [" · ".join(f"{tell(f'book.{key}')}: {text}" for key, text in facts.items() if text)]
-    about += (
-        [f"{tell('book.context')}: {shorten(result.project.context, 400 if explain else 150)}"]
-        if result.project.context
-        else []
-    )
+    if context := result.project.context:
+        about.append(f"{tell('book.context')}: {shorten(context, 400 if explain else 150)}")
     yield Lines([*map(Line, about)])
     rows = [[str(one.rank), one.name, one.description, tell.points(one.score)] for one in result.ranking]
     yield Table(tell.heads("rank", "prototype", "description", "total"), rows, frozenset({0, 3}), piped=2)
     yield Lines([Line(f"{tell('book.recommendation')}: {result.recommendation}", "strong")])
     if result.sensitivity:
         yield Heading(tell("decide.how_sure"))
-        yield Lines([Line(one.message, mark="•") for one in result.sensitivity.findings])
+        yield bullets(one.message for one in result.sensitivity.findings)
     yield Heading(tell("book.detail"))
     yield from _detail(result, tell) if explain else [_matrix(result, tell)]
     marks = {"insufficient_data": _MARKS["none"], "model_drafted": _MARKS["model"]}

@@ -1,8 +1,9 @@
 """The user's kept reads as blocks."""
 
 from weighup.messages import say
-from weighup.render.blocks import Block, Document, Line, Lines, Table, Value
-from weighup.render.report import moment, money
+from weighup.render.blocks import Block, Document, Line, Lines, Table
+from weighup.render.common import money, records
+from weighup.render.report import moment
 from weighup.schemas.history import HistoryResult, KeptRow
 
 
@@ -32,8 +33,4 @@ def history_document(result: HistoryResult, language: str = "en") -> Document:
     else:
         rows = [[one.variant, str(one.reads), one.first[:10], one.last[:10]] for one in result.variants]
         blocks = [Table([speak(key) for key in ("variant", "reads", "first", "last")], rows, frozenset({1}))]
-    data: list[list[Value]] = [
-        [*KeptRow.model_fields],
-        *([*one.model_dump().values()] for one in result.reads),
-    ]
-    return Document(speak("title"), blocks, data, language)
+    return Document(speak("title"), blocks, records(KeptRow, result.reads), language)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from weighup.messages import say
 from weighup.render.blocks import Block, Document, Heading, Line, Lines, Table, Value
-from weighup.render.products import cautions, headers, minute, product_blocks
+from weighup.render.common import bullets, cautions, headers, minute, records
+from weighup.render.products import product_blocks
 from weighup.schemas.catalog import FeedRow, FeedsResult
 from weighup.schemas.importing import ImportResult, ImportsResult, RelationCounts
 from weighup.values.text import shorten
@@ -42,21 +43,12 @@ def feeds_document(result: FeedsResult) -> Document:
         whole=frozenset(range(1, 7)),
     )
     blocks.append(table.without_empty() if rows else Lines([Line(say("empty_catalog"))]))
-    if result.relations:
-        lines = [
-            Line(say(f"imported.set.{one.kind}", **one.model_dump()), mark="•") for one in result.relations
-        ]
-        blocks += [Heading(say("imported.sets")), Lines(lines)]
-    if result.addresses:
-        lines = [
-            Line(f"{one.url} → {one.feed}" if one.feed else one.url, mark="•") for one in result.addresses
-        ]
-        blocks += [Heading(say("imported.addresses")), Lines(lines)]
-    data: list[list[Value]] = [
-        [*FeedRow.model_fields],
-        *([*one.model_dump().values()] for one in result.feeds),
-    ]
-    return Document(say("header.feeds"), [*blocks, *cautions(result.warnings)], data)
+    if sets := [say(f"imported.set.{one.kind}", **one.model_dump()) for one in result.relations]:
+        blocks += [Heading(say("imported.sets")), bullets(sets)]
+    if addresses := [f"{one.url} → {one.feed}" if one.feed else one.url for one in result.addresses]:
+        blocks += [Heading(say("imported.addresses")), bullets(addresses)]
+    blocks += cautions(result.warnings)
+    return Document(say("header.feeds"), blocks, records(FeedRow, result.feeds))
 
 
 def _blocks(result: ImportResult) -> Iterator[Block]:

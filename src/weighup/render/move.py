@@ -2,7 +2,7 @@
 
 from weighup.messages import say
 from weighup.render.blocks import Document, Line, Lines, Table
-from weighup.render.products import headers
+from weighup.render.common import headers
 from weighup.schemas.move import MoveResult
 
 

@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterator
 from weighup.messages import say
 from weighup.render import offers_ranking as ranking
 from weighup.render.blocks import Block, Document, Line, Lines, Series, Value
+from weighup.render.common import bullets, filled, money
 from weighup.render.report import (
     Voice,
     as_number,
     disagreements,
-    filled,
     moment,
-    money,
     rectangle,
     report,
     risks,
@@ -85,18 +84,16 @@ def _header(result: OffersResult, voice: Voice) -> Iterator[Block]:
 
 
 def _of_the_search(result: OffersResult, plan: PlanView, voice: Voice) -> Iterator[Line]:
-    pages, items = (
-        sum(getattr(one, name) for one in result.searches if one.pages) for name in ("pages", "items")
-    )
-    asked = [one.name for one in result.searches if one.pages]
-    seen = voice("searched", pages=pages, items=items, names=[*dict.fromkeys(asked)] or [voice("none")])
+    asked = [one for one in result.searches if one.pages]
+    pages, items = sum(one.pages for one in asked), sum(one.items for one in asked)
+    names = [*dict.fromkeys(one.name for one in asked)] or [voice("none")]
+    seen = voice("searched", pages=pages, items=items, names=names)
     if voice.brief:
         yield Line(voice("at_depth", depth=plan.depth, text=seen))
     else:
         yield from (*plan_lines(plan, voice), Line(seen))
     no_history = say("no_history.short", voice.language)
-    for text in result.header.fallbacks:
-        yield from [] if text == no_history else [Line(text, mark="•")]
+    yield from (Line(text, mark="•") for text in result.header.fallbacks if text != no_history)
 
 
 def _intent(result: OffersResult, voice: Voice) -> Iterator[Block]:
@@ -133,18 +130,9 @@ def _intent(result: OffersResult, voice: Voice) -> Iterator[Block]:
     if voice.brief:
         yield Lines([Line(voice("list", items=[part for parts in said.values() for part in parts]))])
     else:
-        yield Lines(
-            [
-                Line(
-                    voice(
-                        "labelled",
-                        label=voice(f"intent.{name}"),
-                        text=voice("list", items=parts or [voice("not_given")]),
-                    ),
-                    mark="•",
-                )
-                for name, parts in said.items()
-            ]
+        texts = {name: voice("list", items=parts or [voice("not_given")]) for name, parts in said.items()}
+        yield bullets(
+            voice("labelled", label=voice(f"intent.{name}"), text=text) for name, text in texts.items()
         )
 
 
@@ -209,12 +197,11 @@ def _gaps(result: OffersResult, voice: Voice) -> Iterator[Block]:
         shops = [one for one in result.coverage_gaps if one.retailer]
         capped = [one for one in shops if one.reason == "not-attempted"]
         lines = [one.message for one in shops if one not in capped]
-        lines += [
-            voice("labelled", label=voice("list", items=[one.retailer for one in capped]), text=one.message)
-            for one in capped[:1]
-        ]
+        if capped:
+            names = voice("list", items=[one.retailer for one in capped])
+            lines.append(voice("labelled", label=names, text=capped[0].message))
         lines += [voice("not_covered", classes=classes)] * bool(classes)
-        yield from (Lines([Line(text, mark="•") for text in lines or [voice("none")]]), *by_hand)
+        yield from (bullets(lines or [voice("none")]), *by_hand)
         return
     rows = [
         [

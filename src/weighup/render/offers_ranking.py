@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from weighup.render.blocks import Block, Line, Lines, Table
+from weighup.render.common import money
 from weighup.render.report import (
     Voice,
     cost_lines,
@@ -10,7 +11,7 @@ from weighup.render.report import (
     figure,
     flag_lines,
     is_material,
-    money,
+    more,
     more_set_aside,
     starred,
 )
@@ -45,9 +46,7 @@ def ranking(result: OffersResult, voice: Voice) -> Iterator[Block]:
     yield _table(offers, voice)
     if result.plan and offers[1:] and (voice.brief or offers[_ITEMISED:]):
         yield Lines([Line(f"{one.rank}. {_title(one, _TITLE // 2)}", "quiet") for one in offers])
-    notes = [
-        Line(voice("more", count=more), "quiet") for more in [result.header.ranked - len(offers)] if more
-    ]
+    notes = more(result.header.ranked - len(offers), voice)
     notes += starred((line for one in offers for line in one.lines), voice)
     notes += flag_lines([(one.retailer, one.flags) for one in offers], _PRESSING, voice)
     differences = result.but_actually or [voice("no_difference")] * (len(offers) > 1 and not voice.brief)

@@ -2,7 +2,7 @@
 
 from weighup.messages import say
 from weighup.render.blocks import Block, Document, Heading, Line, Lines, Table, Tone, Value
-from weighup.render.products import cautions, headers, minute
+from weighup.render.common import bullets, cautions, first_few, headers, minute, records
 from weighup.schemas.policy import CaseResult, PolicyInitResult, PolicyTestResult, Selection
 from weighup.schemas.review import ReviewItem, ReviewResult
 
@@ -15,8 +15,7 @@ _MARKS: dict[str, tuple[Tone, str]] = {
 
 def init_document(result: PolicyInitResult) -> Document:
     def named(rule: Selection) -> list[str]:
-        names = [*dict.fromkeys((*rule.categories, *rule.tags))]
-        return [*names[:5], *["…"] * (len(names) > 5)]
+        return first_few([*dict.fromkeys((*rule.categories, *rule.tags))], 5)
 
     rules = [(say("policy.restricted", name=name), named(one)) for name, one in result.restricted.items()]
     rules += [
@@ -30,7 +29,7 @@ def init_document(result: PolicyInitResult) -> Document:
     if rules:
         blocks += [
             Heading(say("policy.proposed")),
-            Lines([Line(f"{name}: {', '.join(own)}", mark="•") for name, own in rules]),
+            bullets(f"{name}: {', '.join(own)}" for name, own in rules),
         ]
     data: list[list[Value]] = [["rule", "from"]]
     data += [[name, ", ".join(own)] for name, own in rules]
@@ -49,11 +48,8 @@ def test_document(result: PolicyTestResult) -> Document:
             Heading(say("policy.missing")),
             Table(headers("attribute requests lacking"), rows, frozenset({1, 2})),
         ]
-    data: list[list[Value]] = [
-        [*CaseResult.model_fields],
-        *([*one.model_dump().values()] for one in result.cases),
-    ]
-    return Document(say("policy.title"), [*blocks, *cautions(result.warnings)], data)
+    blocks += cautions(result.warnings)
+    return Document(say("policy.title"), blocks, records(CaseResult, result.cases))
 
 
 def _case(one: CaseResult) -> Line:
@@ -64,55 +60,23 @@ def _case(one: CaseResult) -> Line:
 
 
 def review_document(result: ReviewResult) -> Document:
-    opening = (
-        [
-            Line(
-                say(
-                    "review.resolved",
-                    ids=[one.id for one in result.resolved],
-                    by=result.resolved[0].resolved_by,
-                )
-            )
-        ]
-        if result.resolved
-        else []
-    )
-    blocks: list[Block] = [
-        Lines(
-            [
-                *opening,
-                Line(say("review.open" if result.open else "review.none", count=result.open), "strong"),
-            ]
-        )
-    ]
-    blocks += [Lines(_escalation(one)) for one in result.items]
+    opening = [Line(say("review.open" if result.open else "review.none", count=result.open), "strong")]
+    if done := result.resolved:
+        opening.insert(0, Line(say("review.resolved", ids=[one.id for one in done], by=done[0].resolved_by)))
+    blocks: list[Block] = [Lines(opening), *(Lines(_escalation(one)) for one in result.items)]
     shown = sum(one.resolved_at is None for one in result.items)
-    footing = [say("review.more", count=result.open - shown)] * (result.open > shown) + [
-        say("review.how")
-    ] * bool(shown)
+    footing = [say("review.more", count=result.open - shown)] if result.open > shown else []
+    footing += [say("review.how")] if shown else []
     blocks += [Lines([Line(" ".join(footing), "quiet")])] if footing else []
-    data: list[list[Value]] = [
-        [*ReviewItem.model_fields],
-        *([*one.model_dump().values()] for one in result.items),
-    ]
-    return Document(say("review.title"), [*blocks, *cautions(result.warnings)], data)
+    blocks += cautions(result.warnings)
+    return Document(say("review.title"), blocks, records(ReviewItem, result.items))
 
 
 def _escalation(one: ReviewItem) -> list[Line]:
-    lines = [
-        Line(f"{one.id}. {one.message}"),
-        Line(
-            say(
-                "review.seen",
-                reason=one.reason,
-                count=one.times,
-                time=minute(one.last_at),
-                request=one.request,
-            ),
-            "quiet",
-            " ",
-        ),
-    ]
+    seen = say(
+        "review.seen", reason=one.reason, count=one.times, time=minute(one.last_at), request=one.request
+    )
+    lines = [Line(f"{one.id}. {one.message}"), Line(seen, "quiet", " ")]
     if one.resolved_at:
         resolved = say("review.by", by=one.resolved_by, time=minute(one.resolved_at))
         lines.append(Line(f"{resolved} {one.note or ''}".strip(), "good", " "))

@@ -1,31 +1,16 @@
 """A catalog's products as blocks: one of them, or those that a search found."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
 
 from weighup.messages import say
 from weighup.render.blocks import Block, Document, Heading, Line, Lines, Table, Value
+from weighup.render.common import cautions, headers, minute, money
 from weighup.schemas.catalog import Priced, ShowResult, SpecView, Terms
-from weighup.schemas.common import Note
 from weighup.schemas.search import Facet, Hit, SearchResult
-from weighup.values.money import Money
 from weighup.values.numbers import show_number
 from weighup.values.text import shorten
 
 _MOST_VARIANTS = 100
-
-
-def cautions(notes: Iterable[Note]) -> list[Block]:
-    lines = [Line(one.message, "caution", "!") for one in notes]
-    return [Lines(lines)] if lines else []
-
-
-def minute(stamp: str) -> str:
-    return f"{stamp[:16].replace('T', ' ')} UTC"
-
-
-def headers(names: str) -> list[str]:
-    return [say(f"header.{name}") for name in names.split()]
 
 
 def search_document(result: SearchResult) -> Document:
@@ -131,21 +116,15 @@ def product_blocks(product: ShowResult, most: int, most_specs: int | None = None
 
 def found_text(result: SearchResult) -> str:
     first = (result.page - 1) * result.limit + 1
-    term = f" '{shorten(result.term, 60)}'" if result.term.strip() else ""
+    term = f" for '{shorten(result.term, 60)}'" if result.term.strip() else ""
     where = say("listing.where", conditions=result.where) if result.where else ""
     if not result.results:
-        return say(
-            "listing.past_end" if result.total else "listing.nothing",
-            term=term and f" for{term}",
-            where=where,
-            total=result.total,
-        )
+        key = "listing.past_end" if result.total else "listing.nothing"
+        return say(key, term=term, where=where, total=result.total)
     total = f"{result.total:,}" if result.total_is_exact else say("listing.about", total=result.total)
     last = first + len(result.results) - 1
     key = "listing.all" if len(result.results) == result.total else "listing.some"
-    return say(
-        key, first=first, last=last, total=total, count=result.total, term=term and f" for{term}", where=where
-    )
+    return say(key, first=first, last=last, total=total, count=result.total, term=term, where=where)
 
 
 def _facet(facet: Facet) -> Line:
@@ -153,9 +132,13 @@ def _facet(facet: Facet) -> Line:
     return Line(f"{facet.name}: {counts or '–'}", mark="•")
 
 
+def branded(name: str, brand: str | None) -> str:
+    is_missing = brand and brand.lower() not in name.lower()
+    return shorten(f"{brand} {name}" if is_missing else name, 110)
+
+
 def _name(hit: Hit) -> str:
-    brand = hit.brand if hit.brand and hit.brand.lower() not in hit.name.lower() else ""
-    name = shorten(f"{brand} {hit.name}", 110)
+    name = branded(hit.name, hit.brand)
     if hit.variants == 1:
         return name
     return say(
@@ -168,7 +151,7 @@ def _name(hit: Hit) -> str:
 
 def price_of(terms: Priced) -> str:
     def shown(amount: str) -> str:
-        return Money(Decimal(amount), terms.currency, terms.currency_sign).in_full()
+        return money(amount, terms.currency, terms.currency_sign)
 
     if terms.price is None:
         return ""

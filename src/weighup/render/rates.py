@@ -40,11 +40,8 @@ def rates_document(result: RatesResult, language: str = "en", *, summary: bool =
             Table([speak(key) for key in ("row", "figures", "verified", "standing", "source")], rows)
         )
         notes = [Line(f"{row.key}: {row.note}", mark="•") for row in result.rows if row.note]
-        blocks += [
-            Lines(lines)
-            for lines in [notes + [Line(f"[{n}] {url}", "quiet") for n, url in enumerate(sources, 1)]]
-            if lines
-        ]
+        notes += [Line(f"[{number}] {url}", "quiet") for number, url in enumerate(sources, 1)]
+        blocks += [Lines(notes)] if notes else []
     fields = (
         "table",
         "key",
@@ -64,9 +61,7 @@ def rates_document(result: RatesResult, language: str = "en", *, summary: bool =
 
 
 def _figures(row: RateRow) -> str:
-    span = (
-        [f"{row.effective_from or ''}..{row.effective_to or ''}"]
-        if row.effective_from or row.effective_to
-        else []
-    )
-    return ", ".join([*(f"{name} {value}" for name, value in row.figures.items()), *span])
+    parts = [f"{name} {value}" for name, value in row.figures.items()]
+    if row.effective_from or row.effective_to:
+        parts.append(f"{row.effective_from or ''}..{row.effective_to or ''}")
+    return ", ".join(parts)

@@ -5,9 +5,8 @@ from decimal import Decimal
 
 from weighup.messages import say
 from weighup.render.blocks import Block, Document, Heading, Line, Lines, Table, Value
-from weighup.render.products import cautions, minute
+from weighup.render.common import cautions, minute, money
 from weighup.schemas.read import OfferView, ReadResult
-from weighup.values.money import Money
 from weighup.values.text import shorten
 
 _FEW_SPECS, _FEW_VARIANTS = 15, 8
@@ -59,24 +58,23 @@ def _blocks(result: ReadResult, explain: bool) -> Iterator[Block]:
     if explain:
         yield Heading(say("page.candidates"))
         headers = [say(f"page.field.{name}") for name in ("field", "value", "origin", "verdict", "text")]
-        words = (
-            (one, say(f"source.{one.origin}"), say(f"page.verdict.{one.verdict}"))
+        rows = [
+            [one.field, one.value, say(f"source.{one.origin}"), say(f"page.verdict.{one.verdict}"), one.text]
             for one in result.candidates
-        )
-        yield Table(
-            headers, [[one.field, one.value, origin, verdict, one.text] for one, origin, verdict in words]
-        )
+        ]
+        yield Table(headers, rows)
     unsaid = [
         say(f"page.field.{name}").lower()
         for name in ("seller", "shipping", "delivery", "returns")
         if not facts[name]
     ]
     closing = [say("page.unsaid", names=unsaid)] if unsaid else []
-    yield Lines([Line(one, "quiet") for one in (*closing, *([] if explain else [say("page.more")]))])
+    closing += [] if explain else [say("page.more")]
+    yield Lines([Line(text, "quiet") for text in closing])
 
 
 def _price(amount: str | None, offer: OfferView, currency: str | None = None) -> str:
-    return Money(Decimal(amount), currency or offer.currency, offer.currency_sign).in_full() if amount else ""
+    return money(amount, currency or offer.currency, offer.currency_sign)
 
 
 def _variant(one: OfferView) -> list[str]:

@@ -1,13 +1,12 @@
 """A recommendation as blocks: the answer, what was understood, and what was left out."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 
 from weighup.messages import say
 from weighup.render.blocks import Block, Document, Heading, Line, Lines, Matrix, MatrixRow, Table, Value
-from weighup.render.products import cautions, headers, minute, price_of
+from weighup.render.common import bullets, cautions, headers, minute, money
+from weighup.render.products import branded, price_of
 from weighup.schemas.recommend import Evidence, Item, RecommendResult
-from weighup.values.money import Money
 from weighup.values.text import shorten
 
 _FIELDS = (
@@ -32,12 +31,14 @@ def recommend_document(result: RecommendResult, explain: bool = False) -> Docume
     else:
         blocks += [Lines([*_item(at, one)]) for at, one in enumerate(result.items, 1)]
     if bundle := result.bundle:
-        total = Money(Decimal(bundle.total), bundle.currency, bundle.currency_sign).in_full()
+        total = money(bundle.total, bundle.currency, bundle.currency_sign)
         blocks.append(Lines([Line(say("recommended.total", total=total), "strong")]))
     blocks += _left_out(result, explain)
     if result.escalations:
-        lines = [Line(one.message, mark="•") for one in result.escalations]
-        blocks += [Heading(say("recommended.escalations")), Lines(lines)]
+        blocks += [
+            Heading(say("recommended.escalations")),
+            bullets(one.message for one in result.escalations),
+        ]
     warnings = [one for one in result.warnings if one.code != "not_understood"]
     data: list[list[Value]] = [["rank", *_FIELDS, "evidence", *(row.attribute for row in result.table)]]
     for at, one in enumerate(result.items):
@@ -57,7 +58,7 @@ def understanding(result: RecommendResult) -> Iterator[Line]:
 
 def _item(rank: int, one: Item) -> Iterator[Line]:
     options = f" ({' / '.join(one.options.values())})" if one.options else ""
-    yield Line(f"{rank}. {_name(one)}{options}", "strong")
+    yield Line(f"{rank}. {branded(one.name, one.brand)}{options}", "strong")
     ids = say(
         "recommended.ids" if one.variant_id != one.product_id else "recommended.id",
         product=one.product_id,
@@ -69,11 +70,6 @@ def _item(rank: int, one: Item) -> Iterator[Line]:
     if one.unmet:
         yield Line(say("recommended.unmet", said=one.unmet), "quiet", " ")
     yield from (Line(promotion.text, "good", "★") for promotion in one.promotions)
-
-
-def _name(one: Item) -> str:
-    brand = one.brand if one.brand and one.brand.lower() not in one.name.lower() else ""
-    return shorten(f"{brand} {one.name}", 110)
 
 
 def fact_text(one: Evidence) -> str:
@@ -111,7 +107,7 @@ def matrix_of(result: RecommendResult) -> Matrix:
         ),
     ]
     shown = [MatrixRow(name, "", [Line(one or "–") for one in cells]) for name, cells in rows if any(cells)]
-    return Matrix(("", ""), [*map(_name, items)], shown)
+    return Matrix(("", ""), [branded(one.name, one.brand) for one in items], shown)
 
 
 def _left_out(result: RecommendResult, explain: bool) -> Iterator[Block]:

@@ -7,10 +7,10 @@ from decimal import Decimal
 
 from weighup.messages import say
 from weighup.render.blocks import Block, Heading, Line, Lines, Table, Value
+from weighup.render.common import bullets, first_few, money
 from weighup.schemas.common import Note
 from weighup.schemas.report import Check, Conversion, CostLine, DisagreementRow, SourceRow
 from weighup.values.dates import show_time
-from weighup.values.money import Money
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +26,6 @@ class Voice:
         return say(f"word.{key}", self.language)
 
 
-def money(amount: str | None, currency: str | None) -> str:
-    return "" if amount is None else Money(Decimal(amount), currency).in_full()
-
-
 def moment(stamp: str | None) -> str:
     return show_time(datetime.fromisoformat(stamp)) if stamp else ""
 
@@ -40,10 +36,6 @@ def fetched(stamp: str | None, voice: Voice) -> str:
 
 def as_number(amount: str | None) -> float | None:
     return None if amount is None else float(amount)
-
-
-def filled(blocks: Iterable[Block]) -> list[Block]:
-    return [block for block in blocks if not isinstance(block, Lines) or block.lines]
 
 
 def report(answer: Lines, sections: Mapping[str, Sequence[Block]], voice: Voice) -> list[Block]:
@@ -77,16 +69,14 @@ def rectangle(
         if name == main:
             records += [[name, *row] for row in figures]
             name, blocks = "but_actually", [Lines([*map(Line, but_actually)])]
-        for block in blocks:
-            texts = (
-                [line.text for line in block.lines]
-                if isinstance(block, Lines)
-                else [" | ".join(row) for row in block.rows]
-                if isinstance(block, Table)
-                else []
-            )
-            records += [[name, *[None] * len(columns), text] for text in texts]
+        records += [[name, *[None] * len(columns), text] for block in blocks for text in _texts(block)]
     return records
+
+
+def _texts(block: Block) -> list[str]:
+    if isinstance(block, Table):
+        return [" | ".join(row) for row in block.rows]
+    return [line.text for line in block.lines] if isinstance(block, Lines) else []
 
 
 def is_material(line: CostLine) -> bool:
@@ -111,12 +101,8 @@ def flag_lines(
     for flag in dict.fromkeys(flag for _, flags in rows for flag in flags):
         if flag in pressing or not voice.brief:
             names = [name for name, flags in rows if flag in flags]
-            few = [*dict.fromkeys(names)]
-            named = (
-                voice("all")
-                if len(names) == len(rows) > 2
-                else voice("list", items=few[:6] + ["…"] * (len(few) > 6))
-            )
+            is_all = len(names) == len(rows) > 2
+            named = voice("all") if is_all else voice("list", items=first_few([*dict.fromkeys(names)], 6))
             yield Line(voice("labelled", label=named, text=voice(f"flag.{flag}")), "caution", "!")
 
 
@@ -142,13 +128,17 @@ def cost_lines(
     return [Line(text, "quiet" if voice.brief else "plain", "•") for text in texts]
 
 
+def more(count: int, voice: Voice) -> list[Line]:
+    return [Line(voice("more", count=count), "quiet")] if count else []
+
+
 def more_set_aside(counts: Mapping[str, int], shown: int, voice: Voice) -> list[Line]:
-    more, each = sum(counts.values()) - shown, [f"{reason} {count:,}" for reason, count in counts.items()]
-    return [Line(voice("more_set_aside", count=more, counts=each), "quiet")] if more else []
+    rest, each = sum(counts.values()) - shown, [f"{reason} {count:,}" for reason, count in counts.items()]
+    return [Line(voice("more_set_aside", count=rest, counts=each), "quiet")] if rest else []
 
 
 def risks(notes: Iterable[Note]) -> Iterator[Block]:
-    yield Lines([Line(one.message, mark="•") for one in notes])
+    yield bullets(one.message for one in notes)
 
 
 def disagreements(found: Sequence[DisagreementRow], voice: Voice) -> Iterator[Block]:
@@ -188,41 +178,21 @@ def sources(rows: Sequence[SourceRow], costs: Iterable[CostLine], voice: Voice) 
             voice(f"status.{one.status}"),
             where,
         ]
-        lines.append(
-            Line(
-                voice("labelled", label=one.retailer, text=voice("list", items=list(filter(None, about)))),
-                mark="•",
-            )
-        )
+        lines.append(voice("labelled", label=one.retailer, text=voice("list", items=[*filter(None, about)])))
     cited = {cite.source_url: cite.verified_date for line in costs for cite in line.citations}
-    lines += [
-        Line(voice("rate_source", url=url, day=day or voice("undated")), mark="•")
-        for url, day in cited.items()
-        if url
-    ]
-    yield Lines(lines)
+    lines += [voice("rate_source", url=url, day=day or voice("undated")) for url, day in cited.items() if url]
+    yield bullets(lines)
 
 
 def self_check(checks: Sequence[Check], voice: Voice) -> Iterator[Block]:
     if voice.brief:
-        yield Lines(
-            [
-                Line(
-                    voice(
-                        "checks",
-                        passed=sum(one.passed for one in checks),
-                        count=len(checks),
-                    )
-                )
-            ]
-        )
+        yield Lines([Line(voice("checks", passed=sum(one.passed for one in checks), count=len(checks)))])
     else:
-        yield Lines(
-            [
-                Line(one.message, "good" if one.passed else "caution", "+" if one.passed else "!")
-                for one in checks
-            ]
-        )
+        yield Lines([*map(_check, checks)])
+
+
+def _check(one: Check) -> Line:
+    return Line(one.message, "good", "+") if one.passed else Line(one.message, "caution", "!")
 
 
 def table_or_none(voice: Voice, columns: tuple[str, ...], rows: list[list[str]]) -> Iterator[Block]:

@@ -59,16 +59,11 @@ def plan_document(plan: PlanView, language: str) -> Document:
     for role in ("searched", "reserve", "needs_person"):
         names = [one.name for one in plan.sources if one.role == role]
         lines += [Line(voice(f"plan.{role}", names=names))] if names else []
-    missing = missing_lines(plan, voice)
-    blocks: list[Block] = [Lines([Line(voice("plan.title", product=plan.product or "–"), "strong"), *lines])]
+    title, missing = voice("plan.title", product=plan.product or "–"), missing_lines(plan, voice)
+    blocks: list[Block] = [Lines([Line(title, "strong"), *lines])]
     blocks += [Heading(voice("plan.missing")), Lines(missing)] if missing else []
     data: list[list[Value]] = [[one.key, one.role, one.channel, one.search_url] for one in plan.sources]
-    return Document(
-        voice("plan.title", product=plan.product or "–"),
-        blocks,
-        [["source", "role", "channel", "search_url"], *data],
-        language,
-    )
+    return Document(title, blocks, [["source", "role", "channel", "search_url"], *data], language)
 
 
 def refresh_document(result: RefreshResult, language: str, is_shared: bool) -> Document:

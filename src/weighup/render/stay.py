@@ -6,7 +6,8 @@ from decimal import Decimal
 from weighup.messages import say
 from weighup.render import report as shared
 from weighup.render.blocks import Block, Document, Heading, Line, Lines, Table, Value
-from weighup.render.report import Voice, as_number, money
+from weighup.render.common import filled, money
+from weighup.render.report import Voice, as_number
 from weighup.schemas.stay import RankedRate, RateRow, StayResult
 from weighup.values.text import shorten
 
@@ -28,28 +29,24 @@ _FACTS = (
 _BRIEFLY = 10
 _ITEMISED = 5
 _PRESSING = (
-    *(
-        "price_unknown",
-        "total_misfit",
-        "may_repeat",
-        "column_assumed",
-        "tax_basis_assumed",
-        "tax_unknown",
-        "parking_unknown",
-        "fee_unknown",
-        "tax_assumed",
-        "basis_assumed",
-        "adults_assumed",
-        "fee_from_elsewhere",
-    ),
-    *(
-        "deadline_passed",
-        "stale",
-        "future_timestamp",
-        "reads_disagree",
-        "coupon_unverified",
-        "summary_unchecked",
-    ),
+    "price_unknown",
+    "total_misfit",
+    "may_repeat",
+    "column_assumed",
+    "tax_basis_assumed",
+    "tax_unknown",
+    "parking_unknown",
+    "fee_unknown",
+    "tax_assumed",
+    "basis_assumed",
+    "adults_assumed",
+    "fee_from_elsewhere",
+    "deadline_passed",
+    "stale",
+    "future_timestamp",
+    "reads_disagree",
+    "coupon_unverified",
+    "summary_unchecked",
 )
 
 
@@ -62,7 +59,7 @@ def stay_document(
     names = (
         _SECTIONS if result.header.ranked else ("summaries", "stay", "leads", "set_aside", "coverage_gaps")
     )
-    sections = {name: shared.filled(_SECTIONS[name](result, voice)) for name in names}
+    sections = {name: filled(_SECTIONS[name](result, voice)) for name in names}
     if not result.header.ranked:
         sections["links"] = sections.pop("coverage_gaps")
     figures: list[list[Value]] = [
@@ -112,15 +109,12 @@ def _answer(result: StayResult, voice: Voice) -> Iterator[Line]:
         is_open = any(
             not one.landed_cost and Decimal(one.at_least) < Decimal(leader.at_least) for one in result.ranking
         )
-        key = (
-            "known"
-            if is_open
-            else "winner"
-            if result.winner
-            else "leader"
-            if leader.landed_cost
-            else "at_least"
-        )
+        if is_open:
+            key = "known"
+        elif result.winner:
+            key = "winner"
+        else:
+            key = "leader" if leader.landed_cost else "at_least"
         yield Line(
             voice(f"stay.{key}", rate=name_of(leader, voice), total=money(leader.at_least, leader.currency)),
             "strong",
@@ -131,17 +125,11 @@ def _answer(result: StayResult, voice: Voice) -> Iterator[Line]:
             leader.cancellation
             and voice("labelled", label=voice("column.cancel"), text=terms_of(leader, voice)),
         ]
-        yield from [Line(voice("list", items=[*filter(None, about)]))] * any(about)
+        if any(about):
+            yield Line(voice("list", items=[*filter(None, about)]))
         if result.winner:
-            yield Line(
-                voice(
-                    "confirmed",
-                    time=shared.moment(leader.snapshot_ts),
-                    origin=voice(f"origin.{leader.origin}"),
-                ),
-                "good",
-                "+",
-            )
+            time, origin = shared.moment(leader.snapshot_ts), voice(f"origin.{leader.origin}")
+            yield Line(voice("confirmed", time=time, origin=origin), "good", "+")
     else:
         is_search = all(one.reason == "lead_only" for one in result.set_aside) and result.intent.place
         yield Line(
@@ -170,19 +158,10 @@ def _summaries(result: StayResult, voice: Voice) -> Iterator[Block]:
 def _header(result: StayResult, voice: Voice) -> Iterator[Block]:
     header = result.header
     snapshot = shared.moment(header.snapshot_ts) or voice("untimed")
-    yield Lines(
-        [
-            Line(
-                voice(
-                    "header",
-                    snapshot=snapshot,
-                    reads=header.reads,
-                    offers=header.rates,
-                    currency=header.currency,
-                )
-            )
-        ]
+    text = voice(
+        "header", snapshot=snapshot, reads=header.reads, offers=header.rates, currency=header.currency
     )
+    yield Lines([Line(text)])
 
 
 def _intent(result: StayResult, voice: Voice) -> Iterator[Block]:
@@ -206,17 +185,14 @@ def _intent(result: StayResult, voice: Voice) -> Iterator[Block]:
     yield Lines([Line(voice("list", items=[one for one in parts if one]))])
 
 
-def _figure(one: RankedRate, kind: str) -> str:
+def _figure(one: RankedRate, kind: str, voice: Voice) -> str:
     lines = [line for line in one.lines if line.kind == kind]
     amount = sum(Decimal(line.amount or 0) for line in lines)
     if any(line.amount is None for line in lines):
         return f"{amount:,f}+?" if amount else "?"
     is_assumed = any(line.standing == "assumed" for line in lines)
-    return (
-        say("word.included")
-        if kind == "tax" and not amount and one.tax_in_price != "0.00"
-        else f"{amount:,f}"
-    ) + "*" * is_assumed
+    is_included = kind == "tax" and not amount and one.tax_in_price != "0.00"
+    return (voice.word("included") if is_included else f"{amount:,f}") + "*" * is_assumed
 
 
 def _table(rates: Sequence[RankedRate], has_car: bool, voice: Voice) -> Table:
@@ -240,8 +216,7 @@ def _table(rates: Sequence[RankedRate], has_car: bool, voice: Voice) -> Table:
     columns["cancel"] = [terms_of(one, voice) for one in rates]
     first = len(columns)
     columns |= {
-        kind: [_figure(one, kind).replace(say("word.included"), voice.word("included")) for one in rates]
-        for kind in ("room", *filter(is_shown, _EXTRAS))
+        kind: [_figure(one, kind, voice) for one in rates] for kind in ("room", *filter(is_shown, _EXTRAS))
     }
     columns["stay"] = [money(one.at_least, one.currency) + ("" if one.landed_cost else "+") for one in rates]
     figures = range(first, len(columns))
@@ -258,10 +233,9 @@ def _table(rates: Sequence[RankedRate], has_car: bool, voice: Voice) -> Table:
 def _ranking(result: StayResult, voice: Voice) -> Iterator[Block]:
     rates = result.ranking[: _BRIEFLY if voice.brief else None]
     yield (table := _table(rates, result.intent.car, voice))
-    notes = [Line(voice("more", count=more), "quiet") for more in [result.header.ranked - len(rates)] if more]
-    notes += [Line(voice("stay.starred"), "quiet")] * any(
-        row[at].endswith("*") for row in table.rows for at in table.numeric
-    )
+    notes = shared.more(result.header.ranked - len(rates), voice)
+    if any(row[at].endswith("*") for row in table.rows for at in table.numeric):
+        notes.append(Line(voice("stay.starred"), "quiet"))
     notes += shared.flag_lines([(one.hotel, one.flags) for one in rates], _PRESSING, voice)
     yield Lines(notes + [Line(voice("but_actually", text=text), mark="•") for text in result.but_actually])
     for one in rates[: 1 if voice.brief else _ITEMISED]:
@@ -276,24 +250,12 @@ def _ranking(result: StayResult, voice: Voice) -> Iterator[Block]:
             f"{one.seller_tier} {one.evidence_grade}",
             shared.fetched(one.snapshot_ts, voice),
         ]
-        yield Lines(
-            [
-                Line(
-                    f"{one.rank}. {name_of(one, voice)} ({voice('list', items=[*filter(None, about)])})",
-                    "strong",
-                ),
-                *(Line(url, "quiet", is_whole=True, link=url) for url in filter(None, [one.source_url])),
-                *lines,
-                Line(
-                    voice(
-                        "labelled",
-                        label=voice("column.stay"),
-                        text=money(one.landed_cost, one.currency) or "?",
-                    ),
-                    mark="=",
-                ),
-            ]
+        title = f"{one.rank}. {name_of(one, voice)} ({voice('list', items=[*filter(None, about)])})"
+        link = [Line(one.source_url, "quiet", is_whole=True, link=one.source_url)] if one.source_url else []
+        total = voice(
+            "labelled", label=voice("column.stay"), text=money(one.landed_cost, one.currency) or "?"
         )
+        yield Lines([Line(title, "strong"), *link, *lines, Line(total, mark="=")])
 
 
 def _price(one: RateRow, voice: Voice) -> str:
@@ -302,17 +264,16 @@ def _price(one: RateRow, voice: Voice) -> str:
 
 
 def _leads(result: StayResult, voice: Voice) -> Iterator[Block]:
-    if leads := [one for one in result.set_aside if one.reason == "lead_only"][
+    leads = [one for one in result.set_aside if one.reason == "lead_only"][
         : _BRIEFLY if voice.brief else None
-    ]:
+    ]
+    if leads:
         rows = [[shorten(one.hotel, 50), one.channel or "", _price(one, voice)] for one in leads]
         yield Table(
             [voice(f"column.{name}") for name in ("hotel", "channel", "said_to_cost")], rows, frozenset({2})
         )
-        more = result.header.set_aside["lead_only"] - len(leads)
-        yield Lines(
-            [Line(voice("stay.leads"), "quiet"), *[Line(voice("more", count=more), "quiet")] * bool(more)]
-        )
+        rest = shared.more(result.header.set_aside["lead_only"] - len(leads), voice)
+        yield Lines([Line(voice("stay.leads"), "quiet"), *rest])
 
 
 def _set_aside(result: StayResult, voice: Voice) -> Iterator[Block]:

@@ -2,7 +2,7 @@
 
 from weighup.messages import say
 from weighup.render.blocks import Block, Document, Line, Lines, Table
-from weighup.render.products import headers, minute
+from weighup.render.common import headers, minute, records
 from weighup.schemas.tokens import TokenRow, TokensResult
 
 
@@ -19,5 +19,4 @@ def tokens_document(result: TokensResult) -> Document:
         if rows
         else Lines([Line(say("tokens.none"))])
     )
-    data = [[*TokenRow.model_fields], *([*one.model_dump().values()] for one in result.tokens)]
-    return Document(say("tokens.title"), blocks, data)
+    return Document(say("tokens.title"), blocks, records(TokenRow, result.tokens))

@@ -12,9 +12,9 @@ from starlette.responses import HTMLResponse, Response
 
 from weighup.messages import say
 from weighup.render.blocks import Block
+from weighup.render.common import minute, money
 from weighup.render.html import style_sheet, to_markup
-from weighup.render.products import minute, price_of, stock_of
-from weighup.render.report import money
+from weighup.render.products import price_of, stock_of
 from weighup.values.links import is_address, site_of
 from weighup.values.text import printable, shorten
 from weighup.web.pages.forms import Fields, Form
