@@ -29,6 +29,18 @@ if TYPE_CHECKING:
 
 Language = Literal["en", "zh", "ru"]
 
+_IN_ENVIRONMENT = (
+    "currency",
+    "region",
+    "ship_to",
+    "language",
+    "details_url",
+    "model_url",
+    "model",
+    "database_url",
+    "search_url",
+)
+
 
 class Settings(Model):
     currency: str | None = None
@@ -132,12 +144,10 @@ class Context:
             return nullcontext(self.kept_open)
         return open_catalog(self.stores, self.progress, create)
 
-    @contextmanager
-    def state(self) -> Iterator["State"]:
+    def state(self) -> AbstractContextManager["State"]:
         from weighup.store.state import open_state
 
-        with open_state(self.stores) as state:
-            yield state
+        return open_state(self.stores)
 
     @contextmanager
     def desk(self, cookie: str) -> Iterator["Desk"]:
@@ -155,17 +165,9 @@ def load_context(
 ) -> Context:
     home = home or data_folder()
     settings = validate(Settings, read_toml(home / "settings.toml"), str(home / "settings.toml"))
-    names: tuple[str, ...] = (
-        "currency",
-        "region",
-        "ship_to",
-        "language",
-        "details_url",
-        "model_url",
-        "model",
-    )
-    names += ("database_url", "search_url")
-    if given := {name: value for name in names if (value := os.environ.get(f"WEIGHUP_{name.upper()}"))}:
+    if given := {
+        name: text for name in _IN_ENVIRONMENT if (text := os.environ.get(f"WEIGHUP_{name.upper()}"))
+    }:
         settings = validate(Settings, settings.model_dump(exclude_unset=True) | given, "WEIGHUP_*")
     offline = offline or os.environ.get("WEIGHUP_OFFLINE", "").lower() not in ("", "0", "false", "no")
     # Only `decide` speaks Russian, and it chooses its language itself.

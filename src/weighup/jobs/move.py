@@ -20,4 +20,4 @@ def move(context: Context) -> MoveResult:
         indexed, variants = catalog.index.size(), catalog.products.count_variants()
     if indexed != variants:
         raise WeighupError("copy_differs.index", indexed=indexed, variants=variants)
-    return MoveResult(folder=str(context.home), tables=dict(copied), indexed=indexed)
+    return MoveResult(folder=str(context.home), tables=copied, indexed=indexed)

@@ -56,11 +56,8 @@ def _cut(value: Any, path: str, key: str, limits: _Limits) -> Any:
         if key in _OWN_WORDS:
             return shorten(_safe(limits.reword(value)), 2 * limits.length)
         is_link = key.endswith("url") and limits.entries
-        return (
-            shorten(_safe(value), _LONGEST_LINK if is_link else limits.length)
-            if len(value) > 60
-            else _safe(value)
-        )
+        length = _LONGEST_LINK if is_link else limits.length
+        return shorten(_safe(value), length) if len(value) > 60 else _safe(value)
     if kind is list:
         least = 12 if path in _SPARED else 8 if key in _CAUTIONS else 0
         most = max(limits.entries, min(least, 4 * limits.entries))

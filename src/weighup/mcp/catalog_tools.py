@@ -1,6 +1,5 @@
 """The tools that answer from the catalog, and `compare`."""
 
-from decimal import Decimal
 from typing import Any
 
 from pydantic import Field
@@ -12,18 +11,20 @@ from weighup.jobs.recommend.answer import recommend
 from weighup.mcp import inputs
 from weighup.mcp.tool import Call, Tool, arguments, kept, request, rows
 from weighup.messages import say
+from weighup.render.common import money
 from weighup.schemas.catalog import ShowRequest, ShowResult
 from weighup.schemas.compare import CompareRequest, CompareResult
 from weighup.schemas.recommend import RecommendRequest, RecommendResult
 from weighup.schemas.search import FoundProduct, ProductList, SearchError, SearchRequest
-from weighup.values.money import Money
 
 WHERE = "Conditions that must hold, such as 'weight < 3 lb' or 'brand = Acme'."
 RATES = "What 1 of another currency is worth in the reply's: {'EUR': 1.10}."
 WEIGHTS = "Relative: {'price': 2, 'weight': 1}. One alone, under 1, is a share."
 PRESET = "balanced, budget, travel or performance."
-ATTRIBUTES = "To rank words, best first: {'processor': {'order': ['i7', 'i5']}}."
-ORDERS: Any = (dict[str, dict[str, Any]], Field({}, description=ATTRIBUTES))
+ORDERS: Any = (
+    dict[str, dict[str, Any]],
+    Field({}, description="To rank words, best first: {'processor': {'order': ['i7', 'i5']}}."),
+)
 
 
 def _search_product(asked: Any, call: Call) -> ProductList:
@@ -33,7 +34,7 @@ def _search_product(asked: Any, call: Call) -> ProductList:
             productID=one.id,
             productName=one.name,
             productDescription=one.description,
-            productPrice=one.price and Money(Decimal(one.price), one.currency, one.currency_sign).in_full(),
+            productPrice=one.price and money(one.price, one.currency, one.currency_sign),
             currency=one.currency,
             stock_state=one.stock_state,
             feed=one.feed,

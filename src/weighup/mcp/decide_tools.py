@@ -37,8 +37,8 @@ def _context(workbook: str, call: Call) -> Context:
 
 
 def _decide(asked: Any, call: Call, is_confirmed: bool) -> DecideResult:
-    source = asked.path and inputs.table_of_file(call.folders.open(asked.path), asked)
-    own = request(DecideRequest, asked, source=source or None, confirmed=is_confirmed, draft=False)
+    source = inputs.table_of_file(call.folders.open(asked.path), asked) if asked.path else None
+    own = request(DecideRequest, asked, source=source, confirmed=is_confirmed, draft=False)
     return decide(own, _context(own.workbook, call))
 
 

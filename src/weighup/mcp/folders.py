@@ -77,11 +77,6 @@ def folders_of(project: Path | None, allowed: Sequence[Path]) -> Folders:
         if not os.path.isdir(folder):  # noqa: PTH112 (Path's raises on a long name)
             raise BadInput("no_project", folder=str(folder))
     here = Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd()).resolve()
-    own = (
-        project.resolve()
-        if project
-        else None
-        if Path.home().resolve().is_relative_to(here) or here == here.parent
-        else here
-    )
-    return Folders(own, [one.resolve() for one in allowed])
+    if project is None and not (Path.home().resolve().is_relative_to(here) or here == here.parent):
+        project = here
+    return Folders(project and project.resolve(), [one.resolve() for one in allowed])

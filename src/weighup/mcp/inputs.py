@@ -15,12 +15,13 @@ from weighup.schemas.common import PageFile, TableFile
 from weighup.values.links import is_address, page_name
 
 Rows = list[dict[str, Any]]
-MAP: Any = (
-    dict[str, str],
-    Field({}, description="What a column is, where its name does not say: {'Kosten': 'price'}."),
-)
-SHEET = (str | None, Field(None, description="Which sheet of a workbook."))
-LAYOUT = {"map": MAP, "sheet": SHEET}
+LAYOUT: dict[str, Any] = {
+    "map": (
+        dict[str, str],
+        Field({}, description="What a column is, where its name does not say: {'Kosten': 'price'}."),
+    ),
+    "sheet": (str | None, Field(None, description="Which sheet of a workbook.")),
+}
 
 
 def inline(description: str) -> Any:

@@ -90,8 +90,8 @@ class Tool:
         schema = self.input_schema()
         names: list[str] = []
         for step in steps:
-            schema = schema.get("items" if isinstance(step, int) else "properties", {})
-            schema = schema if isinstance(step, int) else schema.get(step, {})
+            is_index = isinstance(step, int)
+            schema = schema.get("items", {}) if is_index else schema.get("properties", {}).get(step, {})
             names = [*schema.get("properties", names)]
         return names
 

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from hashlib import blake2b
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 import apsw
 
@@ -21,14 +20,9 @@ _TABLE = re.compile(r"CREATE TABLE (\w+) \((?:\s*(\w+) +INTEGER PRIMARY KEY AUTO
 _NOT_DATA = ("catalog", "exchange_rates")  # which an unused cluster may have
 
 
-class Copied(NamedTuple):
-    table: str
-    rows: int
-
-
-def copy_to_cluster(home: Path, cluster: Cluster, progress: Progress) -> list[Copied]:
-    """Nothing is committed until every table has been read back and found the same."""
-    copied = []
+def copy_to_cluster(home: Path, cluster: Cluster, progress: Progress) -> dict[str, int]:
+    """The rows of each table. Nothing is committed until all have been read back and found the same."""
+    copied = {}
     with ExitStack() as stack:
         try:
             for part, steps in PARTS.items():
@@ -44,7 +38,7 @@ def copy_to_cluster(home: Path, cluster: Cluster, progress: Progress) -> list[Co
                     if table not in _NOT_DATA and target.rows(f"SELECT 1 FROM {table} LIMIT 1"):
                         raise NeedsConfirmation("cluster_not_empty", table=table)
                 for table, numbered in tables:
-                    copied.append(_copied(table, source, target, progress))
+                    copied[table] = _copied(table, source, target, progress)
                     if numbered:
                         target.renumber(table, numbered)
         except (apsw.Error, OSError) as error:
@@ -52,7 +46,7 @@ def copy_to_cluster(home: Path, cluster: Cluster, progress: Progress) -> list[Co
     return copied
 
 
-def _copied(table: str, source: Database, target: Database, progress: Progress) -> Copied:
+def _copied(table: str, source: Database, target: Database, progress: Progress) -> int:
     from weighup.store.postgres import as_stored  # whose driver may be missing, which was said by now
 
     sql, [(total,)] = f"SELECT * FROM {table}", source.rows(f"SELECT count(*) FROM {table}")
@@ -67,11 +61,10 @@ def _copied(table: str, source: Database, target: Database, progress: Progress) 
     rows = source.stream(sql)
     if first := next(rows, None):
         target.insert(table, len(first), watched(chain([first], rows), "copying"))
-    if _digest(watched(target.stream(sql), "checking")) != _digest(
-        tuple(as_stored(row)) for row in source.stream(sql)
-    ):
+    expected = (tuple(as_stored(row)) for row in source.stream(sql))
+    if _digest(watched(target.stream(sql), "checking")) != _digest(expected):
         raise WeighupError("copy_differs", table=table)
-    return Copied(table, total)
+    return int(total)
 
 
 def _digest(rows: Iterable[Row]) -> int:

@@ -146,7 +146,8 @@ def _bulks(products: dict[int, Any], checkpoint: Checkpoint) -> Iterator[str]:
             if (size := size + len(lines[-1])) > _BULK_BYTES:
                 yield "".join(lines)
                 lines, size = [], 0
-    yield from ["".join(lines)] * bool(lines)
+    if lines:
+        yield "".join(lines)
 
 
 def _line(key: str, document: Json, checkpoint: Checkpoint) -> str:

@@ -47,17 +47,10 @@ def query_of(node: Node) -> Json:
             ends = {name: end for name, end in (("gte", low), ("lte", high)) if end is not None}
             return {"range": {f"figures.{key}": ends}}
         case Listed():
-            ways = [
-                {
-                    "bool": {
-                        "filter": [
-                            _among("product", numbers),
-                            *[{"term": {"place": place}}] * (place is not None),
-                        ]
-                    }
-                }
-                for place, numbers in node.by_place().items()
-            ]
+            ways = []
+            for place, numbers in node.by_place().items():
+                at_place = [] if place is None else [{"term": {"place": place}}]
+                ways.append({"bool": {"filter": [_among("product", numbers), *at_place]}})
             return {"bool": {"should": ways}} if ways else NOTHING
         case Every([], [], _) | AtLeast([], _) | Either([], _):  # which OpenSearch would take for everything
             return NOTHING

@@ -154,9 +154,8 @@ class Postgres:
         with self._connection() as db:
             if self._version() != len(steps):
                 with _between(db, "BEGIN ISOLATION LEVEL READ COMMITTED", "COMMIT"):
-                    db.execute(
-                        f"SELECT pg_advisory_xact_lock({_KEY})", ["versions"]
-                    )  # two servers may start at once
+                    # Two servers may start at once.
+                    db.execute(f"SELECT pg_advisory_xact_lock({_KEY})", ["versions"])
                     if not self._is_founded():
                         db.execute(_FOUNDATION)
                     for step in steps[self._version(most=len(steps)) :]:
@@ -195,19 +194,10 @@ class Postgres:
                 self._held = None
                 _give_back(self._url, db)
         except psycopg.Error as error:
-            # Its further lines may quote a row.
-            reason = (
-                printable(str(error).partition("\n")[0])
-                if not isinstance(error, _Unreadable)
-                else "its address cannot be read"
-            )
+            reason = printable(str(error).partition("\n")[0])  # its further lines may quote a row
             raise WeighupError(
                 "store_failed.cluster", address=public_address(self._url), reason=reason
             ) from None
-
-
-class _Unreadable(psycopg.Error):
-    """The driver's own message would quote the password."""
 
 
 @contextmanager
@@ -234,8 +224,8 @@ def _borrowed(url: str) -> _Connection:
             db.close()
     try:
         given: dict[str, Any] = {**_UNLESS_GIVEN, **conninfo_to_dict(url)}
-    except psycopg.Error:
-        raise _Unreadable from None
+    except psycopg.Error:  # the driver's own message would quote the password
+        raise psycopg.Error("its address cannot be read") from None
     # A plan that was prepared while a table was empty would be kept as it fills.
     db = psycopg.connect(autocommit=True, prepare_threshold=None, cursor_factory=psycopg.RawCursor, **given)
     db.execute(_SESSION)

@@ -4,7 +4,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import groupby
 from string import ascii_lowercase, ascii_uppercase
 from typing import Any, NamedTuple
@@ -59,11 +59,8 @@ class Products:
         self._db, self._columns = db, SpecColumns(db)
         self._feed_names: dict[int, str] = {}
 
-    @contextmanager
-    def snapshot(self) -> Iterator[None]:
-        """What is read within is of one moment, whatever an import commits meanwhile."""
-        with self._db.snapshot():
-            yield
+    def snapshot(self) -> AbstractContextManager[None]:
+        return self._db.snapshot()
 
     @contextmanager
     def transaction(self, keep: bool = True) -> Iterator[None]:
@@ -242,9 +239,8 @@ class Products:
         return {product.id: (number, product) for number, product in self.load(numbers).items()}
 
     def add(self, products: Sequence[CatalogProduct]) -> None:
-        [(last,)] = self._db.rows(
-            "SELECT coalesce(max(product), 0) FROM changes"
-        )  # so no number is used twice
+        # The log has the deleted ones too, so no number is used twice.
+        [(last,)] = self._db.rows("SELECT coalesce(max(product), 0) FROM changes")
         numbered = dict(enumerate(products, last + 1))
         self._write(numbered)
         self._db.insert("listed", 1, zip(numbered))
@@ -261,10 +257,9 @@ class Products:
     def confirm_stock(self, products: Numbered) -> None:
         """Of products that are otherwise unchanged, which the index need not hear of."""
         rows = [(v.stock.at, n, v.id) for n, one in products.items() for v in one.variants if v.stock.at]
-        sql = (
-            "UPDATE variants SET stock_at = ?1 WHERE product = ?2 AND +id = ?3 AND stock_at IS DISTINCT "
-            "FROM ?1"
-        )
+        sql = """
+            UPDATE variants SET stock_at = ?1 WHERE product = ?2 AND +id = ?3 AND stock_at IS DISTINCT FROM ?1
+        """
         self._db.many(sql, rows)
 
     def unlisted(self, feed: str) -> Iterator[Numbered]:

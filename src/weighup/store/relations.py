@@ -81,7 +81,8 @@ class Relations:
     def stage(self, kind: RelationKind, rows: Iterable[tuple[str, ...]]) -> int:
         """Takes a whole file in before anything gives way to it. Returns how many rows it had."""
         self._db.scratch("staged", "a TEXT, b TEXT, c TEXT")
-        self._db.insert(*(("staged", 3) if kind == "fits" else ("staged (a, b)", 2)), rows)
+        table, width = ("staged", 3) if kind == "fits" else ("staged (a, b)", 2)
+        self._db.insert(table, width, rows)
         return int(self._db.rows("SELECT count(*) FROM staged")[0][0])
 
     def unstaged(self, one: RelationSet) -> int:
@@ -96,11 +97,8 @@ class Relations:
         if replacing == "all":
             self._clear(source)
         elif replacing == "restated":
-            fits, orders = _RESTATED, "basket IN (SELECT a FROM staged)"
-            self._db.rows(
-                f"DELETE FROM {one.kind} WHERE source = ?1 AND {fits if one.kind == 'fits' else orders}",
-                source,
-            )
+            restated = _RESTATED if one.kind == "fits" else "basket IN (SELECT a FROM staged)"
+            self._db.rows(f"DELETE FROM {one.kind} WHERE source = ?1 AND {restated}", source)
         if one.kind == "baskets":
             self._db.rows(
                 "INSERT INTO baskets SELECT ?1, a, b FROM staged WHERE b != '' ON CONFLICT DO NOTHING", source

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, get_args
 
@@ -30,10 +30,10 @@ def append(path: Path, observations: Iterable[Observation]) -> None:
     try:
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
         with open(path, "a+b", buffering=0, opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            is_cut = (
-                bool(file.seek(0, os.SEEK_END)) and file.seek(-1, os.SEEK_END) >= 0 and file.read(1) != b"\n"
-            )
-            file.write(b"\n" * is_cut + text.encode(errors="replace"))
+            if size := file.seek(0, os.SEEK_END):
+                file.seek(size - 1)
+                text = text if file.read(1) == b"\n" else "\n" + text  # the last line was cut short
+            file.write(text.encode(errors="replace"))
     except OSError as error:
         raise WeighupError("write_failed", file=str(path), reason=error.strerror) from None
 
@@ -59,7 +59,7 @@ def _observation(line: str) -> Observation | None:
         ]
         domain, source, detail, cause, correction = texts
         if source and row["outcome"] in get_args(Outcome):
-            at = at if at.tzinfo else datetime.fromisoformat(f"{at.isoformat()}Z")
+            at = at if at.tzinfo else at.replace(tzinfo=UTC)
             return Observation(at, domain, source, row["outcome"], detail, cause or None, correction or None)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         pass

@@ -201,10 +201,9 @@ def _made_id(entry: Entry) -> tuple[str, str | None]:
     lasting = sorted(
         f"{key}={text}" for key, text in entry.specs.items() if _PASSING.isdisjoint(name_words(key))
     )
+    finer = _digest([*parts, fields.get("mpn", ""), *lasting, "finer"])
     is_alone = entry.parent and entry.parent[0] != BY_SKU  # then, if it is the only one, it is its product
-    return entry.parent if is_alone else _digest(parts), _digest(
-        [*parts, fields.get("mpn", ""), *lasting, "finer"]
-    )
+    return entry.parent if is_alone else _digest(parts), finer
 
 
 def _digest(parts: list[str]) -> str:

@@ -28,10 +28,10 @@ def fault_of(error: BaseException) -> dict[str, object]:
 
 
 def log_tool(name: str, error: Exception | None) -> None:
-    facts = (
-        {} if error is None else {"code": error.code} if isinstance(error, WeighupError) else fault_of(error)
-    )
-    log("tool", tool=name, **facts)
+    if isinstance(error, WeighupError):
+        log("tool", tool=name, code=error.code)
+    else:
+        log("tool", tool=name, **(fault_of(error) if error else {}))
 
 
 class _Discreet(logging.Handler):

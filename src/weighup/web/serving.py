@@ -73,17 +73,14 @@ def run(
             timeout_graceful_shutdown=3,
         )
         logs.take_over()
-        announce(
-            f"http://{f'[{where.host}]' if ':' in where.host else where.host}:{listener.getsockname()[1]}"
-        )
+        host = f"[{where.host}]" if ":" in where.host else where.host
+        announce(f"http://{host}:{listener.getsockname()[1]}")
         with suppress(KeyboardInterrupt):
             _Server(config).run([listener])
 
 
-def routes_of(is_mcp_alone: bool = False) -> list[Route]:
+def routes_of() -> list[Route]:
     """All but MCP's own."""
-    if is_mcp_alone:
-        return []
     from weighup.web.api import routes as api
     from weighup.web.pages import routes as pages
 
@@ -111,7 +108,7 @@ def _app(site: Site, is_mcp_alone: bool) -> ASGIApp:
         sweeping.cancel()
 
     own = [Route(method, "/mcp", "advice", hand_over) for method in ("POST", "GET", "DELETE")]
-    gate, living = Gate(site, [*routes_of(is_mcp_alone), *own]), Starlette(lifespan=lifespan)
+    gate, living = Gate(site, own if is_mcp_alone else [*routes_of(), *own]), Starlette(lifespan=lifespan)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         await (living if scope["type"] == "lifespan" else gate)(scope, receive, send)

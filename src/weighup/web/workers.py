@@ -66,12 +66,11 @@ def import_apart(request: ImportRequest, file: Path | None, context: Context) ->
     kept = {name: getattr(context, name) for name in ("settings", "now", "home", "offline", "caller")}
     if file:
         # It was written before it was sent, so a count that the shop sends in the same second is the newer.
-        request = request.model_copy(
-            update={"saved_at": request.saved_at or context.now - timedelta(seconds=1)}
-        )
+        saved_at = request.saved_at or context.now - timedelta(seconds=1)
         # With no path to tell namesakes apart, the content must.
         with file.open("rb") as content:
-            request = request.model_copy(update={"origin": file_digest(content, "blake2s").hexdigest()})
+            origin = file_digest(content, "blake2s").hexdigest()
+        request = request.model_copy(update={"saved_at": saved_at, "origin": origin})
     process = spawning.Process(target=_import, args=(request, file, kept, theirs), daemon=True)
     process.start()
     theirs.close()

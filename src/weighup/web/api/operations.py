@@ -1,13 +1,12 @@
 """The API's operations. Most are an MCP tool under another name, with its arguments, guards and result."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from weighup.errors import BadInput
 from weighup.formats import option_text
@@ -20,9 +19,8 @@ from weighup.jobs.recommend.review import review
 from weighup.mcp.catalog_tools import WHERE
 from weighup.mcp.server import TOOLS
 from weighup.mcp.tool import Call, Tool, arguments, request
-from weighup.products.access import Permission
 from weighup.schemas.catalog import FeedsRequest, FeedsResult, ShowRequest, ShowResult
-from weighup.schemas.common import Model, Moment, PageFile
+from weighup.schemas.common import Moment, PageFile
 from weighup.schemas.importing import ImportRequest, ImportResult, StockRequest, StockResult
 from weighup.schemas.read import ReadRequest, ReadResult
 from weighup.schemas.review import ReviewRequest, ReviewResult
@@ -31,9 +29,10 @@ from weighup.web.problems import Refusal
 from weighup.web.workers import Lane, import_apart
 
 # A program has no files on the server, and always gets the whole result.
-UNSERVED = ("path", "paths", "offer_paths", "full")
+_UNSERVED = ("path", "paths", "offer_paths", "full")
 _NAMES = {
     "search_product": "searchProducts",
+    "get_product": "getProduct",
     "compare_products": "compareProducts",
     "plan_offers": "planOffers",
     "rank_offers": "rankOffers",
@@ -57,13 +56,10 @@ class Operation:
     deepest: int | None = None  # for one with pages: how many entries they reach
 
     @cached_property
-    def unserved(self) -> list[str]:
-        is_of_a_file = "sheet" in self.tool.arguments.model_fields and not self.takes_file
-        return [*UNSERVED, *["sheet"] * is_of_a_file]
-
-    @cached_property
     def names(self) -> list[str]:
-        return [name for name in self.tool.arguments.model_fields if name not in self.unserved]
+        """Of the arguments that it takes."""
+        unserved = _UNSERVED if self.takes_file else (*_UNSERVED, "sheet")
+        return [name for name in self.tool.arguments.model_fields if name not in unserved]
 
     def reword(self, text: str) -> str:
         return renamed(self.tool.reword(text))
@@ -78,18 +74,6 @@ def renamed(text: str) -> str:
 def _as_tool(name: str, description: str | None = None) -> Tool:
     tool = next(one for one in TOOLS if one.name == name)
     return replace(tool, name=_NAMES.get(name, name), description=renamed(description or tool.description))
-
-
-def _own(
-    name: str,
-    title: str,
-    description: str,
-    permission: Permission,
-    asked: type[Model],
-    result: type[BaseModel],
-    run: Callable[[Any, Call], BaseModel],
-) -> Tool:
-    return Tool(name, title, description, asked, result, run, permission=permission)
 
 
 def _product(asked: Any, call: Call) -> ShowResult:
@@ -122,23 +106,19 @@ def _resolve(asked: Any, call: Call) -> ReviewResult:
 
 def _import(asked: Any, call: Call) -> ImportResult:
     mapping = option_text.pairs("map", asked.map, "COLUMN=NAME")
-    return import_apart(
-        request(ImportRequest, asked, map=mapping, name=PurePath(asked.name).name or "input"),
-        call.upload,
-        call.context,
-    )
+    own = request(ImportRequest, asked, map=mapping, name=PurePath(asked.name).name or "input")
+    return import_apart(own, call.upload, call.context)
 
 
 OPERATIONS = [
     Operation(
         "GET",
         "/products",
-        _own(
+        Tool(
             "searchProducts",
             "Search the catalog",
             "Find products by words, a model code, a SKU or a GTIN, with their price and stock. Ids are "
             "text: keep their leading zeros. null means unknown, never zero.",
-            "product_search",
             arguments(
                 SearchRequest,
                 "term where in_stock feed sort facets limit page currency everything",
@@ -148,16 +128,12 @@ OPERATIONS = [
             ),
             SearchResult,
             lambda asked, call: search(request(SearchRequest, asked), call.context),
+            permission="product_search",
         ),
         "catalog",
         deepest=DEEPEST,
     ),
-    Operation(
-        "GET",
-        "/products/{id:path}",
-        replace(_as_tool("get_product"), name="getProduct", run=_product),
-        "catalog",
-    ),
+    Operation("GET", "/products/{id:path}", replace(_as_tool("get_product"), run=_product), "catalog"),
     Operation("POST", "/recommendations", _as_tool("recommend"), "advice"),
     Operation(
         "POST",
@@ -183,12 +159,11 @@ OPERATIONS = [
     Operation(
         "POST",
         "/pages",
-        _own(
+        Tool(
             "readPage",
             "Read a product page",
             "The price, stock, seller, shipping and specs on one product page, given as HTML or by its "
             "address.",
-            "advice",
             arguments(
                 PageFile,
                 "url saved_at",
@@ -209,40 +184,39 @@ OPERATIONS = [
     Operation(
         "POST",
         "/stock",
-        _own(
+        Tool(
             "updateStock",
             "Update stock",
             "Sets the count or the state of variants, in one transaction. An id that the catalog lacks is "
             "passed over with a warning. It changes no price.",
-            "catalog",
             arguments(StockRequest, "items feed"),
             StockResult,
             lambda asked, call: update_stock(request(StockRequest, asked), call.context),
+            permission="catalog",
         ),
         "stock",
     ),
     Operation(
         "GET",
         "/feeds",
-        _own(
+        Tool(
             "listFeeds",
             "List the feeds",
             "The catalog's feeds, with their sizes and the age of their stock.",
-            "catalog",
             arguments(FeedsRequest, ""),
             FeedsResult,
             lambda _, call: feeds(FeedsRequest(), call.context),
+            permission="catalog",
         ),
     ),
     Operation(
         "POST",
         "/imports",
-        _own(
+        Tool(
             "importFeed",
             "Import a feed",
             "Loads the body, a shop's export or feed in any format that weighup reads, into the catalog. "
             "All of it goes in, or none.",
-            "catalog",
             arguments(
                 ImportRequest,
                 "name feed kind replace dry_run currency region sheet encoding layout decimal",
@@ -257,6 +231,7 @@ OPERATIONS = [
             ),
             ImportResult,
             _import,
+            permission="catalog",
         ),
         "import",
         takes_file=True,
@@ -264,28 +239,28 @@ OPERATIONS = [
     Operation(
         "GET",
         "/escalations",
-        _own(
+        Tool(
             "listEscalations",
             "List the review queue",
             "What recommendations have escalated to the merchandiser, the most frequent first.",
-            "review",
             arguments(ReviewRequest, "reason everything limit page"),
             ReviewResult,
             lambda asked, call: review(request(ReviewRequest, asked), call.context),
+            permission="review",
         ),
         deepest=10**9,
     ),
     Operation(
         "POST",
         "/resolutions",
-        _own(
+        Tool(
             "resolveEscalations",
             "Resolve escalations",
             "Marks them as dealt with: all of those named, or none.",
-            "review",
             arguments(ReviewRequest, "resolve by note", by="Who did; by default, the token's name."),
             ReviewResult,
             _resolve,
+            permission="review",
         ),
     ),
 ]

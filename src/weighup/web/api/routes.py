@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import urlencode
 
 from pydantic import BaseModel, ValidationError
@@ -18,7 +18,6 @@ from weighup.errors import BadInput, WeighupError, suggest
 from weighup.jobs.context import Context
 from weighup.jobs.recommend.shop import load_policy
 from weighup.mcp.tool import Call
-from weighup.schemas.common import Model
 from weighup.values.money import currency_code
 from weighup.values.text import shorten
 from weighup.web.api.openapi import BASE, description_of
@@ -30,10 +29,6 @@ from weighup.web.routes import Route, Visit
 _JSON = "application/json"
 # The fields that hold weighup's own sentences, which may name a flag.
 _SENTENCES = ("message", "not_checked", "but_actually", "question")
-
-
-class Health(Model):
-    status: Literal["ok"] = "ok"
 
 
 async def _operate(operation: Operation, visit: Visit) -> Response:
@@ -106,7 +101,8 @@ def _links(operation: Operation, asked: Any, result: Any, request: Request) -> d
     if operation.deepest is None:
         return {}
     reach = min(result.total, operation.deepest // asked.limit * asked.limit)
-    pages = {"prev": asked.page - 1, "next": (asked.page + 1) * (asked.page * asked.limit < reach)}
+    has_next = asked.page * asked.limit < reach
+    pages = {"prev": asked.page - 1, "next": asked.page + 1 if has_next else None}
     others = [one for one in request.query_params.multi_items() if one[0] != "page"]
     links = [
         f'<{BASE}{operation.path}?{urlencode([*others, ("page", page)])}>; rel="{name}"'
@@ -117,19 +113,13 @@ def _links(operation: Operation, asked: Any, result: Any, request: Request) -> d
 
 
 async def _description(visit: Visit) -> Response:
-    return Response(
-        to_json(
-            description_of(
-                visit.site.hosts.origin(visit.request),
-                visit.context.caller.permissions if visit.is_admitted else None,
-            )
-        ),
-        media_type=_JSON,
-    )
+    permissions = visit.context.caller.permissions if visit.is_admitted else None
+    description = description_of(visit.site.hosts.origin(visit.request), permissions)
+    return Response(to_json(description), media_type=_JSON)
 
 
 async def _health(_: Visit) -> Response:
-    return Response(Health().model_dump_json(), media_type=_JSON)
+    return Response(to_json({"status": "ok"}), media_type=_JSON)
 
 
 async def _ready(visit: Visit) -> Response:

@@ -1,7 +1,6 @@
 """The pages that the bookmarklet brings. Any site could send one, so each needs the visitor's click."""
 
 import base64
-import binascii
 import re
 from urllib.parse import quote
 
@@ -40,7 +39,7 @@ def _turn(work: Work) -> None:
 def _add(packed: str, url: str, title: str, work: Work) -> None:
     try:
         content = base64.b64decode(packed, validate=True)
-    except (binascii.Error, ValueError):
+    except ValueError:
         content = b""
     if not (content and is_address(url) and parts_of(url)):
         raise BadInput("nothing_given.tab")

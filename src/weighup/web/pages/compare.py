@@ -63,15 +63,10 @@ class Row:
 
     @property
     def is_same(self) -> bool:
-        return (
-            len(
-                {
-                    one.display_value if one.normalized_value is None else one.normalized_value
-                    for one in self.cells
-                }
-            )
-            == 1
-        )
+        values = {
+            one.display_value if one.normalized_value is None else one.normalized_value for one in self.cells
+        }
+        return len(values) == 1
 
 
 def _turn(work: Work) -> None:
@@ -84,8 +79,9 @@ def _turn(work: Work) -> None:
             )
         if action == "search":
             return
-    form.drop(*{"reset": ["weight:"], "undo": ["cell:", "was:"]}.get(action, ()))
-    if form.text("preset") != form.text("preset_used"):
+    if action == "undo":
+        form.drop("cell:", "was:")
+    if action == "reset" or form.text("preset") != form.text("preset_used"):
         form.drop("weight:")
     form.set("preset_used", form.text("preset"))
     if (source := source_of(work)) is None:
@@ -167,9 +163,8 @@ def _compared(request: CompareRequest, work: Work, is_pasted: bool) -> CompareRe
 
 def _without_the_fault(request: CompareRequest, error: BadInput, work: Work) -> CompareRequest | None:
     said, form = error.message.params, work.form
-    if (
-        error.code == "unknown_criterion" and (name := said.get("name")) in request.weights
-    ):  # its column has gone
+    name = said.get("name")
+    if error.code == "unknown_criterion" and name in request.weights:  # its column has gone
         form.set(f"weight:{name}")
         return request.model_copy(
             update={"weights": {own: one for own, one in request.weights.items() if own != name}}
@@ -185,10 +180,8 @@ def _without_the_fault(request: CompareRequest, error: BadInput, work: Work) -> 
             compare(request.model_copy(update={"corrections": kept | {target: text}}), work.context)
             kept[target] = text
         except BadInput as own:
-            if (
-                own.code == "unknown_column" or own.message.key == "bad_correction.product"
-            ):  # its cell has gone
-                form.set(f"cell:{target}")
+            if own.code == "unknown_column" or own.message.key == "bad_correction.product":
+                form.set(f"cell:{target}")  # its cell has gone
             else:
                 work.fail(own, f"cell:{target}")
                 form.set("editing", "yes")

@@ -10,7 +10,7 @@ from weighup.formats.pages.saved import is_page
 from weighup.jobs.page_sheet import sheet_of_pages
 from weighup.schemas.common import PageFile, TableFile
 from weighup.values.links import is_address, page_name
-from weighup.web.pages.work import EXAMPLE, RESTORE, File, Work
+from weighup.web.pages.work import RESTORE, File, Work
 
 PASTED = "the pasted text"
 
@@ -44,7 +44,7 @@ def source_of(work: Work) -> dict[str, Any] | None:
     _start_afresh(
         work, [*(one.paper.key for one in files), *ids, *(addresses or ()), *["pasted"] * (addresses is None)]
     )
-    said = {"map": work.pairs("map", "COLUMN=NAME"), **work.texts("sheet encoding layout decimal")}
+    said = work.table_options()
     if sheets or addresses is None:
         name, content = (
             (sheets[0].paper.name, sheets[0].content) if sheets else (PASTED, form.typed("pasted"))
@@ -60,7 +60,7 @@ def source_of(work: Work) -> dict[str, Any] | None:
 def _files(work: Work) -> list[File]:
     """A sheet that has just been dropped replaces the earlier files, and anything replaces an example."""
     form = work.form
-    if form.text("pasted") or form.all("id") or not all(key.startswith(EXAMPLE) for key in form.all("files")):
+    if form.text("pasted") or form.all("id") or work.has_own_files():
         work.leave_examples("files")
     files = work.files("files")
     new = [one for one in files if one.paper.key in work.shown.get("dropped", ())]
@@ -78,7 +78,9 @@ def _start_afresh(work: Work, sources: list[str]) -> None:
     marks = [blake2s(one.encode(), digest_size=4).hexdigest() for one in sources]
     before = form.text("sources").split()
     if {*marks} != {*before}:
-        form.drop("weight:", "pages_sheet", *["cell:", "was:"] * (not {*before} <= {*marks}))
+        form.drop("weight:", "pages_sheet")
+    if {*before} - {*marks}:
+        form.drop("cell:", "was:")
     form.set("sources", " ".join(marks))
 
 

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import groupby
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -148,10 +147,9 @@ def _sections(blocks: Sequence[Block]) -> dict[str, list[Block]]:
     """By title."""
     sections: dict[str, list[Block]] = {}
     title = ""
-    for is_heading, parts in groupby(blocks, key=lambda one: isinstance(one, Heading)):
-        own = [*parts]
-        if is_heading and isinstance(own[-1], Heading):
-            title = own[-1].text
+    for block in blocks:
+        if isinstance(block, Heading):
+            title = block.text
         else:
-            sections[title] = own
+            sections.setdefault(title, []).append(block)
     return sections

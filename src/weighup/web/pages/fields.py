@@ -7,9 +7,8 @@ WHERE = Field(
 )
 RATES = Field("Exchange rates", "What 1 of another currency is worth: EUR=1.10", "rate")
 REGION = Field("Country of the prices", "It settles $ and ¥, such as CA.", "region", "unknown_region")
-MAP = Field("What a column is", "Kosten=price, Remarks=ignore", "map", "unknown_column unknown_field")
 OF_TABLES = {
-    "map": MAP,
+    "map": Field("What a column is", "Kosten=price, Remarks=ignore", "map", "unknown_column unknown_field"),
     "sheet": Field("Sheet of the workbook", flags="sheet", codes="unknown_sheet"),
     "encoding": Field("Text encoding", "Such as cp1251.", "encoding"),
     "layout": Field(

@@ -14,7 +14,7 @@ from weighup.schemas.importing import ImportRequest, ImportResult
 from weighup.web.limits import FEED_BYTES
 from weighup.web.pages import fields
 from weighup.web.pages.forms import Field
-from weighup.web.pages.work import EXAMPLE, RESTORE, Page, Work
+from weighup.web.pages.work import RESTORE, Page, Work
 from weighup.web.workers import import_apart
 
 _KINDS = [("", "Products, stock or prices"), ("fits", "What fits what"), ("baskets", "Past orders")]
@@ -45,9 +45,7 @@ def _turn(work: Work) -> None:
         elif action == "delete":
             with work.at("doomed"):
                 raise BadInput("nothing_given.feed")
-        elif action != RESTORE or (
-            form.all("files") and all(key.startswith(EXAMPLE) for key in form.all("files"))
-        ):
+        elif action != RESTORE or (form.all("files") and not work.has_own_files()):
             _import(work, is_dry=action != "import")
     finally:
         work.shown["feeds"] = feeds(FeedsRequest(), work.context).feeds

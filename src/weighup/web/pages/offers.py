@@ -106,7 +106,7 @@ def _turn(work: Work) -> None:
     if result := costs.carried(work, OffersResult):
         work.offer("offers", result, lambda: offers_document(result))
         return
-    if rows or form.text("sought") or not all(key.startswith(EXAMPLE) for key in form.all("files")):
+    if rows or form.text("sought") or work.has_own_files():
         work.leave_examples("files", "history")
     if "ship_to" not in form:
         form.set("ship_to", work.context.settings.ship_to or "")
@@ -124,14 +124,8 @@ def _turn(work: Work) -> None:
         ranked = _ranked(request, work)
     except WeighupError as error:
         file = error.message.params.get("file")
-        work.fail(
-            error,
-            "rows"
-            if file == costs.TYPED
-            else "history"
-            if request.history and file == request.history.name
-            else None,
-        )
+        is_of_history = request.history and file == request.history.name
+        work.fail(error, "rows" if file == costs.TYPED else "history" if is_of_history else None)
         return
     if work.wanted_format:
         work.offer("offers", ranked, lambda: offers_document(ranked))
@@ -164,12 +158,10 @@ def _ranked(request: OffersRequest, work: Work) -> OffersResult:
 def _request(work: Work, rows: list[dict[str, Any]]) -> OffersRequest:
     form, files = work.form, work.files("files")
     pages = [one for one in files if is_page(one.paper.name, one.content)]
-    said = {"map": work.pairs("map", "COLUMN=NAME"), **work.texts("sheet encoding layout decimal")}
+    said = work.table_options()
     lines = {line: addresses_in(line) for line in form.lines("sought")}
-    words, addresses = (
-        [line for line, own in lines.items() if own is None],
-        [url for own in lines.values() for url in own or ()],
-    )
+    words = [line for line, own in lines.items() if own is None]
+    addresses = [url for own in lines.values() for url in own or ()]
     shops = [*filter(is_shop_front, addresses)]
     if words[1:] or (shops and not words):
         raise BadInput("one_product" if words else "one_product.shops")

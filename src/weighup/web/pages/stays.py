@@ -13,7 +13,7 @@ from weighup.schemas.stay import StayRequest, StayResult
 from weighup.web.pages import costs, fields
 from weighup.web.pages.compare_sources import PASTED, addresses_in
 from weighup.web.pages.forms import Field
-from weighup.web.pages.work import EXAMPLE, RESTORE, Page, Work
+from weighup.web.pages.work import RESTORE, Page, Work
 
 _COLUMNS = {
     "hotel": "Hotel",
@@ -68,12 +68,7 @@ def _turn(work: Work) -> None:
     if result := costs.carried(work, StayResult):
         work.offer("stays", result, lambda: stay_document(result))
         return
-    if (
-        rows
-        or form.text("pasted")
-        or form.text("place")
-        or not all(key.startswith(EXAMPLE) for key in form.all("files"))
-    ):
+    if rows or form.text("pasted") or form.text("place") or work.has_own_files():
         work.leave_examples("files")
     is_empty = not (rows or form.all("files") or form.text("pasted") or form.text("place"))
     if work.action in ("add_row", "attach") or (work.action == RESTORE and (is_empty or form.text("place"))):
@@ -102,7 +97,7 @@ def _request(work: Work, rows: list[dict[str, Any]]) -> StayRequest:
     with work.at("pasted"):
         if pasted and (addresses := addresses_in(pasted)):
             raise BadInput("not_a_summary.address", file=addresses[0][:80])
-    said = {"map": work.pairs("map", "COLUMN=NAME"), **work.texts("sheet encoding layout decimal")}
+    said = work.table_options()
     summaries: list[Any] = []
     tables = [*rows]
     for one in files:
@@ -111,9 +106,8 @@ def _request(work: Work, rows: list[dict[str, Any]]) -> StayRequest:
         else:
             tables.append({"name": one.paper.name, "content": one.content, **said})
     if pasted:
-        (summaries if holds_summary(PASTED, pasted, None) else tables).append(
-            {"name": PASTED, "content": pasted}
-        )
+        pile = summaries if holds_summary(PASTED, pasted, None) else tables
+        pile.append({"name": PASTED, "content": pasted})
     # A tick stands only for the figures that were shown when it was made.
     work.shown["figures"] = figures = form.digest("files", "pasted", "corrections")
     given = {

@@ -136,13 +136,8 @@ def _keep(uploads: Uploads, work: Work) -> None:
         with upload.file, work.desk() as desk:
             name, at = valid(upload.filename or ""), times.get(upload.filename or "", "")
             saved_at = min(int(at), work.context.seconds) if at.isdecimal() and len(at) < 12 else None
-            key = desk.put(
-                "file",
-                shorten(printable(PureWindowsPath(name).name), 200),
-                upload.file.read(),
-                None,
-                saved_at,
-            )
+            shown = shorten(printable(PureWindowsPath(name).name), 200)
+            key = desk.put("file", shown, upload.file.read(), saved_at=saved_at)
         work.form.set(field, *work.form.all(field), key)
         work.shown["dropped"] = [*work.shown.get("dropped", ()), key]
 

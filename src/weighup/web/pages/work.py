@@ -48,8 +48,8 @@ class File(NamedTuple):
     paper: Paper
     content: bytes
 
-    def as_table(self, **said: Any) -> TableFile:
-        return TableFile(name=self.paper.name, content=self.content, **said)
+    def as_table(self) -> TableFile:
+        return TableFile(name=self.paper.name, content=self.content)
 
     def as_page(self) -> PageFile:
         paper = self.paper
@@ -100,15 +100,10 @@ class Work:
             with self.at(name):
                 raise BadInput("paper_gone", hours=KEPT_HOURS)
         with self.desk() as desk:
-            return [
-                File(
-                    one,
-                    _example_path(one.key).read_bytes()
-                    if one.key.startswith(EXAMPLE)
-                    else desk.content(one.key) or b"",
-                )
-                for one in papers
-            ]
+            return [File(one, _content(one.key, desk)) for one in papers]
+
+    def has_own_files(self) -> bool:
+        return not all(key.startswith(EXAMPLE) for key in self.form.all("files"))
 
     def leave_examples(self, *names: str) -> None:
         """The visitor's own data takes an example's place."""
@@ -129,11 +124,8 @@ class Work:
         text = printable(valid(say(error.message, error.language or "en")))
         if error.code == "bad_field":  # it names the request's field, which has the same name as the form's
             own = str(error.message.params["field"]).partition(".")[0]
-            name, text = (
-                (name or own, f"{error.message.params.get('reason', text)}.")
-                if own in fields
-                else (name, text)
-            )
+            if own in fields:
+                name, text = name or own, f"{error.message.params.get('reason', text)}."
         # A whole key, such as nothing_given.picks, outranks its code.
         by_code = (
             own
@@ -171,6 +163,10 @@ class Work:
         with self.at("rates"):
             return option_text.rates(self.form.lines("rates"))
 
+    def table_options(self) -> dict[str, Any]:
+        """What is said of how to read a table, as `TableFile` has it."""
+        return {"map": self.pairs("map", "COLUMN=NAME"), **self.texts("sheet encoding layout decimal")}
+
     def texts(self, names: str) -> dict[str, str]:
         """Those of these fields that are filled in."""
         return {name: text for name in names.split() if (text := self.form.text(name))}
@@ -188,6 +184,10 @@ class Work:
 
 class StoppedError(Exception):
     """The turn ends here, with its failure already beside a field."""
+
+
+def _content(key: str, desk: Desk) -> bytes:
+    return _example_path(key).read_bytes() if key.startswith(EXAMPLE) else desk.content(key) or b""
 
 
 def _example_path(key: str) -> Path:
