@@ -326,3 +326,10 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_reply(tmp_path):
         assert done.returncode == 0, done.stdout[-4000:]
         asked = {one["route"] for one in server.entries if one["event"] == "request"}
         assert asked >= {f"/api/v1{one.path}" for one in OPERATIONS}
+
+
+@pytest.mark.parametrize("rate", [0, -1])
+@pytest.mark.parametrize("path", ["/recommendations", "/comparisons", "/offers", "/stays", "/baskets"])
+def test_an_exchange_rate_is_above_zero(server, path, rate):
+    reply = server.post(path, rates={"EUR": rate})
+    assert (reply.status_code, "rates.EUR" in reply.json()["detail"]) == (400, True)

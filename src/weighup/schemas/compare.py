@@ -1,11 +1,18 @@
 """The request and result of `compare`. docs/output.md describes the result as JSON."""
 
-from decimal import Decimal
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from weighup.schemas.common import AttributeChanges, ColumnReport, Model, Note, PageFile, TableFile
+from weighup.schemas.common import (
+    AttributeChanges,
+    ColumnReport,
+    ExchangeRates,
+    Model,
+    Note,
+    PageFile,
+    TableFile,
+)
 
 Indicator = Literal["best", "good", "average", "below_average", "worst"]
 PickType = Literal["best_overall", "best_value", "best_in_category", "budget_pick", "premium_pick"]
@@ -38,7 +45,7 @@ class CompareRequest(Model):
     budget: str | None = None
     currency: str | None = None
     region: str | None = None
-    rates: dict[str, Annotated[Decimal, Field(gt=0, lt=10**12)]] = {}
+    rates: ExchangeRates = {}
 
 
 class ProductRow(Model):

@@ -6,14 +6,13 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field
 
 from weighup.products.sources import DepthName, Status
-from weighup.schemas.common import Model, Note, PageFile, TableFile
+from weighup.schemas.common import ExchangeRates, Model, Note, PageFile, TableFile
 from weighup.schemas.rates import RatesFile
 from weighup.schemas.report import (
     Check,
     Conversion,
     CostLine,
     DisagreementRow,
-    ExchangeRates,
     GapRow,
     Percentage,
     SourceRow,

@@ -1,13 +1,12 @@
 """The request and result of `recommend`. A shopper may see all of the result."""
 
-from decimal import Decimal
 from typing import Literal
 
 from pydantic import Field
 
 from weighup.products.catalog import StockState
 from weighup.schemas.catalog import Priced
-from weighup.schemas.common import Model, Note
+from weighup.schemas.common import ExchangeRates, Model, Note
 
 Outcome = Literal["ranked", "table", "bundle", "clarify", "escalated"]
 Reason = Literal[
@@ -45,7 +44,7 @@ class RecommendRequest(Model):
     feed: str | None = None
     limit: int = Field(default=5, ge=1, le=50)
     currency: str | None = None
-    rates: dict[str, Decimal] = {}
+    rates: ExchangeRates = {}
 
 
 class Understood(Model):

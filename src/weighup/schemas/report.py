@@ -8,7 +8,6 @@ from pydantic import Field
 from weighup.schemas.common import Model
 
 Percentage = Annotated[Decimal, Field(ge=0, le=1000)]
-ExchangeRates = dict[str, Annotated[Decimal, Field(gt=0, lt=10**9)]]
 
 
 class Citation(Model):

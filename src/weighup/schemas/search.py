@@ -1,12 +1,9 @@
 """The request and result of `search`."""
 
-from decimal import Decimal
-from typing import Annotated
-
 from pydantic import Field
 
 from weighup.schemas.catalog import Terms
-from weighup.schemas.common import Model, Note
+from weighup.schemas.common import ExchangeRates, Model, Note
 
 
 class SearchRequest(Model):
@@ -22,7 +19,7 @@ class SearchRequest(Model):
     limit: int = Field(default=10, ge=1, le=1000)
     page: int = Field(default=1, ge=1)
     currency: str | None = None
-    rates: dict[str, Annotated[Decimal, Field(gt=0, lt=10**12)]] = {}
+    rates: ExchangeRates = {}
 
 
 class Hit(Terms):

@@ -4,17 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from weighup.schemas.common import Model, Note, PageFile, TableFile
-from weighup.schemas.report import (
-    Check,
-    Conversion,
-    CostLine,
-    DisagreementRow,
-    ExchangeRates,
-    GapRow,
-    SourceRow,
-    Step,
-)
+from weighup.schemas.common import ExchangeRates, Model, Note, PageFile, TableFile
+from weighup.schemas.report import Check, Conversion, CostLine, DisagreementRow, GapRow, SourceRow, Step
 
 
 class StayRequest(Model):
