@@ -282,6 +282,17 @@ def test_coming_back_to_a_recommendation_raises_nothing_again(server, visitor):
     assert visitor.open(f"/recommend?draft={draft}").answer and server.command("review") == queue
 
 
+def test_a_bundles_total_keeps_a_sign_that_nothing_settled(tmp_path):
+    own = Server(tmp_path)
+    (tmp_path / "shop.csv").write_text("id,name,price,stock\ns,Ember Stove,$60,5\np,Nest Pot,$25,5\n")
+    (tmp_path / "fits.csv").write_text("product_id,fits\np,s\n")
+    own.command("import", tmp_path / "shop.csv")
+    own.command("import", tmp_path / "fits.csv", "--as", "fits")
+    with own.serving():
+        visitor = own.visitor().open("/recommend").press("Ask", text="stove and pot bundle")
+        assert "$85.00" in visitor.texts("form .strong")[0]
+
+
 def test_the_grid_adds_and_removes_without_moving_a_score(visitor):
     visitor.open("/decide?example").press("Add the criterion", new_criterion="Security", new_weight="30")
     assert [visitor.fields()[f"weight:{row}"][0] for row in range(6)] == ["19", "19", "14", "9", "9", "30"]
