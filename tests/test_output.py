@@ -11,6 +11,8 @@ import pytest
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
+from weighup.store.files import replace_files
+
 HOSTILE = [
     "=SUM(A1)",
     "<script>alert(1)</script>",
@@ -142,3 +144,20 @@ def test_a_real_process_reads_stdin_and_copes_with_an_ascii_console(monkeypatch)
 def test_the_clock_can_be_set(compare):
     reply = compare("name,price\nA,1\nB,2\n", "--as-of", "2026-03-01T09:00+01:00")
     assert reply["comparison_matrix"]["metadata"]["compared_at"] == "2026-03-01T08:00:00+00:00"
+
+
+@pytest.mark.parametrize(("currency", "nothing"), [("USD", "0.00"), ("JPY", "0")])
+def test_a_stay_without_tax_says_so_in_any_currency(weighup, currency, nothing):
+    rows = f"Park,900 {currency},0,yes\nInn,950 {currency},50,yes\n"
+    Path("s.csv").write_text(f"hotel,total,tax,tax_included\n{rows}")
+    lines = weighup("stay", "s.csv", "--nights", "1").stdout.splitlines()
+    assert [line.split()[3] for line in lines if line.startswith(("1 ", "2 "))] == [nothing, "incl."]
+
+
+def test_two_writes_to_one_folder_at_once_keep_their_own_content():
+    def interrupted():
+        yield b"first"
+        replace_files({Path("b"): [b"second"]})  # as another of a server's threads might
+
+    replace_files({Path("a"): interrupted()})
+    assert (Path("a").read_bytes(), Path("b").read_bytes()) == (b"first", b"second")

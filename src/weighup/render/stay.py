@@ -191,7 +191,8 @@ def _figure(one: RankedRate, kind: str, voice: Voice) -> str:
     if any(line.amount is None for line in lines):
         return f"{amount:,f}+?" if amount else "?"
     is_assumed = any(line.standing == "assumed" for line in lines)
-    is_included = kind == "tax" and not amount and one.tax_in_price != "0.00"
+    is_untaxed = one.tax_in_price is not None and not Decimal(one.tax_in_price)
+    is_included = kind == "tax" and not amount and not is_untaxed
     return (voice.word("included") if is_included else f"{amount:,f}") + "*" * is_assumed
 
 

@@ -13,8 +13,8 @@ def replace_files(contents: Mapping[Path, Iterable[bytes]], mode: int = 0o666) -
     drafts: dict[Path, Path] = {}
     try:
         for path, parts in contents.items():
-            # Through a link, not over it.
-            draft = drafts[path] = path.resolve().with_name(f".weighup-{os.getpid()}-{len(drafts)}.tmp")
+            # Through a link, not over it. The name is random, since a server's threads share one process.
+            draft = drafts[path] = path.resolve().with_name(f".weighup-{os.urandom(6).hex()}.tmp")
             draft.parent.mkdir(parents=True, exist_ok=True)
             draft.touch(mode)
             with draft.open("wb") as file:
