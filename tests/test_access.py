@@ -39,7 +39,7 @@ TOOLS_OF = {
         "get_product compare_products recommend rank_offers read_page rank_stays plan_basket buy get_details"
     ),
     "merchandiser": "plan_offers",
-    "SUPERUSER": "search_product price_history propose_weights draft_decision record_choice",
+    "SUPERUSER": "search_product list_prices propose_weights draft_decision record_choice",
 }
 RANKS = [None, *ROLES]
 
@@ -146,7 +146,7 @@ def test_a_shopper_sees_no_margin_no_draft_and_no_note_for_the_merchant(server, 
     )
     for probe in ({"where": "margin > 0"}, {"sort": "-margin"}, {"facets": "margin"}):
         assert server.get("/products", "shopper", **probe).status_code == 400
-    assert server.get("/products", "shopper", everything=True).status_code == 403
+    assert server.get("/products", "shopper", all=True).status_code == 403
     assert server.get("/products", "shopper", term=draft["id"]).json()["warnings"] == []
     assert [server.get(f"/products/{draft['id']}", role).status_code for role in ROLES] == [404, 200, 200]
     assert server.post("/comparisons", "shopper", product_ids=["00417", draft["id"]]).status_code == 400
@@ -361,7 +361,7 @@ def test_revoking_the_last_token_does_not_open_the_server(tmp_path):
     (server := Server(tmp_path).issue("shopper")).command("tokens", "--revoke", "shopper")
     with server.serving():
         assert server.get("/escalations").status_code == 401
-    assert server.command("tokens", "--forget-all")["tokens"] == []
+    assert server.command("tokens", "--delete-all")["tokens"] == []
 
 
 def test_a_merchandiser_cannot_bring_settings_in_an_export(server):

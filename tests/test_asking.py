@@ -85,3 +85,41 @@ def test_the_words_constrain_the_ranking_unless_an_option_says_otherwise(market)
 
 def test_a_name_with_a_dot_is_no_file(market):
     assert market.offers("Dr.Jart", "Cicapair", "--plan")["product"] == "Dr.Jart Cicapair"
+
+
+@pytest.mark.parametrize(
+    ("words", "product", "terms"),
+    [
+        ("Sony WH-1000XM5, need Wed", "Sony WH-1000XM5", {"need_by": "Wed"}),
+        ("Sony WH-1000XM5, I need it Wednesday", "Sony WH-1000XM5", {"need_by": "Wednesday"}),
+        ("Dyson V15 from an authorized seller", "Dyson V15", {"said": {"authorised"}}),
+        (
+            "Bose QC45 with 1 year warranty, free returns, seller rating over 98%",
+            "Bose QC45",
+            {"min_warranty": "1 year", "min_rating": 98},
+        ),
+        ("Bose QC45 with 30-day returns", "Bose QC45", {"min_returns": "30-day"}),
+        ("AppleCare 2 year warranty", "AppleCare 2 year warranty", {"min_warranty": None}),
+        ("I need sun hat", "sun hat", {"need_by": None}),
+        ("is $1,499 a good deal for LG C4?", "LG C4", {"price": "$1,499"}),
+        (
+            "Is the Bose QC45 a good deal? Also, what is the sentiment on it",
+            "Bose QC45",
+            {"passed_over": ("Also, what is the sentiment on it",)},
+        ),
+    ],
+)
+def test_the_buyer_s_terms_are_no_part_of_the_name(words, product, terms):
+    ask = read_ask(words)
+    assert (ask.product, {name: getattr(ask, name) for name in terms}) == (product, terms)
+
+
+@pytest.mark.parametrize(
+    ("words", "depth"),
+    [
+        ("is $1,499 a good deal for LG C4?", "deep"),
+        ("is the Hush H5 with 30-day returns a good deal?", "standard"),
+    ],
+)
+def test_a_large_sum_or_a_question_of_history_is_searched_deeper(shop, words, depth):
+    assert shop.json("offers", words, "--plan", "--ship-to", "US-NJ")["depth"] == depth

@@ -26,7 +26,7 @@ def run_basket(weighup):
 class Plan(dict):
     @property
     def where(self):
-        return {one["item"]: order["shop"] for order in self["orders"] for one in order["items"]}
+        return {one["item"]: order["retailer"] for order in self["orders"] for one in order["items"]}
 
     def said(self, section):
         return {one["code"]: one["message"] for one in self[section]}
@@ -93,7 +93,7 @@ def test_it_splits_an_order_only_where_that_pays_for_the_second_parcel(basket):
     assert basket(TWO).where == {"tea": "B", "pot": "B"}
     plan = basket(TWO.replace("tea,B,12", "tea,B,18"))
     assert (plan.where, plan["landed_cost"]) == ({"tea": "A", "pot": "B"}, "40.00")
-    assert (plan["one_shop"]["shop"], plan["one_shop"]["saving"]) == ("B", "3.00")
+    assert (plan["one_shop"]["retailer"], plan["one_shop"]["savings"]) == ("B", "3.00")
 
 
 @pytest.mark.parametrize(
@@ -196,7 +196,7 @@ def test_discounts_are_spread_pro_rata(basket):
 )
 def test_a_listed_filler_is_suggested_only_when_the_total_falls(basket, price, to, total):
     plan = basket(f'item,qty,shop,price,shipping\ntea,1,A,33,"6, free over 35"\nclip,0,A,{price},\n', to=to)
-    listed = plan["filler"] and plan["filler"]["shop"] is None
+    listed = plan["filler"] and plan["filler"]["retailer"] is None
     assert (plan["landed_cost"], plan["filler"]["landed_cost"] if listed else None) == ("39.00", total)
 
 

@@ -229,7 +229,7 @@ def test_one_product_at_several_shops_is_one_finalist_with_all_their_terms(buy):
 def test_a_currency_that_the_sheet_does_not_name_is_called_assumed(buy):
     Path("s.csv").write_text("name,price,weight\nAcme Z1,8999,1 kg\nBolt Q2,9999,2 kg\n")
     assert "currency_assumed" in [one["code"] for one in buy("s.csv")["warnings"]]
-    assert buy("s.csv", "--currency", "RUB", "--rate", "RUB=0.01")["finalists"][0]["list_currency"] == "RUB"
+    assert buy("s.csv", "--currency", "RUB", "--rate", "RUB=0.01")["finalists"][0]["price_currency"] == "RUB"
 
 
 def test_an_offer_that_may_be_within_the_budget_is_not_hidden_by_one_over_it(buy):

@@ -203,9 +203,6 @@ def used(outdoor):
     outdoor.json("offers", EXAMPLES / "evidence.json", "--ship-to", "US-NJ", "--as-of", "2026-12-01T10:00Z")
     outdoor.json("tokens", "--add", "till", "--role", "shopper")
     outdoor.recommend("20% off a stove")
-    outdoor.load(
-        b'[{"id": "nul", "name": "Nul\\u0000 Kettle", "sku": "N\\u0000", "price": "$1"}]', name="odd.json"
-    )
     return outdoor
 
 
@@ -224,6 +221,13 @@ def test_a_move_takes_everything_and_the_cluster_goes_on_from_there(used, addres
     used.load("id,name,price,sparkle\nnew,Glitter Kettle,$5,high", name="more.csv")
     used.json("tokens", "--add", "web", "--role", "shopper")
     assert used.ids("glitter") == ["new"]
+
+
+def test_a_nul_that_postgresql_cannot_hold_does_not_stop_a_move(shop, addresses, monkeypatch):
+    shop.load(b'[{"id": "nul", "name": "Kettle", "sku": "N\\u0000", "price": "$1"}]', name="odd.json")
+    for name, value in addresses.items():
+        monkeypatch.setenv(name, value)
+    assert (shop.json("move")["indexed"], shop.ids("kettle")) == (1, ["nul"])
 
 
 def test_a_copy_that_differs_is_not_kept(used, addresses, monkeypatch):
@@ -317,7 +321,7 @@ def test_a_look_at_another_day_leaves_no_wrong_price_for_those_who_share_the_ind
 
 @pytest.mark.only_on("cluster")
 def test_a_newer_database_is_refused(stores, outdoor, monkeypatch):
-    Cluster(os.environ["WEIGHUP_DATABASE_URL"], "").database("catalog").change(
+    Cluster(os.environ["WEIGHUP_DATABASE_URL"], os.environ["WEIGHUP_SEARCH_URL"]).database("catalog").change(
         "UPDATE versions SET version = 999"
     )
     monkeypatch.setattr(postgres, "_migrated", set())

@@ -315,3 +315,7 @@ def test_a_flag_outranks_the_environment_which_outranks_settings(compare, home, 
 )
 def test_a_bad_request_is_refused_with_its_cause(refusal, options, cause):
     assert cause in refusal(SHEET, *options)
+
+
+def test_less_than_a_pound_is_told_in_ounces(run):
+    assert "2 oz lighter" in run("name,price,weight\nA,$10,1.5 lb\nB,$10,1.625 lb\n").stdout

@@ -30,10 +30,10 @@ def test_the_stated_changes_do_change_the_winner_and_no_smaller_one_does(compare
     winner, sure = reply["winner"]["id"], reply["confidence"]
 
     for change in sure["weight_changes"][:1]:
-        step = 1e-4 if change["changes_at"] > change["weight"] else -1e-4
+        step = 1e-4 if change["threshold"] > change["weight"] else -1e-4
         for weight, expected in (
-            (change["changes_at"] + step, change["new_winner"]),
-            (change["changes_at"] - step, winner),
+            (change["threshold"] + step, change["new_winner"]),
+            (change["threshold"] - step, winner),
         ):
             weights = {
                 name: one["weight"] * (1 - weight) / (1 - change["weight"])
@@ -46,7 +46,7 @@ def test_the_stated_changes_do_change_the_winner_and_no_smaller_one_does(compare
             assert moved["winner"]["id"] == expected
 
     for change in sure["price_changes"]:
-        price, id = Decimal(change["changes_at"]), change["product_id"]
+        price, id = Decimal(change["threshold"]), change["product_id"]
         cent = Decimal("0.01") if id == winner else Decimal("-0.01")
         at, short = (
             compare(sheet(rows | {id: [amount, *rows[id][1:]]}))["winner"] for amount in (price, price - cent)

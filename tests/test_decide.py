@@ -112,7 +112,7 @@ def test_the_table_recommends_and_leaves_the_choice(decide):
         "criterion": "UX Quality",
         "weight": 25,
         "threshold": 48.28,
-        "winner": "App",
+        "new_winner": "App",
     }
     assert not reply["sensitivity"]["insufficient_data_could_flip"]
 
@@ -299,3 +299,9 @@ def test_each_change_said_to_flip_it_does_and_no_smaller_one_does(table):
 def test_a_half_point_moves_by_whole_points_too(decide):
     reply = decide.run("Prototype,UX (60%),Cost (40%)\nA,4.5,3\nB,3.5,3.5\n", "--yes")
     assert "B from 3.5 to 4.5" in reply.stdout
+
+
+@pytest.mark.parametrize("words", ["add Security 30%, remove risk", "add Security 30% and drop risk"])
+def test_two_changes_may_share_a_sentence(decide, words):
+    weights = decide.propose(decide.three, words).weights
+    assert "Security" in weights and "Risk Level" not in weights

@@ -26,7 +26,7 @@ def test_shopify_csv(shop):
         4,
         [],
     )
-    assert variants(shop, "tee", "id", "options", "price", "was_price", "stock_state") == [
+    assert variants(shop, "tee", "id", "options", "price", "list_price", "stock_state") == [
         ("tee/S", {"Size": "S"}, "10.00", "12.00", "in_stock"),
         ("tee/M", {"Size": "M"}, "11.00", None, "backorder"),
         ("tee/L", {"Size": "L"}, "11.00", None, "out_of_stock"),
@@ -63,7 +63,7 @@ def test_shopify_json(shop, wrap):
         ],
     }
     assert shop.load(wrap(product))["format"] == "shopify-json"
-    assert variants(shop, "81", "id", "was_price", "stock_state") == [
+    assert variants(shop, "81", "id", "list_price", "stock_state") == [
         ("tee/S", None, "out_of_stock"),
         ("tee/M", "14.00", "in_stock"),
     ]
@@ -178,7 +178,7 @@ def test_yandex_yml(shop):
     shop.load(content.encode("cp1251"))
     product = shop.show("01")
     assert (product["name"], product["categories"]) == ("Чайник Вега К1", ["Кухня > Чайники"])
-    assert variants(shop, "01", "price", "was_price", "currency", "stock_state", "stock_at") == [
+    assert variants(shop, "01", "price", "list_price", "currency", "stock_state", "stock_at") == [
         ("1990.00", "2490.00", "RUB", "out_of_stock", "2024-03-01T06:00:00+00:00")
     ]
     assert shop.specs("01") == {"volume": 1.7, "weight": 1250, "model": "К1"}
@@ -251,7 +251,7 @@ def test_a_woocommerce_export_of_some_columns(shop):
 )
 def test_woocommerce_json(shop, terms):
     shop.load([{"id": 1, "name": "Cap", "on_sale": True, **terms}])
-    assert variants(shop, "1", "price", "was_price", "stock_state") == [("18.00", "20.00", "in_stock")]
+    assert variants(shop, "1", "price", "list_price", "stock_state") == [("18.00", "20.00", "in_stock")]
 
 
 @pytest.mark.parametrize("header", ["source_code,sku,status,quantity", "Source Code,SKU,Status,Quantity"])

@@ -111,7 +111,7 @@ def test_5_a_domain_is_no_proof_of_the_seller(offers):
 def test_5_the_seller_cutoffs_can_be_moved(offers):
     content = table(read(seller="S", more=",4.6/5,120"), extra=",rating,ratings")
     assert offers(content, "--min-rating", "90").reasons == {"A": "seller_trust"}
-    assert offers(content, "--min-rating", "90", "--min-ratings", "100").reasons == {}
+    assert offers(content, "--min-rating", "90", "--min-ratings-count", "100").reasons == {}
 
 
 def test_5b_grade_gates_before_the_seller_and_no_domain_lifts_it(offers):

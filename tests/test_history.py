@@ -138,3 +138,37 @@ def test_a_price_seen_before_is_no_new_low(offers):
 def test_a_history_file_that_is_of_no_use_says_why(offers):
     Path("past.csv").write_text("date,price\n2024-11-01,100\n")
     assert "history_unused" in offers(offer(100), "--history", "past.csv").codes("warnings")
+
+
+def test_a_tracker_s_lows_still_count_beside_an_earlier_read(offers):
+    def unit(at):
+        read = {"sticker": 600, "evidence_grade": "E1", "snapshot_ts": at}
+        about = {"product_match": {"variant_key": "a|b|||new"}, "history": {"90d_low": 450, "365d_low": 430}}
+        return [{"retailer": "A", "reader": "me", "prices": [read], **about}]
+
+    offers(unit(day(3)), at=day(3))
+    history = offers(unit(day(0)), at=day(0))["history"]
+    assert (history["reads"], history["90d_low"], history["365d_low"], history["verdict"]) == (
+        1,
+        "450.00",
+        "430.00",
+        "wait",
+    )
+
+
+def test_what_an_agent_browsed_is_logged_without_its_prices(offers, root, home):
+    log, evidence = (
+        home / "metrics/live-runs.jsonl",
+        json.loads((root / "examples/evidence.json").read_bytes()),
+    )
+    offers(evidence, "--no-save")
+    offers("shop,price\nA,$1\n")
+    assert not log.exists()
+    offers(evidence)
+    outcomes = {one["source"]: one["outcome"] for one in map(json.loads, log.read_text().splitlines())}
+    assert outcomes.items() >= {
+        ("sounddepot", "dead"),
+        ("loudclear", "coupon_fake"),
+        ("warehouse", "coverage_gap"),
+    }
+    assert "269" not in log.read_text()

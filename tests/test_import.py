@@ -23,7 +23,7 @@ def summary(reply):
 
 def terms(shop, code, *options):
     product = shop.show(code, *options)
-    return product["price"], product["was_price"], product["stock_state"], product["quantity"]
+    return product["price"], product["list_price"], product["stock_state"], product["quantity"]
 
 
 def zipped(content):

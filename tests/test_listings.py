@@ -126,3 +126,11 @@ def test_a_shop_is_first_party_only_where_its_seller_was_read(offers):
         offers(reads({"shop": "Amazon"} | sold)).of("seller_tier") for sold in ({}, {"seller": "Amazon.com"})
     ]
     assert tiers == [{"Amazon": "L3"}, {"Amazon": "L1"}]
+
+
+@pytest.mark.parametrize(
+    ("seller", "tier"), [("Bob's Deals", "L3"), ("Amazon.com Services LLC", "L1"), ("Sony Official", "L1")]
+)
+def test_only_the_shop_or_the_brand_can_be_called_first_party(offers, seller, tier):
+    row = f"shop,price,seller,tier,variant\nAmazon,$50,{seller},L1,sony|h5|||new\n"
+    assert offers(row).of("seller_tier") == {"Amazon": tier}

@@ -107,7 +107,7 @@ SAME = [
         "offers evidence.json --ship-to 10001 --no-save",
     ),
     ("read_page", {"path": "pages/aster.html"}, "read pages/aster.html"),
-    ("price_history", {}, "history"),
+    ("list_prices", {}, "history"),
     (
         "rank_stays",
         {"paths": ["stay.csv", "your-details.txt"], "nights": 2},

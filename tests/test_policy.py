@@ -239,7 +239,7 @@ def test_a_promotion_cannot_give_out_a_code(outdoor, policy):
 
 def test_a_reason_guards_the_numbers_that_are_resolved(outdoor):
     outdoor.recommend("knife")
-    assert "Nothing was resolved" in outdoor.refusal("review", "--resolve", "1", "--reason", "unknown_fit")
+    assert "Nothing was resolved" in outdoor.refusal("review", "--resolve", "1", "--reason", "fit_unknown")
 
 
 def test_typed_options_do_not_override_the_words_in_silence(outdoor):

@@ -63,7 +63,7 @@ def test_a_users_row_overrides_and_does_not_borrow_the_old_source(offers, home):
 )
 def test_a_bad_rates_file_is_refused(weighup, content, cause):
     Path("mine.toml").write_text(content)
-    done = weighup("rates", "--rates", "mine.toml")
+    done = weighup("rates", "--rates-file", "mine.toml")
     assert (done.exit_code, cause in done.stderr, "mine.toml" in done.stderr) == (2, True, True)
 
 

@@ -107,7 +107,7 @@ def test_what_has_no_price_comes_last_and_never_meets_a_budget(shop):
 
 def test_a_stretch_is_marked(outdoor):
     items = outdoor.recommend("wide shoes, $100 but could stretch")["items"]
-    assert {one["product_id"]: one["is_stretch"] for one in items} == {"ridge": True, "moss": False}
+    assert {one["product_id"]: one["stretch"] for one in items} == {"ridge": True, "moss": False}
 
 
 def test_a_budget_in_another_currency_is_converted_or_asked_about(outdoor):

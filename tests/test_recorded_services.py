@@ -24,7 +24,7 @@ def test_ebay_s_search_and_item(market, load):
     ebay.fault = lambda request: (
         found if "search" in request.path else item if "/item/" in request.path else None
     )
-    reply = market.search("--min-ratings", "100", words="Apple TV 4th Generation 32GB")
+    reply = market.search("--min-ratings-count", "100", words="Apple TV 4th Generation 32GB")
     fields = ("sticker", "shipping", "condition", "stock_state", "seller_name", "source_url")
     assert [reply["winner"][one] for one in fields] == [
         "173.52",

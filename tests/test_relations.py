@@ -89,7 +89,7 @@ def test_an_unknown_model_is_escalated_and_never_relaxed(shop, verdicts):
     verdicts("a,stove\n")
     reply = shop.recommend("pot that fits the Jet 9000")
     assert (reply["outcome"], reply["excluded_counts"]) == ("escalated", {"fit_unknown": 3})
-    assert [one["reason"] for one in reply["escalations"]] == ["unknown_fit"]
+    assert [one["reason"] for one in reply["escalations"]] == ["fit_unknown"]
 
 
 def test_a_fit_of_one_variant_is_not_a_fit_of_another(shop):
@@ -280,3 +280,9 @@ def test_a_budget_for_each_thing_or_for_both(outdoor):
     assert outdoor.offered("a stove under $70 and a pot under $30") == ["ember-x2", "nest-pot"]
     assert outdoor.offered("a stove under $50 and a pot under $100") == []
     assert "bundle at $85.00" in outdoor.recommend("a stove and a pot under $70")["question"]["message"]
+
+
+def test_a_spare_part_is_not_offered_as_if_it_fitted(outdoor):
+    assert "fit_unchecked" in outdoor.codes(outdoor.recommend("a replacement pot"))
+    assert outdoor.recommend("a replacement windscreen for my stove")["question"]["code"] == "which_model"
+    assert outdoor.recommend("a spare pot for my dad")["items"]

@@ -217,3 +217,7 @@ def test_a_bad_file_is_refused_with_its_cause(refusal, cause, content):
 def test_each_limit_holds(refusal, monkeypatch, limit, content, cause):
     monkeypatch.setattr(f"weighup.formats.limits.{limit}", 5)
     assert cause in refusal(content)
+
+
+def test_a_gzip_file_of_several_members_is_read_whole(compare):
+    assert len(compare(gzip.compress(b"name,price\nA,$1\n") + gzip.compress(b"B,$2\n")).products("name")) == 2

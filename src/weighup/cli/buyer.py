@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from weighup.jobs.context import Context
 
 _CONDITIONS = {"any": ["new", "refurb", "used"], "refurbished": ["refurb"], "open-box": ["refurb"]}
-_AS_TYPED = ("ship_to", "need_by", "min_ratings", "authorised_only", "category")
+_AS_TYPED = ("ship_to", "need_by", "min_ratings_count", "authorised_only", "category")
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
@@ -39,7 +39,9 @@ def buyer_options(command: _Command) -> _Command:
             help="Only the maker, the shop itself, or authorised sellers.",
         ),
         click.option("--min-rating", metavar="PERCENT", help="Least seller rating; 95 by default."),
-        click.option("--min-ratings", type=int, metavar="N", help="Least number of ratings; 500 by default."),
+        click.option(
+            "--min-ratings-count", type=int, metavar="N", help="Least number of ratings; 500 by default."
+        ),
         click.option(
             "--allow", multiple=True, metavar="NAMES", help="Also rank L4 or L5 sellers, or a preorder."
         ),

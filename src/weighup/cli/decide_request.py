@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +12,7 @@ from weighup.errors import BadInput
 from weighup.formats import option_text
 from weighup.rules.decide.wording import bare_weights
 from weighup.schemas.decide import WORKBOOK
-from weighup.values.text import valid
+from weighup.values.text import shell_line, valid
 
 Given = Mapping[str, Any]
 
@@ -30,7 +29,7 @@ class Place:
         """Those that `--choose` needs, to find this table again."""
         project = ["--project", str(self.project)] if self.project != Path() else []
         workbook = ["--workbook", self.workbook] if self.workbook != WORKBOOK else []
-        return "".join(f" {shlex.quote(word)}" for word in (*project, *workbook))
+        return "".join(f" {shell_line(word)}" for word in (*project, *workbook))
 
 
 def file_and_request(words: tuple[str, ...], given: Given) -> tuple[str | None, str]:

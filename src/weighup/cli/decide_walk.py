@@ -1,7 +1,6 @@
 """`weighup decide` at a terminal: asks for whatever the request lacks. The job checks every answer."""
 
 import json
-import shlex
 import shutil
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -28,7 +27,7 @@ from weighup.rules.decide.wording import answer_of, asks_to_build, language_of, 
 from weighup.schemas.common import validate
 from weighup.schemas.decide import ChoiceRequest, DecideRequest, DecideResult
 from weighup.store.files import replace_files
-from weighup.values.text import fold, printable, public_address
+from weighup.values.text import fold, printable, public_address, shell_line
 
 Fields = dict[str, Any]
 
@@ -284,7 +283,7 @@ def _keep_answers(state: _Walk) -> None:
     path = state.context.home / "unfinished-decision.json"
     replace_files({path: [json.dumps(content, ensure_ascii=False, indent=2).encode()]})
     click.echo(err=True)
-    tell(message("decide.answers_kept", path=shlex.quote(str(path))), state.language)
+    tell(message("decide.answers_kept", path=shell_line(str(path))), state.language)
 
 
 def ask_choice(result: DecideResult, place: Place, context: Context) -> None:

@@ -75,7 +75,7 @@ def policy_option(command: _Command) -> _Command:
 
 def rates_option(command: _Command) -> _Command:
     return click.option(
-        "--rates", "rates_path", metavar="FILE", help="Your own tax, duty and shipping rows, as TOML."
+        "--rates-file", "rates_path", metavar="FILE", help="Your own tax, duty and shipping rows, as TOML."
     )(command)
 
 

@@ -19,7 +19,7 @@ from weighup.schemas.recommend import EscalationReason
 @click.option("--by", metavar="NAME", help="Who resolved them. By default, the user who is logged in.")
 @click.option("--note", metavar="TEXT", help="What was done.")
 @click.option("--reason", type=click.Choice(get_args(EscalationReason)), help="Only those of this reason.")
-@click.option("--all", "everything", is_flag=True, help="List the resolved ones too.")
+@click.option("--all", "all", is_flag=True, help="List the resolved ones too.")
 @click.option("--limit", type=click.IntRange(1, 100_000), default=50, metavar="N", help="50 by default.")
 @options.output_options
 @options.context_options

@@ -19,7 +19,7 @@ from weighup.values.text import printable, valid
 )
 @click.option("--in-stock", is_flag=True, help="Only what is known to be in stock.")
 @click.option("--feed", metavar="NAME", help="Only this feed.")
-@click.option("--all", "everything", is_flag=True, help="Drafts and retired products too.")
+@click.option("--all", "all", is_flag=True, help="Drafts and retired products too.")
 @click.option(
     "--sort", metavar="NAME", help="By a figure, lowest first: price, weight; -rating for highest first."
 )

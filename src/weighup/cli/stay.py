@@ -52,7 +52,7 @@ _AS_TYPED = (
     "--refundable", "refundable_only", is_flag=True, help="Only rates that can be cancelled for free."
 )
 @click.option("--firm-dates", is_flag=True, help="Let a non-refundable rate win.")
-@click.option("--allow", multiple=True, metavar="TIERS", help="Also rank L4 or L5 channels.")
+@click.option("--allow", multiple=True, metavar="NAMES", help="Also rank L4 or L5 channels.")
 @click.option(
     "--quote", multiple=True, metavar="FIELD=VALUE,...", help="A typed row: 'hotel=Park,total=$344.50'."
 )

@@ -19,7 +19,7 @@ from weighup.products.access import Role
     help="shopper, merchandiser or SUPERUSER.",
 )
 @click.option("--revoke", metavar="NAME", help="From now on, it opens nothing.")
-@click.option("--forget-all", is_flag=True, help="Delete them all, so that a server on loopback needs none.")
+@click.option("--delete-all", is_flag=True, help="Delete them all, so that a server on loopback needs none.")
 @options.output_options
 @options.context_options
 def tokens(output_format: str | None, output: str | None, **given: Any) -> None:

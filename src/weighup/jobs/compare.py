@@ -101,7 +101,7 @@ def compare(request: CompareRequest, context: Context) -> CompareResult:
             criteria=reply.criterion_columns(ranking, shown, language),
             cells=reply.cells(ranking, shown, rows),
             metadata=schema.MatrixMetadata(
-                compared_at=context.now.isoformat(timespec="seconds"),
+                as_of=context.now.isoformat(timespec="seconds"),
                 file=table.file,
                 format=table.format,
                 encoding=table.encoding,

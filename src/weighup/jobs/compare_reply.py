@@ -179,7 +179,7 @@ def confidence(ranking: Ranking, found: Confidence, language: str) -> schema.Con
             schema.WeightChange(
                 criterion=one.criterion.name,
                 weight=round(one.criterion.weight, 6),
-                changes_at=round(one.changes_at, 6),
+                threshold=round(one.threshold, 6),
                 new_winner=_id(ranking, one.winner),
                 message=say(one.message, language),
             )
@@ -189,7 +189,7 @@ def confidence(ranking: Ranking, found: Confidence, language: str) -> schema.Con
             schema.PriceChange(
                 product_id=_id(ranking, one.row),
                 price=_price(ranking, one.row) or "",
-                changes_at=one.changes_at.plain(),
+                threshold=one.threshold.plain(),
                 new_winner=_id(ranking, one.winner),
                 message=say(one.message, language),
             )

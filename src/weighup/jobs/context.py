@@ -17,7 +17,7 @@ from weighup.messages import message
 from weighup.products.access import Caller, Permission
 from weighup.products.attributes import Vocabulary, built_in, extend
 from weighup.schemas.common import AttributeChanges, Model, validate
-from weighup.schemas.source_settings import Address, McpMapping, Shop
+from weighup.schemas.source_settings import Address, KeyName, McpMapping, ServiceName, Shop
 from weighup.store.files import replace_files
 from weighup.store.stores import Cluster, Stores
 
@@ -58,10 +58,8 @@ class Settings(Model):
     model_url: Annotated[str, Field(pattern=r"^https?://.")] | None = None
     model: str | None = None
     accounts: list[str] = []
-    keys: dict[Literal["ebay_id", "ebay_secret", "bestbuy", "keepa", "serpapi"], str] = Field(
-        default={}, repr=False
-    )
-    addresses: dict[Literal["shopify-catalog", "ebay", "bestbuy", "keepa", "serpapi"], Address] = {}
+    keys: dict[KeyName, str] = Field(default={}, repr=False)
+    addresses: dict[ServiceName, Address] = {}
     shops: list[Shop] = []
     mcp: dict[str, McpMapping] = {}
     skip: list[str] = []

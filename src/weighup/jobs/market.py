@@ -37,7 +37,7 @@ def buyer_intent(request: BuyerTerms, context: Context, place: Place) -> Intent:
         conditions=tuple(dict.fromkeys(request.conditions)) or ("new",),
         deadline=deadline,
         least_rating=LEAST_RATING if request.min_rating is None else request.min_rating,
-        least_ratings=LEAST_RATINGS if request.min_ratings is None else request.min_ratings,
+        least_ratings=LEAST_RATINGS if request.min_ratings_count is None else request.min_ratings_count,
         allowed=frozenset(request.allow),
         authorised_only=request.authorised_only,
         memberships=tuple(dict.fromkeys([*request.memberships, *context.settings.memberships])),

@@ -58,7 +58,15 @@ def offers_among(
     past, history_notes = read_history_file(request.history, place, calendar) if request.history else ([], [])
     if not request.is_live:
         ranked = _rank(request, context, place, reads)
-        return _result(request, context, ranked, Extras(past=past), notes, history_notes)
+        extras = Extras(past=past)
+        is_browsed = any(one.evidence.origin == "reported" for one in reads.offers)
+        if is_browsed and request.save and context.may("history"):
+            from weighup.jobs.live.observing import logged, reported
+
+            extras = replace(
+                extras, log=lambda gaps: logged(reported(ranked.ranking, reads.failed, gaps), context)
+            )
+        return _result(request, context, ranked, extras, notes, history_notes)
 
     from weighup.jobs.live import reply as live
     from weighup.jobs.live.background import background

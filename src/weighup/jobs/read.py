@@ -11,7 +11,7 @@ from weighup.products.buying.listings import seller_tier
 from weighup.products.offers import Shipping
 from weighup.products.pages import Page, PageOffer
 from weighup.schemas.common import note
-from weighup.schemas.read import CandidateView, OfferView, ReadRequest, ReadResult, ShippingView, SpecView
+from weighup.schemas.read import CandidateView, OfferView, PageSpecView, ReadRequest, ReadResult, ShippingView
 from weighup.values.dates import stamp
 from weighup.values.money import Money
 
@@ -25,14 +25,14 @@ def read(request: ReadRequest, context: Context) -> ReadResult:
         status=page.status,
         kind=page.kind,
         url=page.url,
-        shop=page.shop,
+        retailer=page.shop,
         reader=page.reader,
         read_at=stamp(page.read_at),
         encoding=page.encoding,
         confidence=page.confidence,
         offer=_view(page.offer, page) if page.offer else None,
         offers=[_view(one, page) for one in page.offers],
-        specs=[SpecView(**one._asdict()) for one in page.specs],
+        specs=[PageSpecView(**one._asdict()) for one in page.specs],
         candidates=[CandidateView(**one._asdict()) for one in page.candidates],
         warnings=[note(one, "en") for one in page.warnings],
     )

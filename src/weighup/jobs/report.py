@@ -39,6 +39,7 @@ class Reporter:
             kind=line.kind,
             amount=self.amount(line.amount),
             standing=line.standing,
+            in_price=line.basis.key.startswith(("line.tax.included", "line.tax.in_total")),
             message=self.say(message(f"stamped.{line.standing}", basis=line.basis)),
             citations=[
                 schema.Citation(

@@ -1,7 +1,6 @@
 """How to connect an agent: each client's configuration, and the skills."""
 
 import json
-import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from weighup.schemas.common import note
 from weighup.schemas.setup import ClientSetup, SetupRequest, SetupResult
 from weighup.store.files import replace_files
 from weighup.store.project import ProjectFolder
+from weighup.values.text import shell_line
 
 SKILLS = Path(__file__).parent.parent / "skills"
 
@@ -34,7 +34,7 @@ def setup(request: SetupRequest, context: Context) -> SetupResult:
 def _client(name: str, command: Sequence[str]) -> ClientSetup:
     row = data.load("clients")[name]
     if "run" in row:
-        text = f"{row['run']} {shlex.join(command)}"
+        text = f"{row['run']} {shell_line(*command)}"
     else:
         entry = {row["key"]: {"weighup": {"command": command[0], "args": command[1:]}}}
         text = tomlkit.dumps(entry).strip() if row["file"].endswith(".toml") else json.dumps(entry)

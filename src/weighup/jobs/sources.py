@@ -10,7 +10,7 @@ from weighup.jobs.live import setup
 from weighup.jobs.live.observing import cause_of
 from weighup.jobs.live.planning import advice
 from weighup.messages import Message, message, say
-from weighup.products.sources import Observation, Source
+from weighup.products.sources import Observation, Source, key_variables
 from weighup.rules.sources.refresh import reliability, to_recheck
 from weighup.schemas import sources as schema
 from weighup.schemas.common import note
@@ -65,9 +65,9 @@ def sources(request: schema.SourcesRequest, context: Context) -> schema.SourcesR
             name=source.name,
             kind=source.kind,
             state=state,
-            grade=source.grade,
+            evidence_grade=source.grade,
             regions=[*source.regions],
-            keys=[*map(setup.variable_of, source.keys)],
+            keys=[key_variables()[key] for key in source.keys],
             kept_hours=source.kept_hours,
             last_verified=source.last_verified.isoformat() if source.last_verified else None,
             last_tried=stamp(seen.at) if seen else None,
@@ -121,7 +121,7 @@ def _logged(observations: Sequence[Observation], context: Context) -> list[Messa
 
 
 def _other(name: str, kind: str, state: schema.State, text: str) -> schema.SourceState:
-    blank: dict[str, Any] = dict.fromkeys(("grade", "kept_hours", "last_verified", "last_tried"))
+    blank: dict[str, Any] = dict.fromkeys(("evidence_grade", "kept_hours", "last_verified", "last_tried"))
     return schema.SourceState(
         key=name, name=name, kind=kind, state=state, regions=[], keys=[], message=text, **blank
     )
@@ -207,7 +207,7 @@ def refresh(context: Context) -> schema.RefreshResult:
             priority=one.priority,
             events=one.events.total(),
             last_verified=one.last_verified.isoformat() if one.last_verified else None,
-            is_overdue=one.is_overdue,
+            overdue=one.is_overdue,
             message=say(
                 "refresh.why",
                 language,

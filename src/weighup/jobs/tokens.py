@@ -24,7 +24,7 @@ def tokens(request: TokensRequest, context: Context) -> TokensResult:
         raise BadInput("bad_token", name=shorten(request.add, 70))
     secret, done = None, []
     with context.state() as state:
-        if request.forget_all:
+        if request.delete_all:
             state.tokens.forget()
             done.append(message("tokens_forgotten"))
         names = [one.name for one in state.tokens.listed() if one.revoked_at is None]

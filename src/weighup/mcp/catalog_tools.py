@@ -84,7 +84,7 @@ TOOLS = [
         ShowResult,
         lambda asked, call: show(ShowRequest(id=asked.id), call.context),
         kept(
-            "id feed name brand categories description variant_id price was_price currency currency_sign "
+            "id feed name brand categories description variant_id price list_price currency currency_sign "
             "price_assumed stock_state quantity stock_at status warnings",
             specs=rows("name raw value unit assumed"),
             variants=rows("id options price currency stock_state status"),
@@ -157,9 +157,9 @@ TOOLS = [
         lambda asked, call: recommend(request(RecommendRequest, asked), call.context),
         kept(
             "outcome message not_understood total table bundle question excluded_counts escalations warnings",
-            understood=rows("said meaning is_hard"),
+            understood=rows("said meaning hard"),
             items=rows(
-                "product_id variant_id name options url price currency currency_sign is_stretch "
+                "product_id variant_id name options url price currency currency_sign stretch "
                 "stock_state evidence unmet promotions"
             ),
         ),

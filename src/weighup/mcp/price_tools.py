@@ -222,14 +222,14 @@ TOOLS = [
         ReadResult,
         _read_page,
         kept(
-            "status kind url shop read_at confidence offer warnings",
+            "status kind url retailer read_at confidence offer warnings",
             offers=rows("options sticker stock_state"),
             specs=rows("name value"),
         ),
         is_open_world=True,
     ),
     Tool(
-        "price_history",
+        "list_prices",
         "List kept prices",
         "The prices that earlier rankings kept on this machine. For a buy-or-wait verdict, use rank_offers.",
         arguments(HistoryRequest, "variant", variant="One of those listed. Without it, all."),
@@ -306,8 +306,10 @@ TOOLS = [
         kept(
             "landed_cost at_least currency exact unknown_may_win confirmed without_unverified stacking "
             "missing one_shop warnings",
-            orders=rows("shop discount shipping duty tax landed_cost", items=rows("item quantity sticker")),
-            filler=kept("message landed_cost saving changes_plan"),
+            orders=rows(
+                "retailer discount shipping duty tax landed_cost", items=rows("item quantity sticker")
+            ),
+            filler=kept("message landed_cost savings changes_plan"),
             next_steps=rows("code message"),
             promotions=rows("text status applied savings"),
             set_aside=rows("item retailer reason"),

@@ -20,7 +20,7 @@ Outcome = Literal[
 ]
 
 GUESSED_CONTROL = "new"  # for a shop of whose wares nothing is known
-_LISTS = ("regions", "not_in", "keys", "sells", "brand", "covered_by")
+_LISTS = ("regions", "not_in", "sells", "brand", "covered_by")
 
 
 class Depth(NamedTuple):
@@ -128,6 +128,12 @@ def known_sources() -> tuple[Source, ...]:
     return *services, *(_shop(key, row) for key, row in table["shops"].items())
 
 
+def key_variables() -> dict[str, str]:
+    """By each key's name in the settings, the variable that its service's own tools read."""
+    rows = data.load("sources")["services"].values()
+    return {name: variable for row in rows for name, variable in row.get("keys", {}).items()}
+
+
 def _shop(key: str, row: Mapping[str, Any]) -> Source:
     search = row["search"]
     usual: dict[str, Any] = {
@@ -138,4 +144,5 @@ def _shop(key: str, row: Mapping[str, Any]) -> Source:
 
 
 def _fields(row: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: data.items(value) if name in _LISTS else value for name, value in row.items()}
+    listed = {name: data.items(value) for name, value in row.items() if name in _LISTS}
+    return {**row, **listed, "keys": tuple(row.get("keys", ()))}

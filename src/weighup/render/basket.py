@@ -27,9 +27,9 @@ def basket_document(result: BasketResult, language: str = "en", *, brief: bool =
     voice = Voice(language, brief)
     answer = Lines([*_answer(result, voice)])
     sections = {name: filled(section(result, voice)) for name, section in _SECTIONS.items()}
-    columns = ["shop", "item", "quantity", *_KINDS, "landed_cost", "currency"]
+    columns = ["retailer", "item", "quantity", *_KINDS, "landed_cost", "currency"]
     return Document(
-        voice("basket.title", region=result.header.region),
+        voice("basket.title", region=result.header.ship_to_name),
         shared.report(answer, sections, voice),
         shared.rectangle(columns, "plan", [*_figures(result)], answer, sections),
         language,
@@ -57,7 +57,7 @@ def _headline(result: BasketResult, voice: Voice) -> str:
         key = "found"
     else:
         key = "known" if result.unknown_may_win else "cheapest"
-    names = [one.shop for one in result.orders]
+    names = [one.retailer for one in result.orders]
     shops = names if len(names) < 4 else voice("basket.shops", count=len(names))
     text = voice(f"basket.{key}", total=money(result.at_least, result.currency), shops=shops)
     if result.missing:
@@ -72,9 +72,9 @@ def _saving(result: BasketResult, voice: Voice) -> Iterator[Line]:
     if one is None:
         yield Line(voice("basket.no_one_shop"))
     elif len(result.orders) > 1:
-        key = "saves" if one.saving and Decimal(one.saving) else "one_shop_unknown"
-        total, saving = (money(amount, result.currency) for amount in (one.at_least, one.saving))
-        yield Line(voice(f"basket.{key}", shop=one.shop, total=total, saving=saving))
+        key = "saves" if one.savings and Decimal(one.savings) else "one_shop_unknown"
+        total, saving = (money(amount, result.currency) for amount in (one.at_least, one.savings))
+        yield Line(voice(f"basket.{key}", shop=one.retailer, total=total, saving=saving))
     elif (
         result.landed_cost
         and result.exact
@@ -96,7 +96,7 @@ def _header(result: BasketResult, voice: Voice) -> Iterator[Block]:
         items=header.items,
         offers=header.offers,
         shops=header.shops,
-        region=header.region,
+        region=header.ship_to_name,
         currency=result.currency,
     )
     yield Lines([Line(voice("list", items=[text, *[stacking] * bool(result.promotions)]))])
@@ -106,8 +106,8 @@ def _items(orders: Sequence[ShopOrder], voice: Voice) -> Table:
     is_discounted = any(one.paid != one.goods for order in orders for one in order.items)
     rows = [
         [
-            "" if place else order.shop,
-            shorten(one.item, 60) + voice("basket.filler") * one.is_filler,
+            "" if place else order.retailer,
+            shorten(one.item, 60) + voice("basket.filler") * one.filler,
             f"{one.quantity:,}",
             money(one.sticker, one.sticker_currency),
             f"{Decimal(one.goods):,f}",
@@ -131,7 +131,7 @@ def _plan(result: BasketResult, voice: Voice) -> Iterator[Block]:
     kinds = [kind for kind in _KINDS if any(shared.is_material(own[kind]) for own in lines)]
     rows = [
         [
-            one.shop,
+            one.retailer,
             *(shared.figure(own[kind]) for kind in kinds),
             money(one.landed_cost, result.currency) or "?",
         ]
@@ -159,7 +159,11 @@ def _plan(result: BasketResult, voice: Voice) -> Iterator[Block]:
             if one.source_url
         ]
         yield Lines(
-            [Line(order.shop, "strong"), *shared.cost_lines(order.lines, result.currency, (), voice), *links]
+            [
+                Line(order.retailer, "strong"),
+                *shared.cost_lines(order.lines, result.currency, (), voice),
+                *links,
+            ]
         )
 
 
@@ -172,12 +176,12 @@ def _one_shop(result: BasketResult, voice: Voice) -> Iterator[Block]:
     def told(one: OneShop) -> str:
         if one.lacks:
             return voice("basket.lacks", names=first_few(one.lacks, 3))
-        total, saving = (money(amount, result.currency) for amount in (one.at_least, one.saving))
-        key = "alone_more" if one.saving and Decimal(one.saving) else "alone"
+        total, saving = (money(amount, result.currency) for amount in (one.at_least, one.savings))
+        key = "alone_more" if one.savings and Decimal(one.savings) else "alone"
         return voice(f"basket.{key if one.landed_cost else 'alone_at_least'}", total=total, saving=saving)
 
     if result.header.shops > 1 and (shown := result.shops[: 5 if voice.brief else None]):
-        lines = [Line(voice("labelled", label=one.shop, text=told(one)), mark="•") for one in shown]
+        lines = [Line(voice("labelled", label=one.retailer, text=told(one)), mark="•") for one in shown]
         yield Lines(lines + shared.more(result.header.shops - len(shown), voice))
 
 
@@ -235,7 +239,7 @@ def _figures(result: BasketResult) -> Iterator[list[Value]]:
         for one in order.items:
             discount = float(Decimal(one.goods) - Decimal(one.paid))
             yield [
-                order.shop,
+                order.retailer,
                 one.item,
                 one.quantity,
                 float(one.goods),
@@ -248,7 +252,7 @@ def _figures(result: BasketResult) -> Iterator[list[Value]]:
         charges = [getattr(order, kind) for kind in _KINDS[2:]]
         total = None if None in charges else float(sum(map(Decimal, charges)))
         yield [
-            order.shop,
+            order.retailer,
             *[None] * 4,
             *map(as_number, charges),
             total,

@@ -26,7 +26,7 @@ def buy_document(result: BuyResult, *, brief: bool = False) -> Document:
             )
     if unchecked := [one.message for one in (*result.not_checked, *result.risks)]:
         blocks += [Heading(say("buy.not_checked")), bullets(unchecked)]
-    return Document(say("buy.title", region=result.region), filled(blocks), _data(result))
+    return Document(say("buy.title", region=result.ship_to_name), filled(blocks), _data(result))
 
 
 def _answer(result: BuyResult, brief: bool) -> Iterator[Line]:
@@ -63,7 +63,7 @@ def _table(result: BuyResult, voice: Voice) -> Table:
             one.name,
             one.offer.retailer if one.offer else "",
             score,
-            money(one.list_price, one.list_currency),
+            money(one.price, one.price_currency),
             total or "?",
         ]
 
@@ -83,8 +83,8 @@ def _data(result: BuyResult) -> list[list[Value]]:
         "name",
         "retailer",
         "score",
-        "list_price",
-        "list_currency",
+        "price",
+        "price_currency",
         "landed_cost",
         "at_least",
         "currency",
@@ -98,8 +98,8 @@ def _data(result: BuyResult) -> list[list[Value]]:
             one.name,
             one.offer.retailer if one.offer else None,
             one.score,
-            as_number(one.list_price),
-            one.list_currency,
+            as_number(one.price),
+            one.price_currency,
             as_number(one.landed_cost),
             as_number(one.at_least),
             result.currency,

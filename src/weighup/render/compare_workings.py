@@ -1,12 +1,11 @@
 """What `--explain` adds to a comparison."""
 
 from collections.abc import Callable, Iterator
-from shlex import quote
 
 from weighup.render.blocks import Block, Heading, Line, Lines, Table
 from weighup.render.common import bullets
 from weighup.schemas.compare import CompareResult, Confidence
-from weighup.values.text import shorten
+from weighup.values.text import shell_line, shorten
 
 _MOST_LISTED = 5
 
@@ -16,7 +15,7 @@ def workings(result: CompareResult, speak: Callable[..., str]) -> Iterator[Block
     if result.confidence:
         yield Heading(speak("sure_heading"))
         yield bullets(findings(result.confidence, speak))
-        if flags := [f"--bounds {quote(one)}" for one in result.confidence.fixed_bounds]:
+        if flags := [f"--bounds {shell_line(one)}" for one in result.confidence.fixed_bounds]:
             continued = [*(f"{flag} \\" for flag in flags[:-1]), flags[-1]]
             yield Lines([Line(text, mark=" ") for text in continued])
         labels = {one.name: one.label for one in matrix.criteria}

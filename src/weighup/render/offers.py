@@ -32,7 +32,7 @@ def offers_document(
     answer = Lines(list(_answer(result, voice)))
     sections = {name: filled(section(result, voice)) for name, section in _SECTIONS.items()}
     return Document(
-        voice("title", region=result.intent.region),
+        voice("title", region=result.intent.ship_to_name),
         report(answer, sections, voice),
         _data(result, answer, sections),
         language,
@@ -46,7 +46,9 @@ def _answer(result: OffersResult, voice: Voice) -> Iterator[Line]:
     else:
         total = money(leader.landed_cost or leader.goods, leader.currency)
         key = "winner" if result.winner else "leader" if leader.landed_cost else "leader_sticker"
-        yield Line(voice(key, retailer=leader.retailer, total=total, region=result.intent.region), "strong")
+        yield Line(
+            voice(key, retailer=leader.retailer, total=total, region=result.intent.ship_to_name), "strong"
+        )
         if result.winner:
             yield Line(
                 voice("confirmed", time=moment(leader.snapshot_ts), origin=voice(f"origin.{leader.origin}")),
@@ -76,7 +78,10 @@ def _header(result: OffersResult, voice: Voice) -> Iterator[Block]:
     if not voice.brief:
         lines.append(
             voice(
-                "depth", now=moment(header.as_of), region=result.intent.region, gaps=len(result.coverage_gaps)
+                "depth",
+                now=moment(header.as_of),
+                region=result.intent.ship_to_name,
+                gaps=len(result.coverage_gaps),
             )
         )
         lines.append(voice("fallbacks", fallbacks=header.fallbacks or [voice("none")]))
@@ -109,14 +114,14 @@ def _intent(result: OffersResult, voice: Voice) -> Iterator[Block]:
             conditions,
             intent.quantity > 1 and voice("quantity", count=intent.quantity),
         ],
-        "region": [f"{intent.region} ({intent.ship_to})"],
+        "region": [f"{intent.ship_to_name} ({intent.ship_to})"],
         "budget": [
             intent.budget and voice("budget", amount=money(intent.budget, result.header.currency)),
             intent.need_by and voice("need_by", day=intent.need_by),
         ],
         "sensitivity": [
-            (not voice.brief or (intent.min_rating, intent.min_ratings) != (95, 500))
-            and voice("cutoffs", rating=intent.min_rating, count=intent.min_ratings),
+            (not voice.brief or (intent.min_rating, intent.min_ratings_count) != (95, 500))
+            and voice("cutoffs", rating=intent.min_rating, count=intent.min_ratings_count),
             intent.authorised_only and voice("authorised"),
             intent.min_warranty_months and voice("warranty", months=intent.min_warranty_months),
             intent.min_return_days and voice("returns", days=intent.min_return_days),
@@ -156,7 +161,7 @@ def _history(result: OffersResult, voice: Voice) -> Iterator[Block]:
         low_90=low_90 or "–",
         low_365=low_365,
         day=history.low_date,
-        count=history.readings,
+        count=history.reads,
         sources=history.sources,
     )
     yield Lines([Line(verdict), Line(lows), *notes])

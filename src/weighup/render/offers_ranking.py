@@ -68,13 +68,22 @@ def listed_as(one: RankedOffer) -> Iterator[Line]:
         yield Line(one.source_url, "quiet", is_whole=True, link=one.source_url)
 
 
+def _seller_at(one: RankedOffer, offers: list[RankedOffer]) -> str:
+    """Two rows of one shop are told apart."""
+    is_shared = sum(other.retailer == one.retailer for other in offers) > 1
+    is_other = one.seller_name and one.seller_name != one.retailer
+    return (
+        f"{one.retailer} ({shorten(one.seller_name or '', 24)})" if is_shared and is_other else one.retailer
+    )
+
+
 def _table(offers: list[RankedOffer], voice: Voice) -> Table:
     lines = [{line.kind: line for line in one.lines} for one in offers]
     kinds = [kind for kind in _KINDS if not voice.narrow or any(is_material(own[kind]) for own in lines)]
     is_plain = all(one.sticker == one.goods and one.fx is None for one in offers)
     columns: dict[str, list[str]] = {
         "rank": [str(one.rank) for one in offers],
-        "retailer": [one.retailer for one in offers],
+        "retailer": [_seller_at(one, offers) if voice.narrow else one.retailer for one in offers],
     }
     if not voice.narrow:
         columns["variant"] = [one.variant_key or "–" for one in offers]
@@ -82,7 +91,15 @@ def _table(offers: list[RankedOffer], voice: Voice) -> Table:
         columns["sticker"] = [money(one.sticker, one.sticker_currency) for one in offers]
     if not is_plain:
         columns["goods"] = [figure(own["goods"]) for own in lines]
-    columns |= {kind: [figure(own[kind]) for own in lines] for kind in kinds}
+    columns |= {
+        kind: [
+            voice.word("included")
+            if own[kind].in_price and not figure(own[kind]).endswith("*")
+            else figure(own[kind])
+            for own in lines
+        ]
+        for kind in kinds
+    }
     columns["landed"] = [money(one.landed_cost, one.currency) or "?" for one in offers]
     if any(one.unit for one in offers):
         columns["unit_price"] = [

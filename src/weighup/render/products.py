@@ -156,7 +156,7 @@ def price_of(terms: Priced) -> str:
     if terms.price is None:
         return ""
     price = shown(terms.price) + (f" {say('listing.assumed')}" if terms.price_assumed else "")
-    return say("listing.was", price=price, was=shown(terms.was_price)) if terms.was_price else price
+    return say("listing.was", price=price, was=shown(terms.list_price)) if terms.list_price else price
 
 
 def stock_of(terms: Terms) -> str:
@@ -181,6 +181,6 @@ def _specs(specs: Sequence[SpecView]) -> Table:
 
 def _value(terms: Terms, name: str) -> Value:
     value = getattr(terms, name)
-    if name in ("price", "was_price") and value:
+    if name in ("price", "list_price") and value:
         return float(value)
     return ("yes" if value else "no") if isinstance(value, bool) else value

@@ -31,7 +31,7 @@ def _blocks(result: ReadResult, explain: bool) -> Iterator[Block]:
         return
     stock = say(f"stock.{offer.stock_state}") if offer.stock_state else say("page.no_stock")
     key = "page.unpriced" if offer.sticker is None else f"page.priced.{result.confidence}"
-    where = " · ".join(filter(None, (result.shop, say("page.saved", time=minute(result.read_at)))))
+    where = " · ".join(filter(None, (result.retailer, say("page.saved", time=minute(result.read_at)))))
     lines = [
         Line(offer.title or result.file, "strong"),
         Line(say(key, price=_price(offer.sticker, offer), stock=stock), "strong"),

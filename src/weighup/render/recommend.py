@@ -50,7 +50,7 @@ def recommend_document(result: RecommendResult, explain: bool = False) -> Docume
 
 def understanding(result: RecommendResult) -> Iterator[Line]:
     for key, is_hard in (("understood", True), ("preferred", False)):
-        if meanings := [one.meaning for one in result.understood if one.is_hard is is_hard]:
+        if meanings := [one.meaning for one in result.understood if one.hard is is_hard]:
             yield Line(say(f"recommended.{key}", meanings="; ".join(dict.fromkeys(meanings))), "quiet")
     if result.not_understood:
         yield Line(say("not_understood", words=result.not_understood), "caution", "!")
@@ -79,14 +79,14 @@ def fact_text(one: Evidence) -> str:
 
 
 def price_text(one: Item) -> str:
-    return (price_of(one) or say("recommended.no_price")) + f" {say('recommended.stretch')}" * one.is_stretch
+    return (price_of(one) or say("recommended.no_price")) + f" {say('recommended.stretch')}" * one.stretch
 
 
 def stock_text(one: Item) -> str:
     if one.stock_state == "unknown":
         return (
             say("recommended.stale", time=minute(one.stock_at))
-            if one.stock_at and one.is_stock_stale
+            if one.stock_at and one.stock_stale
             else say("recommended.no_stock")
         )
     is_counted = one.stock_state == "in_stock" and one.quantity

@@ -12,10 +12,16 @@ def sources_document(result: SourcesResult, language: str) -> Document:
 
     def kept(one: SourceState) -> str:
         how = "usual" if one.kept_hours is None else "hours" if one.kept_hours else "never"
-        return voice(f"kept.{how}", hours=one.kept_hours) if one.grade else ""
+        return voice(f"kept.{how}", hours=one.kept_hours) if one.evidence_grade else ""
 
     rows = [
-        [one.key, voice(f"state.{one.state}"), one.grade or "", kept(one), (one.last_tried or "")[:10]]
+        [
+            one.key,
+            voice(f"state.{one.state}"),
+            one.evidence_grade or "",
+            kept(one),
+            (one.last_tried or "")[:10],
+        ]
         for one in result.sources
     ]
     headers = [voice(f"column.{name}") for name in ("source", "state", "grade", "kept", "last_tried")]
@@ -32,7 +38,16 @@ def sources_document(result: SourcesResult, language: str) -> Document:
             Heading(voice("claude_servers")),
             Table([*headers[:2], voice("column.notes")], servers).without_empty(),
         ]
-    fields = ("key", "kind", "state", "grade", "kept_hours", "last_verified", "last_tried", "message")
+    fields = (
+        "key",
+        "kind",
+        "state",
+        "evidence_grade",
+        "kept_hours",
+        "last_verified",
+        "last_tried",
+        "message",
+    )
     data: list[list[Value]] = [
         [getattr(one, name) for name in fields] for one in (*result.sources, *result.claude_servers)
     ]

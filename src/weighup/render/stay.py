@@ -159,7 +159,7 @@ def _header(result: StayResult, voice: Voice) -> Iterator[Block]:
     header = result.header
     snapshot = shared.moment(header.snapshot_ts) or voice("untimed")
     text = voice(
-        "header", snapshot=snapshot, reads=header.reads, offers=header.rates, currency=header.currency
+        "header", snapshot=snapshot, reads=header.reads, offers=header.offers, currency=header.currency
     )
     yield Lines([Line(text)])
 

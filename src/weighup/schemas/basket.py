@@ -32,7 +32,7 @@ class BasketRequest(BuyerTerms):
 class BoughtItem(OfferRow):
     item: str
     quantity: int
-    is_filler: bool
+    filler: bool
     goods: str
     paid: str = Field(description="After its part of every discount; a refund is of this.")
     confirmed: bool
@@ -40,7 +40,7 @@ class BoughtItem(OfferRow):
 
 
 class ShopOrder(Model):
-    shop: str
+    retailer: str
     items: list[BoughtItem]
     goods: str
     discount: str
@@ -56,17 +56,17 @@ class ShopOrder(Model):
 class OneShop(Model):
     """What it would cost to buy everything there, or what it lacks."""
 
-    shop: str
+    retailer: str
     landed_cost: str | None
     at_least: str | None
-    saving: str | None = Field(description="Of the plan over this shop.")
+    savings: str | None = Field(description="Of the plan over this shop.")
     lacks: list[str]
 
 
 class Filler(Model):
     landed_cost: str
-    saving: str
-    shop: str | None = Field(description="Where any goods of `extra` would do; null for listed fillers.")
+    savings: str
+    retailer: str | None = Field(description="Where any goods of `extra` would do; null for listed fillers.")
     extra: str
     orders: list[ShopOrder] = Field(description="The plan that it goes with.")
     changes_plan: bool
@@ -91,7 +91,7 @@ class BasketHeader(Model):
     as_of: str
     snapshot_ts: str | None = Field(description="The newest read.")
     ship_to: str
-    region: str
+    ship_to_name: str
     reads: int
     offers: int
     items: int

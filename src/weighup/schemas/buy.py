@@ -57,8 +57,8 @@ class Finalist(Model):
     name: str
     rank: int | None = Field(description="Among those that were compared at what they cost.")
     score: float | None
-    list_price: str | None
-    list_currency: str | None
+    price: str | None
+    price_currency: str | None
     landed_cost: str | None
     at_least: str | None
     offer: RankedOffer | None = Field(description="Its cheapest.")
@@ -87,7 +87,7 @@ class BuyResult(Model):
     next_steps: list[Step]
     currency: str
     ship_to: str
-    region: str
+    ship_to_name: str
     budget: str | None
     conditions: list[str]
     need_by: str | None

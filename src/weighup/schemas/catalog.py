@@ -9,7 +9,7 @@ from weighup.schemas.common import Model, Note
 
 class Priced(Model):
     price: str | None = None
-    was_price: str | None = None
+    list_price: str | None = None
     currency: str | None = None
     currency_sign: str | None = Field(
         default=None, description="A shared sign, such as $, that nothing settled."

@@ -88,7 +88,7 @@ class MatrixCell(Model):
 
 
 class MatrixMetadata(Model):
-    compared_at: str
+    as_of: str
     file: str
     format: str
     encoding: str | None
@@ -137,7 +137,7 @@ class Winner(Model):
 class WeightChange(Model):
     criterion: str
     weight: float
-    changes_at: float
+    threshold: float
     new_winner: str
     message: str
 
@@ -145,7 +145,7 @@ class WeightChange(Model):
 class PriceChange(Model):
     product_id: str
     price: str
-    changes_at: str
+    threshold: str
     new_winner: str
     message: str
 
@@ -204,7 +204,7 @@ class ProductSource(Model):
     variant_id: str
     source: Literal["product_catalog", "product_details_api", "cached_specifications"]
     feed: str | None
-    as_of: str
+    read_at: str
     age_seconds: int
 
 

@@ -79,7 +79,7 @@ class WeightedCriterion(Model):
     direction: str
 
 
-class Step(Model):
+class WeightStep(Model):
     """The weights after one change. The first step is what the changes began from."""
 
     action: Literal["start", "set", "add", "remove", "prefer"]
@@ -115,7 +115,7 @@ class WeightFlip(Model):
     criterion: str
     weight: float
     threshold: float
-    winner: str
+    new_winner: str
 
 
 class ScoreMove(Model):
@@ -127,7 +127,7 @@ class ScoreMove(Model):
 
 class ScoreFlip(Model):
     moves: list[ScoreMove]
-    winner: str
+    new_winner: str
     only_ties: bool
 
 
@@ -148,7 +148,7 @@ class DecideResult(Model):
     project: Project
     prototypes: list[Candidate]
     criteria: list[WeightedCriterion]
-    steps: list[Step] = []
+    steps: list[WeightStep] = []
     unweighted: list[str] = []  # what has scores but is no criterion
     ranking: list[Ranked] = []
     recommended: list[str] = []

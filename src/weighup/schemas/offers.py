@@ -28,7 +28,7 @@ class BuyerTerms(Model):
     conditions: list[Literal["new", "refurb", "used"]] = []
     need_by: str | None = None
     min_rating: Annotated[Decimal, Field(ge=0, le=100)] | None = None
-    min_ratings: int | None = Field(default=None, ge=0)
+    min_ratings_count: int | None = Field(default=None, ge=0)
     allow: list[Literal["L4", "L5", "preorder"]] = []
     authorised_only: bool = False
     memberships: list[str] = []
@@ -54,8 +54,8 @@ class Sought(Model):
     bare_name: str = Field(default="", description="Without the brand.")
     build: Build = Build()
     namesakes: list[Build] = []
-    list_price: Decimal | None = None
-    list_currency: str | None = None
+    price: Decimal | None = None
+    price_currency: str | None = None
     own: list[str] = Field(default=[], description="The files and addresses that are known to be of it.")
 
 
@@ -97,7 +97,7 @@ class PlannedSource(Model):
     key: str
     name: str
     role: Literal["searched", "reserve", "needs_person", "missing"]
-    grade: str
+    evidence_grade: str
     channel: str | None
     search_url: str | None
     message: str | None
@@ -180,11 +180,11 @@ class BuyIntent(Model):
     condition_assumed: bool
     quantity: int
     ship_to: str
-    region: str
+    ship_to_name: str
     budget: str | None
     need_by: str | None
     min_rating: float
-    min_ratings: int
+    min_ratings_count: int
     allow: list[str]
     authorised_only: bool
     min_warranty_months: float | None
@@ -225,7 +225,7 @@ class PriceHistory(Model):
     verdict: Literal["buy", "fair", "wait"]
     rule: str
     confidence: Literal["high", "medium", "low"]
-    readings: int
+    reads: int
     points: list[PricePoint] = Field(description="The lowest of each day.")
     suspect: list[PricePoint]
     sources: list[str]

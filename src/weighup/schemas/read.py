@@ -51,7 +51,7 @@ class OfferView(Model):
     reviews_count: int | None
 
 
-class SpecView(Model):
+class PageSpecView(Model):
     name: str
     value: str
     origin: str
@@ -70,13 +70,13 @@ class ReadResult(Model):
     status: Status
     kind: Kind
     url: str | None
-    shop: str | None
+    retailer: str | None
     reader: str | None = Field(description="The shop's or platform's own, beside the general one.")
     read_at: str
     encoding: str
     confidence: Confidence | None = Field(description="In the price.")
     offer: OfferView | None
     offers: list[OfferView] = Field(description="One for each variant, or the offer alone.")
-    specs: list[SpecView]
+    specs: list[PageSpecView]
     candidates: list[CandidateView]
     warnings: list[Note]

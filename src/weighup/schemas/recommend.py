@@ -14,14 +14,14 @@ Reason = Literal[
     "incompatible",
     "fit_unknown",
     "out_of_stock",
-    "stock_unknown",
+    "unknown_stock",
     "over_budget",
     "price_unknown",
     "missing_attribute",
     "attribute_mismatch",
 ]
 EscalationReason = Literal[
-    "unknown_stock", "restricted", "discount_request", "missing_attribute", "unknown_fit"
+    "unknown_stock", "restricted", "discount_request", "missing_attribute", "fit_unknown"
 ]
 
 
@@ -52,7 +52,7 @@ class Understood(Model):
     meaning: str
     kind: Literal["thing", "attribute", "words", "budget", "fit", "stock", "order"]
     attribute: str | None = None
-    is_hard: bool = Field(default=True, description="A preference only orders the list.")
+    hard: bool = Field(default=True, description="A preference only orders the list.")
     value: str | None = Field(default=None, description="A budget's limit; for an order, higher or lower.")
 
 
@@ -75,9 +75,9 @@ class Item(Priced):
     brand: str | None
     options: dict[str, str]
     url: str | None
-    is_stretch: bool = Field(description="Over the budget, and within what it could stretch to.")
+    stretch: bool = Field(description="Over the budget, and within what it could stretch to.")
     stock_state: StockState | Literal["unknown"] = Field(description="Stale stock is unknown.")
-    is_stock_stale: bool
+    stock_stale: bool
     quantity: int | None
     stock_at: str | None
     evidence: list[Evidence]

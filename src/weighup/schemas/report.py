@@ -22,6 +22,7 @@ class CostLine(Model):
     kind: str
     amount: str | None = Field(description="Negative for a saving; null for unknown.")
     standing: Literal["given", "current", "stale", "assumed", "unknown"]
+    in_price: bool = Field(description="Nothing is added, since the price has it already.")
     message: str
     citations: list[Citation]
 

@@ -12,7 +12,7 @@ class ReviewRequest(Model):
     by: str | None = Field(default=None, max_length=200)
     note: str | None = Field(default=None, max_length=2000)
     reason: EscalationReason | None = None
-    everything: bool = Field(default=False, description="List the resolved ones too.")
+    all: bool = Field(default=False, description="List the resolved ones too.")
     limit: int = Field(default=50, ge=1, le=100_000)
     page: int = Field(default=1, ge=1)
 

@@ -11,7 +11,7 @@ class SearchRequest(Model):
     where: list[str] = []
     in_stock: bool = False
     feed: str | None = None
-    everything: bool = Field(default=False, description="Drafts and retired products too.")
+    all: bool = Field(default=False, description="Drafts and retired products too.")
     sort: str | None = Field(
         default=None, description="relevance, or a figure: price, -price, weight, -rating."
     )

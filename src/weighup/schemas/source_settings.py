@@ -2,12 +2,34 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
+from weighup import data
 from weighup.products.retailers import Channel
 from weighup.schemas.common import Model
 
 Address = Annotated[str, Field(pattern=r"^https?://[^/\s]", max_length=2000)]
+
+
+def _listed(part: str) -> AfterValidator:
+    """Looked up only when it is set, since most runs need no sources."""
+
+    def check(name: str) -> str:
+        services = data.load("sources")["services"]
+        known = (
+            [key for row in services.values() for key in row.get(part, ())]
+            if part == "keys"
+            else [key for key, row in services.items() if part in row]
+        )
+        if name not in known:
+            raise ValueError(f"it should be one of {', '.join(known)}")
+        return name
+
+    return AfterValidator(check)
+
+
+KeyName = Annotated[str, _listed("keys")]
+ServiceName = Annotated[str, _listed("address")]
 
 
 class Shop(Model):

@@ -23,7 +23,7 @@ class SourceState(Model):
     name: str
     kind: str
     state: State
-    grade: str | None
+    evidence_grade: str | None
     regions: list[str]
     keys: list[str]
     kept_hours: int | None = Field(description="How long its prices are stored; null for two years.")
@@ -60,7 +60,7 @@ class Recheck(Model):
     priority: int
     events: int
     last_verified: str | None
-    is_overdue: bool
+    overdue: bool
     message: str
 
 

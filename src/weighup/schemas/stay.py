@@ -112,7 +112,7 @@ class StayHeader(Model):
     snapshot_ts: str | None = Field(description="The newest read.")
     currency: str
     reads: int
-    rates: int
+    offers: int
     ranked: int
     set_aside: dict[str, int] = Field(description="A count for each reason.")
 

@@ -10,7 +10,7 @@ class TokensRequest(Model):
     add: str | None = Field(default=None, description="A name for a new token.")
     role: Role | None = None
     revoke: str | None = None
-    forget_all: bool = False
+    delete_all: bool = False
 
 
 class TokenRow(Model):

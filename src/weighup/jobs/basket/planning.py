@@ -67,7 +67,7 @@ def basket(request: BasketRequest, context: Context) -> BasketResult:
             as_of=stamp(context.now),
             snapshot_ts=stamp(newest) if newest else None,
             ship_to=place.code,
-            region=place.name(context.language),
+            ship_to_name=place.name(context.language),
             reads=len(reads.offers) + len(reads.failed),
             offers=len(wares) + len(set_aside),
             items=len(found) + len(missing),

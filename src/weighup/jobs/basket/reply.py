@@ -61,7 +61,7 @@ class Reply(Reporter):
             lines = order_lines(self.basket, bill, order)
             figures: dict[str, Any] = {one.kind: self.amount(one.amount and abs(one.amount)) for one in lines}
             yield schema.ShopOrder(
-                shop=self.basket.shops[order],
+                retailer=self.basket.shops[order],
                 items=[self._item(bill, at) for at in self.basket.bought(bill, order)],
                 **figures,
                 landed_cost=None if None in figures.values() else self.units(own.total),
@@ -75,7 +75,7 @@ class Reply(Reporter):
             **offer_fields(ware.listing),
             item=ware.item.name,
             quantity=bill.plan[at] * ware.lot,
-            is_filler=not ware.item.quantity,
+            filler=not ware.item.quantity,
             goods=self.units(self.basket.problem.options[at].price * bill.plan[at]),
             paid=self.units(bill.paid[at]),
             confirmed=ware.listing.confirmation(self.market.now) is not None,
@@ -94,10 +94,10 @@ class Reply(Reporter):
             lacks = [one.name for one in basket.items if one.name not in stocked[order]]
             total = self.known(bill) if bill else None
             row = schema.OneShop(
-                shop=name,
+                retailer=name,
                 landed_cost=total,
                 at_least=self.units(bill.total) if bill else None,
-                saving=self.units(bill.total - choice.bill.total) if bill and total and is_priced else None,
+                savings=self.units(bill.total - choice.bill.total) if bill and total and is_priced else None,
                 lacks=lacks,
             )
             key = (len(lacks), not total, bill.total if bill else 0, order not in choice.bill.orders, name)
@@ -136,8 +136,8 @@ class Reply(Reporter):
         )
         return schema.Filler(
             landed_cost=self.units(total),
-            saving=self.units(choice.bill.total - total),
-            shop=shop,
+            savings=self.units(choice.bill.total - total),
+            retailer=shop,
             extra=self.units(extra),
             orders=[*self._orders(bill)],
             changes_plan=is_moved,

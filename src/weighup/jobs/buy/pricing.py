@@ -74,8 +74,8 @@ def priced(one: Candidate, shortlist: Shortlist, context: Context, may_search: b
         bare_name=one.name[one.name.find(one.product.name) :],
         build=build_of(specs_of(one.product, one.variant)),
         namesakes=[*map(build_of, others)],
-        list_price=one.price.amount if one.price else None,
-        list_currency=(one.price and one.price.currency) or place.currency,
+        price=one.price.amount if one.price else None,
+        price_currency=(one.price and one.price.currency) or place.currency,
         own=[
             *(file.name for file in own),
             *(name for page in one.pages for name in (page.name, page.url) if name),

@@ -85,7 +85,7 @@ class Reply:
             retailer=best.offer and best.offer.retailer,
             title=best.offer and shorten(best.offer.title or "", 100),
             total=self._money(best),
-            region=shortlist.place.name(),
+            ship_to_name=shortlist.place.name(),
         )
 
     def _verdict(self, best: Priced) -> Verdict:
@@ -129,8 +129,8 @@ class Reply:
             name=one.label,
             rank=row.rank if row else 1 if one is self.best else None,
             score=row.total_score if row else None,
-            list_price=price.plain() if price else None,
-            list_currency=price.currency if price else None,
+            price=price.plain() if price else None,
+            price_currency=price.currency if price else None,
             landed_cost=one.landed,
             at_least=one.at_least,
             offer=one.offer,

@@ -76,7 +76,7 @@ def search(request: SearchRequest, context: Context) -> SearchResult:
 def prepared(request: SearchRequest, context: Context, best_only: bool) -> Iterator[Search]:
     """`best_only` keeps, of a partial match, just the products with the most words."""
     context.require("product_search")
-    if request.everything:
+    if request.all:
         context.require("catalog")
     with context.catalog() as catalog, catalog.view(context.seconds) as view:
         index, standing, term = view.index, _standing(request, catalog), request.term
@@ -163,9 +163,7 @@ def variants_meeting(
 
 def _standing(request: SearchRequest, catalog: Catalog) -> Node:
     """What counts as the catalog for this search."""
-    parts = [
-        Among("labels", [label("status", one) for one in (_STATUSES if request.everything else ["active"])])
-    ]
+    parts = [Among("labels", [label("status", one) for one in (_STATUSES if request.all else ["active"])])]
     if request.feed is not None:
         catalog.products.require_feed(request.feed)
         parts.append(Among("labels", [label("feed", request.feed)]))
@@ -263,7 +261,7 @@ def _of_filters(
         return
     if (filters or request.in_stock) and (count := index.count(scope.matches).products):
         yield message("filtered_out", count=count)
-    elif isinstance(scope.matches, Every) and not request.everything:
+    elif isinstance(scope.matches, Every) and not request.all:
         hidden = Either([Among("labels", [label("status", one) for one in _STATUSES[1:]])])
         if count := index.count(Every([*scope.matches.parts[:-1], hidden])).products:
             yield message("not_for_sale.search", count=count)

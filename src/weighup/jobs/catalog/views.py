@@ -20,7 +20,7 @@ def terms_of(variant: Variant, now: int) -> dict[str, Any]:
     price, was = pricing.money(pricing.due(now)), pricing.money(pricing.was(now))
     return {
         "price": price and price.plain(),
-        "was_price": was and was.plain(),
+        "list_price": was and was.plain(),
         "currency": price and price.currency,
         "currency_sign": price and price.sign,
         "price_assumed": pricing.doubtful,

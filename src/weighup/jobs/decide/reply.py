@@ -34,7 +34,9 @@ def proposed(proposal: Proposal, project: schema.Project, language: str, context
             for one in criteria
         ],
         steps=[
-            schema.Step(action=cast(Any, action), weights={one.name: float(one.points) for one in after})
+            schema.WeightStep(
+                action=cast(Any, action), weights={one.name: float(one.points) for one in after}
+            )
             for action, after in proposal.steps
         ],
         unweighted=list(proposal.unweighted),
@@ -154,7 +156,9 @@ def _sensitivity(standings: Standings, language: str) -> schema.Sensitivity:
 
 def _weight_flip(change: Reweighting) -> schema.WeightFlip:
     name, now = change.criterion.name, float(change.criterion.points)
-    return schema.WeightFlip(criterion=name, weight=now, threshold=float(change.weight), winner=change.winner)
+    return schema.WeightFlip(
+        criterion=name, weight=now, threshold=float(change.weight), new_winner=change.winner
+    )
 
 
 def _score_flip(change: Rescoring) -> schema.ScoreFlip:
@@ -164,7 +168,7 @@ def _score_flip(change: Rescoring) -> schema.ScoreFlip:
         )
         for one in change.moves
     ]
-    return schema.ScoreFlip(moves=moves, winner=change.winner, only_ties=change.only_ties)
+    return schema.ScoreFlip(moves=moves, new_winner=change.winner, only_ties=change.only_ties)
 
 
 def _findings(

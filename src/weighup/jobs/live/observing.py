@@ -1,15 +1,24 @@
 """What a run showed of each source and gap, for the log. No line holds a price: some terms forbid it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
-from weighup.messages import Message, say
-from weighup.products.buying.listings import agree
+from weighup.errors import WeighupError
+from weighup.jobs.context import Context
+from weighup.jobs.live import setup
+from weighup.messages import Message, message, say
+from weighup.products.buying.listings import Listing, agree
 from weighup.products.evidence import gap
-from weighup.products.sources import Attempt, Observation, Outcome
+from weighup.products.offers import FailedRead
+from weighup.products.retailers import shop_key
+from weighup.products.sources import Attempt, Observation, Outcome, Source, known_sources, shop_family
 from weighup.rules.offers.coverage import Gap
+from weighup.rules.offers.ranking import Ranking
+from weighup.schemas.sources import LogLine
 from weighup.sources.verifying import Sighting
+from weighup.store import runs
 
+_BROWSED = "claude-mcps"  # the domain of what agents read with their own tools
 _BY_STATUS: dict[str, Outcome] = {
     "empty": "unverifiable",
     "failed": "dead",
@@ -42,11 +51,50 @@ def observations(
         else:
             own = [one for one in sightings if one.by == source.key]
             yield Observation(now, source.domain, source.key, *_of_reads(attempt, own, taken))
+    yield from _of_gaps(gaps, [one.source for one in attempts], domain, now)
+
+
+def reported(ranking: Ranking, failed: Sequence[FailedRead], gaps: Sequence[Gap]) -> Iterator[Observation]:
+    """Of what an agent browsed. A shop that weighup knows has the line under its own key."""
+    now, country = ranking.market.now, ranking.intent.place.country
+    shops = {
+        shop_family(one.address): one
+        for one in known_sources()
+        if one.origin == "shipped" and one.serves(country)
+    }
+    seen: dict[str, tuple[Outcome, str]] = {shop_key(one.retailer): ("dead", one.status) for one in failed}
+    for listing in ranking.listings:
+        if any(read.evidence.origin == "reported" for read in listing.reads):
+            seen.setdefault(shop_key(listing.offer.retailer), _of_listing(listing, now))
+    for name, (outcome, detail) in seen.items():
+        domain, key = (shops[name].domain, shops[name].key) if name in shops else (_BROWSED, name)
+        yield Observation(now, domain, key, outcome, detail, "reported")
+    yield from _of_gaps(gaps, [*shops.values()], _BROWSED, now)
+
+
+def _of_listing(listing: Listing, now: datetime) -> tuple[Outcome, str]:
+    if any(listing.disagreements(now)):
+        return "price_mismatch", "Its reads disagreed."
+    if refused := [one.code for one in listing.offer.coupons if one.status == "failed"]:
+        return "coupon_fake", f"The cart refused {', '.join(refused)}."
+    return ("verified", "") if listing.confirmation(now) else ("unverifiable", "It was not confirmed.")
+
+
+def logged(seen: Iterable[Observation], context: Context) -> tuple[list[LogLine], list[Message]]:
+    """The lines that could not be written, and why."""
+    try:
+        runs.append(setup.log_path(context), lines := [*seen])
+    except WeighupError as error:
+        return [LogLine(**runs.line_of(one)) for one in lines], [message("not_logged", why=error.message)]
+    return [], []
+
+
+def _of_gaps(
+    gaps: Sequence[Gap], sources: Sequence[Source], domain: str, now: datetime
+) -> Iterator[Observation]:
     for one in gaps:
         if one.retailer is None and one.channel:
-            own_domain = next(
-                (each.source.domain for each in attempts if each.source.channel == one.channel), domain
-            )
+            own_domain = next((each.domain for each in sources if each.channel == one.channel), domain)
             yield Observation(now, own_domain, one.channel, "coverage_gap", one.reason)
 
 

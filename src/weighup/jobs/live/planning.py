@@ -69,7 +69,7 @@ def plan_view(plan: Plan, accounts: Sequence[str], language: str) -> PlanView:
                 "key": source.key,
                 "name": source.name,
                 "role": role,
-                "grade": source.grade,
+                "evidence_grade": source.grade,
                 "channel": source.channel,
                 "search_url": source.search_link(plan.product or ""),
                 "message": why and say(why, language),

@@ -1,13 +1,10 @@
 """What a live run adds to the reply of `offers`."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from weighup.errors import WeighupError
-from weighup.jobs.live import setup
 from weighup.jobs.live.background import Background
-from weighup.jobs.live.observing import observations
+from weighup.jobs.live.observing import logged, observations
 from weighup.jobs.live.planning import plan_view
 from weighup.jobs.live.run import Run
 from weighup.jobs.offers_reply import Extras
@@ -16,7 +13,7 @@ from weighup.rules.offers.coverage import Gap
 from weighup.rules.offers.ranking import Ranking
 from weighup.schemas.offers import SearchRow
 from weighup.schemas.sources import LogLine
-from weighup.store import runs
+from weighup.values.text import shell_line
 
 _OF_VARIANTS = ("other_color", "other_capacity", "other_size", "other_pack", "other_option")
 
@@ -84,7 +81,7 @@ def _command(run: Run, ship_to: str) -> str:
         words += ["--product", request.product]
     if request.conditions:
         words += ["--condition", ",".join(request.conditions)]
-    return shlex.join([*words, "--ship-to", ship_to])
+    return shell_line(*words, "--ship-to", ship_to)
 
 
 def _reworded(step: Message, run: Run) -> Message:
@@ -98,11 +95,7 @@ def _reworded(step: Message, run: Run) -> Message:
 
 
 def _logged(run: Run, learnt: Background, gaps: Sequence[Gap]) -> tuple[list[LogLine], list[Message]]:
-    """The lines that could not be written, and why."""
     attempts = [*run.attempts, *learnt.attempts]
-    seen = [*observations(attempts, run.sightings, gaps, run.plan.domains[0], run.access.clock())]
-    try:
-        runs.append(setup.log_path(run.context), seen)
-    except WeighupError as error:
-        return [LogLine(**runs.line_of(one)) for one in seen], [message("not_logged", why=error.message)]
-    return [], []
+    return logged(
+        observations(attempts, run.sightings, gaps, run.plan.domains[0], run.access.clock()), run.context
+    )

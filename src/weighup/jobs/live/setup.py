@@ -13,20 +13,12 @@ from weighup import data
 from weighup.errors import BadInput, suggest
 from weighup.jobs.context import Context
 from weighup.products.retailers import retailer_named
-from weighup.products.sources import GUESSED_CONTROL, Source, known_sources, shop_family
+from weighup.products.sources import GUESSED_CONTROL, Source, key_variables, known_sources, shop_family
 from weighup.schemas.source_settings import McpMapping, Shop
 from weighup.sources.net.web import Web
 from weighup.sources.shops.visit import Access
 from weighup.values.links import parts_of, root_of, site_of
 
-# Beside WEIGHUP_ and the setting's name, the variable that each service's own tools read.
-_KEYS = {
-    "ebay_id": "EBAY_CLIENT_ID",
-    "ebay_secret": "EBAY_CLIENT_SECRET",
-    "bestbuy": "BESTBUY_API_KEY",
-    "keepa": "KEEPA_API_KEY",
-    "serpapi": "SERPAPI_API_KEY",
-}
 _SECRET = re.compile(r"(?i)key|token|secret|pass")
 _INLINE_SECRET = re.compile(r"""(?i)(?:key|token|secret|password|bearer)[=: ]+["']?([\w.~+/-]{8,})""")
 
@@ -35,14 +27,10 @@ def keys(context: Context) -> dict[str, str]:
     found = {
         name: os.environ.get(f"WEIGHUP_{name.upper()}_KEY")
         or os.environ.get(usual)
-        or context.settings.keys.get(name)  # type: ignore[call-overload]
-        for name, usual in _KEYS.items()
+        or context.settings.keys.get(name)
+        for name, usual in key_variables().items()
     }
     return {name: key.strip() for name, key in found.items() if key and key.strip()}
-
-
-def variable_of(key: str) -> str:
-    return _KEYS[key]
 
 
 def mappings(context: Context) -> dict[str, McpMapping]:
@@ -59,7 +47,7 @@ def mappings(context: Context) -> dict[str, McpMapping]:
 
 def sources(context: Context, given: Sequence[str] = ()) -> list[Source]:
     """All that are known, set up or not. `given` are the addresses of shops for this one request."""
-    moved = {str(key): url for key, url in context.settings.addresses.items()}
+    moved = context.settings.addresses
     known = [replace(one, address=moved.get(one.key, one.address).rstrip("/")) for one in known_sources()]
     servers = [
         Source(name, name, "mcp", "own", "claude-mcps", "E2", regions=tuple(one.regions), kept_hours=0)

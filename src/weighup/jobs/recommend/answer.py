@@ -152,7 +152,7 @@ def _understood(brief: Brief) -> Iterator[Understood]:
             meaning=say(one.meaning),
             kind=one.kind,
             attribute=one.attribute,
-            is_hard=one.is_hard,
+            hard=one.is_hard,
             value=str(one.meaning.params["amount"]) if one is brief.budget else None,
         )
     if brief.in_stock:
@@ -167,6 +167,6 @@ def _understood(brief: Brief) -> Iterator[Understood]:
             meaning=meaning,
             kind="order",
             attribute=leaning.attribute,
-            is_hard=False,
+            hard=False,
             value="higher" if leaning.descending else "lower",
         )

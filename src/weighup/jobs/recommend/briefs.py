@@ -50,6 +50,13 @@ def asking_of(request: RecommendRequest, shop: Shop) -> Asking:
     text, unknown = clauses.without_denials(text)
     text, in_stock = clauses.without_stock(text)
     text, answer = clauses.without_answer(text)
+    is_spare = clauses.asks_for_a_spare(text) and any(
+        one.kind == "fits" for one in shop.catalog.relations.sets()
+    )
+    if is_spare:
+        text = clauses.with_owned_as_fit(
+            text, lambda word: any(shop.index.frequency("noun", one) for one in stems_of(word))
+        )
     text, models = clauses.without_fit(text, partial(_is_feature, shelf))
     cart = [_in_cart(code, shop) for code in request.cart]
 
@@ -68,6 +75,8 @@ def asking_of(request: RecommendRequest, shop: Shop) -> Asking:
     find_rates = rate_finder(request.rates, request.currency, shop.context, notes)
     named = [*models, *(model for need in needs for model in need.models), *filter(None, [request.fits])]
     fittings = [fitting_for(host_named(one, shop, needs[0].thing), shop) for one in dict.fromkeys(named)]
+    if is_spare and not (fittings or cart):
+        notes.append(message("fit_unchecked"))
     together = bought_with([one.host for one in (*fittings, *cart)], shop)
     # As many amounts as things are one for each. Any other that is left over is not understood.
     amounts = [budget, *budget.others] if budget else []

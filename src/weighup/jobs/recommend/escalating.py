@@ -42,13 +42,13 @@ def of_losers(group: Losers, is_answered: bool, shop: Shop) -> Iterator[Escalati
         yield _escalation("missing_attribute", name, count=group.variants, **words)
     elif group.reason == "fit_unknown" and not is_answered:
         yield from of_fit(group.brief)
-    elif group.reason == "stock_unknown" and not is_answered:
+    elif group.reason == "unknown_stock" and not is_answered:
         yield from of_stock((one[1:] for one in group.first), shop)
 
 
 def of_fit(brief: Brief) -> Iterator[Escalation]:
     for host in (one.host for one in brief.fittings if not one.host.choices):
-        yield _escalation("unknown_fit", host.name, name=host.name)
+        yield _escalation("fit_unknown", host.name, name=host.name)
 
 
 def of_discount(picks: Sequence[Pick], request: str) -> Escalation:

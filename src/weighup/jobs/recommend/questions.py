@@ -20,7 +20,7 @@ from weighup.schemas.recommend import Question, Reason
 from weighup.values.money import Money
 
 _CHOICES, _MOST_TRIED = 6, 8
-_AFTER_FIT = {"out_of_stock", "stock_unknown", "price_unknown", "over_budget"}
+_AFTER_FIT = {"out_of_stock", "unknown_stock", "price_unknown", "over_budget"}
 
 
 class Unanswered(NamedTuple):

@@ -15,7 +15,7 @@ def review(request: ReviewRequest, context: Context) -> ReviewResult:
     if request.resolve or context.has_state:
         with context.state() as state:
             resolved = _resolve(request, state.queue, context.seconds)
-            kept = state.queue.listed(request.everything)
+            kept = state.queue.listed(request.all)
     kept = [one for one in kept if request.reason in (None, one.reason)]
     return ReviewResult(
         open=sum(one.resolved_at is None for one in kept),

@@ -87,7 +87,7 @@ def gates(brief: Brief, shop: Shop) -> list[Gate]:
         found.append(Gate("fit_unknown", unless(Every([one.constraint.passes for one in brief.fittings]))))
     found.append(Gate("out_of_stock", shop.stock.sold_out()))
     if brief.in_stock:
-        found.append(Gate("stock_unknown", unless(shop.stock.levels()[0][1])))
+        found.append(Gate("unknown_stock", unless(shop.stock.levels()[0][1])))
     if (budget := brief.budget) and budget.known:
         if shop.index.lacks(budget.known):
             found.append(Gate("price_unknown", unless(budget.known)))

@@ -5,7 +5,7 @@ from weighup.jobs.context import Context
 from weighup.jobs.live import setup
 from weighup.jobs.live.observing import cause_of
 from weighup.messages import Message, message, say
-from weighup.products.sources import Attempt, Observation
+from weighup.products.sources import Attempt, Observation, key_variables
 from weighup.products.stays import Quote, Stay
 from weighup.sources.shops import serpapi
 from weighup.sources.shops.visit import Buyer, visiting
@@ -21,7 +21,7 @@ def find_leads(stay: Stay, home: Place, currency: str, context: Context) -> tupl
         return [], []
     source = next(one for one in setup.sources(context) if one.kind == "serpapi")
     if source.key not in setup.keys(context):
-        return [], [message("no_leads.key", variable=setup.variable_of(source.key))]
+        return [], [message("no_leads.key", variable=key_variables()[source.key])]
     if context.offline or source.key in map(setup.as_key, context.settings.skip):
         return [], [message("no_leads.offline" if context.offline else "no_leads.skipped")]
     context.attempted(Attempt(source, "not_attempted"))

@@ -35,7 +35,7 @@ class Reply(Reporter):
             snapshot_ts=stamp(newest) if newest else None,
             currency=self.market.currency,
             reads=len(quotes) + len(failed),
-            rates=len(self.ranking.ranked) + len(self.ranking.set_aside),
+            offers=len(self.ranking.ranked) + len(self.ranking.set_aside),
             ranked=len(self.ranking.ranked),
             set_aside=Counter(reason.code for _, reason in self.ranking.set_aside),
         )

@@ -27,7 +27,7 @@ _MOST_LISTED = 5
 @dataclass(frozen=True, slots=True)
 class WeightChange:
     criterion: Criterion
-    changes_at: float
+    threshold: float
     winner: int
     message: Message
 
@@ -35,7 +35,7 @@ class WeightChange:
 @dataclass(frozen=True, slots=True)
 class PriceChange:
     row: int
-    changes_at: Money
+    threshold: Money
     winner: int
     message: Message
 
@@ -184,7 +184,7 @@ def _weight_changes(
                 now=round(criterion.weight * 100, 1),
             )
             changes.append(WeightChange(criterion, weight, rows[winner], text))
-    return sorted(changes, key=lambda change: abs(change.changes_at - change.criterion.weight))
+    return sorted(changes, key=lambda change: abs(change.threshold - change.criterion.weight))
 
 
 def _price_changes(

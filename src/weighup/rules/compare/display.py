@@ -7,7 +7,7 @@ from weighup.products.columns import Column
 from weighup.values.money import Money
 from weighup.values.numbers import NUMBER, show_number
 from weighup.values.text import is_blank, shorten
-from weighup.values.units import show_quantity
+from weighup.values.units import UNITS, show_quantity
 
 MISSING = "N/A"
 _BRIEF = 22
@@ -66,7 +66,10 @@ def difference(column: Column, row: int, other: int, other_label: str) -> Messag
         price = mine.quotes[0]
         amount = str(Money(abs(price.amount - theirs.quotes[0].amount), price.currency, price.sign))
     elif attribute.kind == "measure" and attribute.unit and column.unit:
-        amount = show_quantity(abs(mine.value - theirs.value), attribute.unit, column.habit)
+        gap, like = abs(mine.value - theirs.value), column.habit
+        if like and like.imperial and like.minor and gap * attribute.unit.size < like.size:
+            like = UNITS[like.minor]  # "1.4 oz heavier", and not "0.09 lb"
+        amount = show_quantity(gap, attribute.unit, like)
     else:
         said["label"] = attribute.label[:1].upper() + attribute.label[1:]
         return message(

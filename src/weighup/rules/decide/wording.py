@@ -63,6 +63,10 @@ _FORMS = {
 _LEAD_IN = re.compile(
     r"(?i)^(?:(?:please|but|and|also|for us|we|i|our|let's|пожалуйста|но|для нас|нам|мне),?\s+)+"
 )
+_NEXT_CHANGE = re.compile(
+    r"[.!?;](?:\s+|$)|\n|(?:,\s+(?:and\s+|и\s+)?|\s(?:and|и)\s+)"
+    r"(?=(?:focus|prefer|add|remove|drop|ignore|фокус|упор|акцент|добавь(?:те)?|убери(?:те)?|удали(?:те)?)\b)"
+)
 _PRIORITY = re.compile(r"\b(?:important|matters?\b|priorit|focus|важн|приоритет|упор\b|акцент|фокус)")
 _TOLD_SCORE = re.compile(
     r"\b((?:[^\W\d_]+ )??[^\W\d_]+?)(?: is| gets| на)?[ :=–—-]{1,3}[1-5]"
@@ -147,7 +151,7 @@ def _unquoted(name: str) -> str:
 def changes_in(request: str, criteria: Sequence[Criterion]) -> tuple[list[Change], list[str]]:
     """The sentences that plainly change these criteria, and those that seem to but were not understood."""
     changes, unread = [], []
-    for sentence in re.split(r"[.!?;](?:\s+|$)|\n|,\s+(?=focus|prefer|фокус|упор|акцент)", request[:5000]):
+    for sentence in _NEXT_CHANGE.split(request[:5000]):
         if (change := read_change(sentence)) is None or not change.criteria:
             is_plain = False
         elif change.action == "add":

@@ -57,8 +57,8 @@ def _judged(offer: Offer, name: str, sought: Sought) -> tuple[Offer, bool]:
     for other in sought.namesakes:
         if len(further & tokens(other.specs)) >= len(stated) and not _conflict(name, other, title, offer):
             return replace(offer, mismatch=message("unsure_match.namesake", product=name)), False
-    listed, price = sought.list_price, offer.sticker
-    share = price.amount / listed if listed and price.currency == sought.list_currency else None
+    listed, price = sought.price, offer.sticker
+    share = price.amount / listed if listed and price.currency == sought.price_currency else None
     if share is not None and share < SUSPECT:
         gap = message("price_gap.listed", times=float(1 / share))
         return (replace(offer, mismatch=gap), False) if further else (offer, True)

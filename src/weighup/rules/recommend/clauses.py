@@ -101,6 +101,19 @@ def without_fit(text: str, is_feature: Callable[[str], bool]) -> tuple[str, list
     return _FITS.sub(taken, text), models
 
 
+def asks_for_a_spare(text: str) -> bool:
+    return re.search(r"\b(?:replacement|spare)\b", text) is not None
+
+
+def with_owned_as_fit(text: str, is_thing: Callable[[str], bool]) -> str:
+    """A spare "for my stove" must fit it, but one "for my dad" need not."""
+    return re.sub(
+        r"\bfor (?=(?:my|our) (?:[\w-]+ ){0,2}?([a-z]{3,})(?:$|[,;.!?]| (?:and|under|please)\b))",
+        lambda found: "that fits " if is_thing(found[1]) else found[0],
+        text,
+    )
+
+
 def without_stock(text: str) -> tuple[str, bool]:
     return _IN_STOCK.sub(" ; ", text), bool(_IN_STOCK.search(text))
 

@@ -181,10 +181,10 @@ def _unitless(token: Token, figure: Figure, attribute: str, shelf: Shelf) -> Con
     def conditions() -> Iterator[str]:
         if figure.bound == "about" or figure.upper is not None:
             slack = _ABOUT * (figure.upper is None)
-            yield f"{attribute} >= {figure.amount * (1 - slack):g}"
-            yield f"{attribute} <= {(figure.upper or figure.amount) * (1 + slack):g}"
+            yield f"{attribute} >= {figure.amount * (1 - slack):.15g}"
+            yield f"{attribute} <= {(figure.upper or figure.amount) * (1 + slack):.15g}"
         else:
-            yield f"{attribute} {_as_meant(attribute, figure).bound} {figure.amount:g}"
+            yield f"{attribute} {_as_meant(attribute, figure).bound} {figure.amount:.15g}"
 
     try:
         found = filters([*conditions()], shelf.scope, None, lambda *_: {})

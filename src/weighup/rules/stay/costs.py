@@ -106,7 +106,7 @@ def stay_cost(quote: Quote, stay: Stay, market: Market) -> Cost:
     ]
     if quote.is_floor:
         lines.insert(1, market.line("room", None, message("line.room.floor"), flags=("price_unknown",)))
-    return Cost(lines, inside)
+    return Cost(lines, ZERO if _tax_amount(booking, base) == 0 else inside)
 
 
 def _explained(booking: _Booking) -> tuple[_Booking, list[Line]]:

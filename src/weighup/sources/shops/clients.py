@@ -1,22 +1,14 @@
 """Which client reads a source."""
 
 from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
 from itertools import chain
 
 from weighup.errors import WeighupError
-from weighup.sources.shops import bestbuy, ebay, pages, serpapi, shopify, ucp, woocommerce
 from weighup.sources.shops.visit import Hit, Visit
 
-# Each yields a page at a time, fetched only when it is asked for.
-_SEARCHES: dict[str, Callable[[Visit, str], Iterator[Sequence[Hit]]]] = {
-    "page": pages.search,
-    "shopify": shopify.search,
-    "woocommerce": woocommerce.search,
-    "ucp": ucp.search,
-    "ebay": ebay.search,
-    "bestbuy": bestbuy.search,
-    "serpapi": serpapi.search,
-}
+# Any other kind of source is read by the module of its own name.
+_MODULES = {"page": "pages", "mcp": "mapped"}
 _PLATFORMS = ("shopify", "woocommerce", "ucp")
 # What a shop answers when it is asked in the way of a platform that it does not run on.
 _ANOTHER_PLATFORM = (
@@ -29,11 +21,12 @@ _ANOTHER_PLATFORM = (
 
 def search(visit: Visit, words: str) -> Iterator[Sequence[Hit]]:
     kind = visit.learnt.get("platform", visit.source.kind)
-    if kind == "mcp":
-        from weighup.sources.shops import mapped  # the SDK is slow to load
+    return _by_trial(visit, words) if kind == "shop" else _client(kind)(visit, words)
 
-        return mapped.search(visit, words)
-    return _by_trial(visit, words) if kind == "shop" else _SEARCHES[kind](visit, words)
+
+def _client(kind: str) -> Callable[[Visit, str], Iterator[Sequence[Hit]]]:
+    """It yields a page at a time, fetched only when it is asked for."""
+    return import_module(f"weighup.sources.shops.{_MODULES.get(kind, kind)}").search  # type: ignore[no-any-return]
 
 
 def control_words(visit: Visit) -> str:
@@ -50,7 +43,7 @@ def is_another_platform(error: WeighupError) -> bool:
 def _by_trial(visit: Visit, words: str) -> Iterator[Sequence[Hit]]:
     errors = []
     for kind in _PLATFORMS:
-        found = _SEARCHES[kind](visit, words or (visit.source.control if kind == "ucp" else ""))
+        found = _client(kind)(visit, words or (visit.source.control if kind == "ucp" else ""))
         try:
             first = next(found)
         except WeighupError as error:

@@ -30,7 +30,7 @@ _OF_SEARCH = {
     "where": fields.WHERE,
     "sort": Field("Sort by", flags="sort", kind="choice", choices=_SORTS),
     "facets": Field("Also narrow by", "Any spec, such as color or size.", "facet"),
-    "in_stock": Field("In stock", kind="tick"),
+    "in_stock": Field("Known to be in stock", kind="tick"),
 }
 _OF_RECOMMEND = {
     "text": Field(
@@ -113,7 +113,7 @@ def _review(work: Work) -> None:
     form, token = work.form, work.context.caller.token
     if "by" not in form and token:
         form.set("by", token.name)
-    listing = {"everything": "everything" in form, "page": work.whole("page") or 1}
+    listing = {"all": "all" in form, "page": work.whole("page") or 1}
     work.shown["result"] = review(validate(ReviewRequest, listing, "review"), work.context)
     if work.action != "resolve":
         return

@@ -69,7 +69,7 @@ FIELDS = {
     "duty_rate": Field("Duty rate, %", flags="duty-rate"),
     "rates": fields.RATES,
     "min_rating": Field("Least seller rating, %", "95 by default.", "min-rating"),
-    "min_ratings": Field("Least number of ratings", "500 by default.", "min-ratings"),
+    "min_ratings_count": Field("Least number of ratings", "500 by default.", "min-ratings-count"),
     "allow": Field("Also rank", "L4 for unknown sellers, L5 for unverifiable ones, or preorder.", "allow"),
     "depth": Field(
         "Search",
@@ -189,7 +189,7 @@ def _request(work: Work, rows: list[dict[str, Any]]) -> OffersRequest:
         "top": 0 if work.wanted_format else 20,
         **{name: option_text.names(form.lines(name)) for name in ("conditions", "memberships", "coupons")},
         **{name: work.number(name) for name in ("tax_rate", "duty_rate", "min_rating")},
-        **{name: work.whole(name) for name in ("quantity", "min_ratings") if form.text(name)},
+        **{name: work.whole(name) for name in ("quantity", "min_ratings_count") if form.text(name)},
     }
     if given["query"] or given["addresses"] or given["cart_test"]:
         given["top"] = 0  # its downloads are made of this result

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
+from weighup import data
 from weighup.errors import BadInput, WeighupError
 from weighup.formats import option_text
 from weighup.jobs.context import Context
@@ -187,21 +187,12 @@ class StoppedError(Exception):
 
 
 def _content(key: str, desk: Desk) -> bytes:
-    return _example_path(key).read_bytes() if key.startswith(EXAMPLE) else desk.content(key) or b""
-
-
-def _example_path(key: str) -> Path:
-    """In a wheel they are beside this package, and in a checkout at its root."""
-    here = Path(__file__).resolve()
-    folder = next(
-        one
-        for one in (here.parents[1] / "examples", *(up / "examples" for up in here.parents[4:5]))
-        if one.is_dir()
-    )
-    return folder / key.removeprefix(EXAMPLE)
+    if key.startswith(EXAMPLE):
+        return (data.examples() / key.removeprefix(EXAMPLE)).read_bytes()
+    return desk.content(key) or b""
 
 
 def _example(key: str) -> Paper | None:
     name = key.removeprefix(EXAMPLE)
-    is_one = name in {one.name for one in _example_path("").glob("*.csv")}
+    is_one = name in {one.name for one in data.examples().glob("*.csv")}
     return Paper(key, "file", name, None, None) if is_one else None
