@@ -5,7 +5,8 @@ UV := .tools/$(BIN)/uv
 RUN := $(UV) run --quiet --locked
 export UV_CACHE_DIR ?= $(CURDIR)/.tools/cache
 export UV_PYTHON ?= $(CURDIR)/.tools/$(BIN)/python
-unexport VIRTUAL_ENV
+# Tests start many processes, which would each compile everything anew.
+unexport VIRTUAL_ENV PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint format bench fuzz engines
 
