@@ -100,6 +100,8 @@ def test_a_name_with_a_dot_is_no_file(market):
         ),
         ("Bose QC45 with 30-day returns", "Bose QC45", {"min_returns": "30-day"}),
         ("AppleCare 2 year warranty", "AppleCare 2 year warranty", {"min_warranty": None}),
+        ("Sony XM5, doesn't have to be an authorized seller", "Sony XM5", {"said": {"unbound"}}),
+        ("Pokemon official store plush", "Pokemon official store plush", {"said": set()}),
         ("I need sun hat", "sun hat", {"need_by": None}),
         ("is $1,499 a good deal for LG C4?", "LG C4", {"price": "$1,499"}),
         (

@@ -178,3 +178,19 @@ def test_ranking_all_takes_a_products_best_variant_and_refuses_what_the_index_la
     assert "index does not hold" in many.refusal(*every, "--order", "cpu=Nova 2>Nova 1>Nova 0")
     many.load("id,name,price\ne,Laptop E,5 EUR", name="euro.csv")
     assert "currency = CODE" in many.refusal(*every, "--rate", "EUR=1.1")
+
+
+def test_ranking_all_leaves_out_accessories_weighs_what_the_first_lack_and_finds_what_is_affordable(shop):
+    laptops = [
+        f"p{n},Laptop {n},Laptops,${400 + n},{n + 5 if n > 40 else ''},{3000 - n} g" for n in range(300)
+    ]
+    laptops[150] = "cheap,Laptop C,Laptops,$390,100,2900 g"
+    rows = ["id,name,category,price,battery life (h),weight", *laptops, "bag,Laptop Bag,Bags,$20,,300 g"]
+    shop.load("\n".join(rows), "--currency", "USD")
+    every = ("compare", "--search", "laptop", "--limit", "0")
+    reply = shop.json(*every)
+    assert {"surveyed", "other_category"} <= {*shop.codes(reply)}
+    assert reply["comparison_matrix"]["metadata"]["products_scored"] == 300
+    assert "battery_life" in [one["name"] for one in reply["comparison_matrix"]["criteria"] if one["weight"]]
+    warnings = shop.json(*every, "--criteria", "battery_life,weight", "--budget", "395")["warnings"]
+    assert "Laptop C" in next(one["message"] for one in warnings if one["code"] == "no_budget_pick")

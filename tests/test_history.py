@@ -171,4 +171,6 @@ def test_what_an_agent_browsed_is_logged_without_its_prices(offers, root, home):
         ("loudclear", "coupon_fake"),
         ("warehouse", "coverage_gap"),
     }
-    assert "269" not in log.read_text()
+    first = log.read_text()
+    offers(evidence)
+    assert "269" not in first and log.read_text() == first

@@ -143,7 +143,7 @@ def test_a_real_process_reads_stdin_and_copes_with_an_ascii_console(monkeypatch)
 
 def test_the_clock_can_be_set(compare):
     reply = compare("name,price\nA,1\nB,2\n", "--as-of", "2026-03-01T09:00+01:00")
-    assert reply["comparison_matrix"]["metadata"]["compared_at"] == "2026-03-01T08:00:00+00:00"
+    assert reply["comparison_matrix"]["metadata"]["as_of"] == "2026-03-01T08:00:00+00:00"
 
 
 @pytest.mark.parametrize(("currency", "nothing"), [("USD", "0.00"), ("JPY", "0")])

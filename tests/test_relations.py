@@ -284,5 +284,6 @@ def test_a_budget_for_each_thing_or_for_both(outdoor):
 
 def test_a_spare_part_is_not_offered_as_if_it_fitted(outdoor):
     assert "fit_unchecked" in outdoor.codes(outdoor.recommend("a replacement pot"))
+    assert "fit_unchecked" not in outdoor.codes(outdoor.recommend("replacement trail shoes"))
     assert outdoor.recommend("a replacement windscreen for my stove")["question"]["code"] == "which_model"
     assert outdoor.recommend("a spare pot for my dad")["items"]

@@ -152,12 +152,13 @@ def _surveyed(request: CompareRequest, wishes: Wishes, hints: Hints, context: Co
         return None
     from weighup.jobs.catalog.search import prepared
     from weighup.jobs.catalog.sheet import MOST_LOADED, details_of_picks, search_of, sheet_of
-    from weighup.jobs.catalog.survey import sample_of, surveyed
+    from weighup.jobs.catalog.survey import sample_of, surveyed, without_accessories
 
     vocabulary = context.vocabulary(request.attributes)
-    with prepared(asked := search_of(request), context, best_only=True) as search:
-        if search.index.variants(search.query) <= MOST_LOADED:
+    with prepared(asked := search_of(request), context, best_only=True) as whole:
+        if whole.index.variants(whole.query) <= MOST_LOADED:
             return None
+        search, left_out = without_accessories(whole, request.search)
 
         def loaded(picks: Sequence[Any], notes: Sequence[Message] = ()) -> Loaded:
             details = details_of_picks(picks, search.catalog, context)
@@ -170,8 +171,14 @@ def _surveyed(request: CompareRequest, wishes: Wishes, hints: Hints, context: Co
         if not (scored := [one for one in first.criteria if one.weight]):
             return first
         reach = min(_how_many(request, MOST_LOADED), MOST_LOADED)
-        survey = surveyed(search, scored, sample, first.bounds, reach)
+        budget = None if request.budget is None else first.candidates.exchange.read(request.budget)
+        if budget and not first.rates.keys().isdisjoint(search.scope.currencies()):
+            raise BadInput("too_many_to_rank", name="price")
+        survey = surveyed(
+            search, scored, sample, first.bounds, reach, float(budget.amount) if budget else None
+        )
         notes = [
+            *left_out,
             *search.notes_for(asked, survey.products),
             message("surveyed", count=survey.products, loaded=len(survey.best)),
         ]

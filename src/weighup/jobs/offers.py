@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from urllib.parse import quote_plus
 
 from weighup.errors import BadInput, WeighupError, suggest
@@ -59,13 +60,13 @@ def offers_among(
     if not request.is_live:
         ranked = _rank(request, context, place, reads)
         extras = Extras(past=past)
-        is_browsed = any(one.evidence.origin == "reported" for one in reads.offers)
-        if is_browsed and request.save and context.may("history"):
-            from weighup.jobs.live.observing import logged, reported
+        origins = {one.evidence.origin for one in reads.offers} | {
+            one.evidence.origin for one in reads.failed
+        }
+        if "reported" in origins and request.save and context.may("history"):
+            from weighup.jobs.live.observing import log_reported
 
-            extras = replace(
-                extras, log=lambda gaps: logged(reported(ranked.ranking, reads.failed, gaps), context)
-            )
+            extras = replace(extras, log=partial(log_reported, ranked.ranking, reads.failed, context))
         return _result(request, context, ranked, extras, notes, history_notes)
 
     from weighup.jobs.live import reply as live

@@ -157,7 +157,7 @@ def _history(result: OffersResult, voice: Voice) -> Iterator[Block]:
         confidence=voice.word(history.confidence),
     )
     lows = voice(
-        "lows" if history.points else "lows_reported",
+        "lows_reported" if not history.points else "lows" if history.low_date else "lows_undated",
         low_90=low_90 or "–",
         low_365=low_365,
         day=history.low_date,

@@ -1,26 +1,30 @@
 """Scores every match of a search from the index's figures, so that only the best need be loaded."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from weighup.errors import BadInput
 from weighup.jobs.catalog.search import Pick, Search
+from weighup.messages import Message, message
 from weighup.products.catalog import IN_STOCK
 from weighup.products.columns import Column
-from weighup.products.documents import documents, figure_key, label
-from weighup.products.query import Among, Between, Every
+from weighup.products.documents import documents, figure_key, label, label_value, last_noun
+from weighup.products.query import Among, Between, Either, Every, Node
 from weighup.products.subjects import subject_named
+from weighup.products.terms import terms
 from weighup.rules.compare.criteria import Criterion
 from weighup.rules.compare.ranking import span_of
+from weighup.rules.search.wording import thing_named
 from weighup.scoring.scales import Floats
 from weighup.scoring.totals import is_incomplete, score
 from weighup.store.index import Place
+from weighup.values.text import shorten
 
 SAMPLE = 30
+_AFFORDABLE = 10  # the very best may have a price that is not believed
 _FEWEST = 50  # "how sure" is worked out among this many
 
 
@@ -31,15 +35,42 @@ class Survey:
     products: int
 
 
+def without_accessories(search: Search, term: str) -> tuple[Search, list[Message]]:
+    """As for a few matches: where two or more are the thing asked for, other categories are left out."""
+    wanted, index = thing_named(term), search.index
+    if not wanted:
+        return search, []
+
+    def leaves(node: Node) -> set[str]:
+        return {leaf for leaf, _ in index.starting("labels", label("leaf"), within=node)}
+
+    every, named = leaves(search.query), Among("noun", [*wanted])
+    own = [leaf for leaf in every if last_noun(terms(label_value(leaf)).split()) in wanted]
+    things = Every([search.query, Either([named, Among("labels", own)])])
+    if not (shelves := leaves(things)) or index.count(things).products < 2:
+        return search, []
+    others = Every([Among("labels", [*every - shelves])], without=[Among("labels", [*shelves])])
+    if not (count := index.count(left_out := Every([search.query, others])).products):
+        return search, []
+    names = [shorten(one.name, 40) for one, _ in _picks(index.best(left_out, 3), search)]
+    narrowed = replace(search, query=Every([search.query], without=[others]))
+    return narrowed, [message("other_category", count=count, names=names)]
+
+
 def sample_of(search: Search, names: Sequence[str]) -> list[Pick]:
-    """The first matches, with two that state each named criterion. They show what the criteria mean here."""
-    places = search.index.best(search.query, SAMPLE, is_scored=False)
+    """The first matches, with two that state each criterion. They show what the criteria mean here."""
+    scope, columns = search.scope, []
     for name in names:
-        with suppress(BadInput):  # a group; or else the comparison says what is wrong with it
-            for key in {
-                figure_key(one.attribute, one.unit) for one in subject_named(name, search.scope, "").columns
-            }:
-                places += search.index.best(Every([search.query, Between(key)]), 2, is_scored=False)
+        try:
+            columns += subject_named(name, scope, "").columns
+        except BadInput:  # a group; or else the comparison says what is wrong with it
+            names = ()
+    if not names:
+        columns += [one for one in scope.columns[0] if one.attribute in scope.vocabulary.attributes]
+    keys = dict.fromkeys(figure_key(one.attribute, one.unit) for one in columns if one.kind != "text")
+    places = search.index.best(search.query, SAMPLE, is_scored=False)
+    for key in (*keys, *["price"] * (not names)):
+        places += search.index.best(Every([search.query, Between(key)]), 2, is_scored=False)
     return _picks(places, search)
 
 
@@ -49,9 +80,11 @@ def surveyed(
     sample: Sequence[Pick],
     given: Mapping[Column, tuple[float, float]],
     wanted: int,
+    budget: float | None,
 ) -> Survey:
     """`criteria` have a row for each of the `sample`."""
-    if (currencies := search.scope.currencies())[1:] and any(_key(one.column) == "price" for one in criteria):
+    keys = [_key(one.column) for one in criteria]
+    if (currencies := search.scope.currencies())[1:] and ("price" in keys or budget is not None):
         raise BadInput("too_many_to_rank.currencies", currencies=[one or "none" for one in currencies])
     indexed = [
         next(documents(product.with_variants([variant]), search.now))["figures"]
@@ -59,7 +92,8 @@ def surveyed(
     ]
     for one in criteria:
         _check(one, indexed)
-    places, values = _figures(search, [_key(one.column) for one in criteria])
+    places, figures = _figures(search, [*keys, *["price"] * (budget is not None)])
+    values = figures[:, : len(keys)]
     bounds = np.array(
         [
             given.get(one.column) or span_of(values[:, at], one.column.attribute.kind)
@@ -76,6 +110,8 @@ def surveyed(
     _, firsts = np.unique(places[order, 0], return_index=True)
     rows = [*order[np.sort(firsts)[: max(wanted, _FEWEST)]]]
     rows += [pick(column) for column in values.T for pick in (np.nanargmin, np.nanargmax)]
+    if budget is not None:
+        rows += [*order[figures[order, -1] <= budget][:_AFFORDABLE]]
     spans = {
         one.column.attribute.name: (low, high)
         for one, (low, high) in zip(criteria, bounds.tolist(), strict=True)

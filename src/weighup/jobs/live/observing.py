@@ -1,7 +1,7 @@
 """What a run showed of each source and gap, for the log. No line holds a price: some terms forbid it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from weighup.errors import WeighupError
 from weighup.jobs.context import Context
@@ -9,7 +9,7 @@ from weighup.jobs.live import setup
 from weighup.messages import Message, message, say
 from weighup.products.buying.listings import Listing, agree
 from weighup.products.evidence import gap
-from weighup.products.offers import FailedRead
+from weighup.products.offers import FailedRead, Offer
 from weighup.products.retailers import shop_key
 from weighup.products.sources import Attempt, Observation, Outcome, Source, known_sources, shop_family
 from weighup.rules.offers.coverage import Gap
@@ -18,6 +18,7 @@ from weighup.schemas.sources import LogLine
 from weighup.sources.verifying import Sighting
 from weighup.store import runs
 
+_ONE_RUN = timedelta(hours=4)
 _BROWSED = "claude-mcps"  # the domain of what agents read with their own tools
 _BY_STATUS: dict[str, Outcome] = {
     "empty": "unverifiable",
@@ -54,7 +55,7 @@ def observations(
     yield from _of_gaps(gaps, [one.source for one in attempts], domain, now)
 
 
-def reported(ranking: Ranking, failed: Sequence[FailedRead], gaps: Sequence[Gap]) -> Iterator[Observation]:
+def _reported(ranking: Ranking, failed: Sequence[FailedRead], gaps: Sequence[Gap]) -> Iterator[Observation]:
     """Of what an agent browsed. A shop that weighup knows has the line under its own key."""
     now, country = ranking.market.now, ranking.intent.place.country
     shops = {
@@ -62,14 +63,35 @@ def reported(ranking: Ranking, failed: Sequence[FailedRead], gaps: Sequence[Gap]
         for one in known_sources()
         if one.origin == "shipped" and one.serves(country)
     }
-    seen: dict[str, tuple[Outcome, str]] = {shop_key(one.retailer): ("dead", one.status) for one in failed}
-    for listing in ranking.listings:
+    seen: dict[str, tuple[Offer | FailedRead, Outcome, str]] = {
+        shop_key(one.retailer): (one, "dead", one.status) for one in failed
+    }
+    for listing in ranking.listings:  # one that was read in the end is not dead
         if any(read.evidence.origin == "reported" for read in listing.reads):
-            seen.setdefault(shop_key(listing.offer.retailer), _of_listing(listing, now))
-    for name, (outcome, detail) in seen.items():
+            seen[shop_key(listing.offer.retailer)] = listing.offer, *_of_listing(listing, now)
+    for name, (read, outcome, detail) in seen.items():
         domain, key = (shops[name].domain, shops[name].key) if name in shops else (_BROWSED, name)
-        yield Observation(now, domain, key, outcome, detail, "reported")
+        yield Observation(min(now, read.evidence.read_at or now), domain, key, outcome, detail, "reported")
     yield from _of_gaps(gaps, [*shops.values()], _BROWSED, now)
+
+
+def log_reported(
+    ranking: Ranking, failed: Sequence[FailedRead], context: Context, gaps: Sequence[Gap]
+) -> tuple[list[LogLine], list[Message]]:
+    """An agent calls again with all its reads, old and new. Within a few hours that is one run."""
+    try:
+        log = runs.read(setup.log_path(context))[0][-2000:]
+    except WeighupError:
+        log = []
+    new = [
+        one
+        for one in _reported(ranking, failed, gaps)
+        if not any(
+            (old.source, old.outcome) == (one.source, one.outcome) and abs(old.at - one.at) <= _ONE_RUN
+            for old in log
+        )
+    ]
+    return logged(new, context)
 
 
 def _of_listing(listing: Listing, now: datetime) -> tuple[Outcome, str]:

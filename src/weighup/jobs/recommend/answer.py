@@ -72,6 +72,9 @@ def answer(request: RecommendRequest, shop: Shop) -> RecommendResult:
     warnings = [message("not_understood", words=unknown)] if unknown else []
     warnings += [*notes, *_remarks(asking, parts)]
     items = [item_of(*part, shop) for part in parts]
+    codes = [code for one in items for code in (one.product_id, one.variant_id, one.name)]
+    if asking.lacks_model and codes and shop.catalog.relations.neighbours(codes):
+        warnings.append(message("fit_unchecked"))
     if unsaid := {fact.value for one in items for fact in one.evidence if fact.source == "unmentioned"}:
         warnings.append(message("not_confirmed", words=sorted(unsaid)))
     price = total_of(parts, shop) if outcome == "bundle" else None

@@ -37,6 +37,7 @@ class Asking:
     answer: Literal["list", "table", "bundle"] | None
     wants_discount: bool
     notes: Sequence[Message]
+    lacks_model: bool = False  # it is for a spare part, and does not say of what
 
 
 def asking_of(request: RecommendRequest, shop: Shop) -> Asking:
@@ -75,8 +76,6 @@ def asking_of(request: RecommendRequest, shop: Shop) -> Asking:
     find_rates = rate_finder(request.rates, request.currency, shop.context, notes)
     named = [*models, *(model for need in needs for model in need.models), *filter(None, [request.fits])]
     fittings = [fitting_for(host_named(one, shop, needs[0].thing), shop) for one in dict.fromkeys(named)]
-    if is_spare and not (fittings or cart):
-        notes.append(message("fit_unchecked"))
     together = bought_with([one.host for one in (*fittings, *cart)], shop)
     # As many amounts as things are one for each. Any other that is left over is not understood.
     amounts = [budget, *budget.others] if budget else []
@@ -99,7 +98,9 @@ def asking_of(request: RecommendRequest, shop: Shop) -> Asking:
         brief = Brief(need, most, within, fittings, cart, in_stock or request.in_stock, together)
         # With only a cart to go by, the question is what goes with it. Being bought together is not enough.
         briefs.append(brief if brief.is_clear else replace(brief, fittings=cart[-1:]))
-    return Asking(briefs, request.answer or answer, wants_discount, notes)
+    return Asking(
+        briefs, request.answer or answer, wants_discount, notes, is_spare and not (fittings or cart)
+    )
 
 
 def _is_attribute(shelf: Shelf, word: str) -> bool:

@@ -213,7 +213,7 @@ def _from_reported(ranking: Ranking, price: Money, reported: Sequence[ReportedLo
         verdict,
         rule,
         "low",
-        [lows.url or "?"],
+        [lows.url or "a tracker"],
     )
 
 
