@@ -129,7 +129,7 @@ def _kept(path, fields):
 
 
 def routes():
-    yield from (f"route {one.method} {one.path}" for one in routes_of(False))
+    yield from (f"route {one.method} {one.path}" for one in routes_of())
     for path, methods in description_of("", None)["paths"].items():
         for method, one in methods.items():
             yield (name := f"operation {one['operationId']}") + f" is {method.upper()} {path}"

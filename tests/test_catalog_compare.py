@@ -180,7 +180,10 @@ def test_ranking_all_takes_a_products_best_variant_and_refuses_what_the_index_la
     assert "currency = CODE" in many.refusal(*every, "--rate", "EUR=1.1")
 
 
-def test_ranking_all_leaves_out_accessories_weighs_what_the_first_lack_and_finds_what_is_affordable(shop):
+def test_ranking_all_leaves_out_accessories_weighs_what_the_first_lack_and_finds_what_is_affordable(
+    shop, monkeypatch
+):
+    monkeypatch.setattr("weighup.jobs.catalog.sheet.MOST_LOADED", 100)
     laptops = [
         f"p{n},Laptop {n},Laptops,${400 + n},{n + 5 if n > 40 else ''},{3000 - n} g" for n in range(300)
     ]

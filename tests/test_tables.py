@@ -220,4 +220,11 @@ def test_each_limit_holds(refusal, monkeypatch, limit, content, cause):
 
 
 def test_a_gzip_file_of_several_members_is_read_whole(compare):
-    assert len(compare(gzip.compress(b"name,price\nA,$1\n") + gzip.compress(b"B,$2\n")).products("name")) == 2
+    assert (
+        len(
+            compare(gzip.compress(b"name,price\nA,$1\n") + gzip.compress(b"B,$2\n"))["comparison_matrix"][
+                "products"
+            ]
+        )
+        == 2
+    )

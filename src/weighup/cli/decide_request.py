@@ -10,9 +10,10 @@ from typing import Any
 from weighup.cli import files, options
 from weighup.errors import BadInput
 from weighup.formats import option_text
+from weighup.render.shell import shell_line
 from weighup.rules.decide.wording import bare_weights
 from weighup.schemas.decide import WORKBOOK
-from weighup.values.text import shell_line, valid
+from weighup.values.text import valid
 
 Given = Mapping[str, Any]
 

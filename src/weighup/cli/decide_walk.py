@@ -22,12 +22,13 @@ from weighup.products.decision.figures import parse_score, parse_weight
 from weighup.products.decision.prototypes import FEWEST, LONGEST_NAME, MOST, sentences
 from weighup.products.decision.vocabulary import meaning
 from weighup.render.decide import decide_document
+from weighup.render.shell import shell_line
 from weighup.render.terminal import to_terminal
 from weighup.rules.decide.wording import answer_of, asks_to_build, language_of, read_change
 from weighup.schemas.common import validate
 from weighup.schemas.decide import ChoiceRequest, DecideRequest, DecideResult
 from weighup.store.files import replace_files
-from weighup.values.text import fold, printable, public_address, shell_line
+from weighup.values.text import fold, printable, public_address
 
 Fields = dict[str, Any]
 

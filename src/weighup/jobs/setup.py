@@ -10,11 +10,11 @@ from weighup import data
 from weighup.errors import BadInput, suggest
 from weighup.jobs.context import Context
 from weighup.messages import Message, message
+from weighup.render.shell import shell_line
 from weighup.schemas.common import note
 from weighup.schemas.setup import ClientSetup, SetupRequest, SetupResult
 from weighup.store.files import replace_files
 from weighup.store.project import ProjectFolder
-from weighup.values.text import shell_line
 
 SKILLS = Path(__file__).parent.parent / "skills"
 

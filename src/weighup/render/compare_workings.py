@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 
 from weighup.render.blocks import Block, Heading, Line, Lines, Table
 from weighup.render.common import bullets
+from weighup.render.shell import shell_line
 from weighup.schemas.compare import CompareResult, Confidence
-from weighup.values.text import shell_line, shorten
+from weighup.values.text import shorten
 
 _MOST_LISTED = 5
 

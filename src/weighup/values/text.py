@@ -1,8 +1,6 @@
 """Text as people type it, brought to one form for matching and made safe for showing."""
 
-import os
 import re
-import shlex
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -129,12 +127,3 @@ def public_address(url: str) -> str:
 def shorten(text: str, length: int) -> str:
     text = " ".join(text[: 4 * length].split())
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
-
-
-def shell_line(*words: str) -> str:
-    """Quoted for the shell of this system."""
-    if os.name != "nt":
-        return shlex.join(words)
-    return " ".join(
-        one if re.fullmatch(r"[\w./:\\=-]+", one) else '"' + one.replace('"', '\\"') + '"' for one in words
-    )

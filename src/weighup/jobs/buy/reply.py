@@ -47,7 +47,7 @@ class Reply:
             next_steps=[*self._steps()],
             currency=place.currency,
             ship_to=place.code,
-            region=place.name(),
+            ship_to_name=place.name(),
             budget=shortlist.budget,
             conditions=[*request.conditions] or ["new"],
             need_by=request.need_by,
@@ -85,7 +85,7 @@ class Reply:
             retailer=best.offer and best.offer.retailer,
             title=best.offer and shorten(best.offer.title or "", 100),
             total=self._money(best),
-            ship_to_name=shortlist.place.name(),
+            region=shortlist.place.name(),
         )
 
     def _verdict(self, best: Priced) -> Verdict:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from weighup.errors import BadInput
 from weighup.jobs.catalog.search import Pick, Search
 from weighup.messages import Message, message
-from weighup.products.catalog import IN_STOCK
+from weighup.products.catalog import IN_STOCK, SpecColumn
 from weighup.products.columns import Column
 from weighup.products.documents import documents, figure_key, label, label_value, last_noun
 from weighup.products.query import Among, Between, Either, Every, Node
@@ -59,7 +59,7 @@ def without_accessories(search: Search, term: str) -> tuple[Search, list[Message
 
 def sample_of(search: Search, names: Sequence[str]) -> list[Pick]:
     """The first matches, with two that state each criterion. They show what the criteria mean here."""
-    scope, columns = search.scope, []
+    scope, columns = search.scope, list[SpecColumn]()
     for name in names:
         try:
             columns += subject_named(name, scope, "").columns

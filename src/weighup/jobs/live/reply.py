@@ -9,11 +9,11 @@ from weighup.jobs.live.planning import plan_view
 from weighup.jobs.live.run import Run
 from weighup.jobs.offers_reply import Extras
 from weighup.messages import Message, message, say
+from weighup.render.shell import shell_line
 from weighup.rules.offers.coverage import Gap
 from weighup.rules.offers.ranking import Ranking
 from weighup.schemas.offers import SearchRow
 from weighup.schemas.sources import LogLine
-from weighup.values.text import shell_line
 
 _OF_VARIANTS = ("other_color", "other_capacity", "other_size", "other_pack", "other_option")
 
