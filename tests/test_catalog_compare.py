@@ -189,8 +189,8 @@ def test_ranking_all_leaves_out_accessories_weighs_what_the_first_lack_and_finds
     ]
     laptops[150] = "cheap,Laptop C,Laptops,$390,100,2900 g"
     rows = ["id,name,category,price,battery life (h),weight", *laptops, "bag,Laptop Bag,Bags,$20,,300 g"]
-    shop.load("\n".join(rows), "--currency", "USD")
-    every = ("compare", "--search", "laptop", "--limit", "0")
+    shop.load("\n".join(rows), "--currency", "USD", name="many.csv")
+    every = ("compare", "--search", "laptop", "--where", "feed = many", "--limit", "0")
     reply = shop.json(*every)
     assert {"surveyed", "other_category"} <= {*shop.codes(reply)}
     assert reply["comparison_matrix"]["metadata"]["products_scored"] == 300

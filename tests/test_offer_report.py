@@ -154,4 +154,4 @@ def test_a_terminal_is_asked_for_the_region_the_condition_and_the_shipping(home)
 def test_two_sellers_of_one_shop_are_told_apart_and_tax_in_a_price_is_not_shown_as_none(run_offers):
     rows = "shop,price,shipping,seller\nAlpha,99 € inkl. MwSt.,0,Bob\nAlpha,90 € zzgl. MwSt.,0,Alpha\n"
     lines = [line.split() for line in run_offers(rows, to="DE").stdout.splitlines()]
-    assert ["1", "Alpha", "(Bob)", "€99.00", "incl.", "€99.00", "L3", "E1"] in lines
+    assert ["1", "Alpha", "(Bob)", "€99.00", "0.00", "incl.", "€99.00", "L3", "E1"] in lines
