@@ -134,3 +134,9 @@ def test_a_shop_is_first_party_only_where_its_seller_was_read(offers):
 def test_only_the_shop_or_the_brand_can_be_called_first_party(offers, seller, tier):
     row = f"shop,price,seller,tier,variant\nAmazon,$50,{seller},L1,sony|h5|||new\n"
     assert offers(row).of("seller_tier") == {"Amazon": tier}
+
+
+def test_a_full_stop_does_not_turn_germany_into_delaware(offers):
+    assert offers("shop,price,shipping,ships from\nA,999 €,0,DE.\n", to="DE").of("landed_cost") == {
+        "A": "999.00"
+    }

@@ -69,7 +69,7 @@ def _countries_in(language: str) -> dict[str, str]:
 
 def country_code(text: str) -> str | None:
     """For a code or a name. "EU" counts, since goods are often marked so."""
-    code = re.sub(r"-[A-Z]{2,3}$", "", text.strip().upper())
+    code = re.sub(r"-[A-Z]{2,3}$", "", text.strip().rstrip(".").upper())
     if len(code) == 2 and code in _territories("en"):
         return code
     found = (_countries_in(language).get(name_key(text)) for language in ("en", "zh", "de", "fr", "ru"))
