@@ -245,7 +245,8 @@ def test_a_shutdown_ends_an_import_and_says_so(tmp_path, way):
         lock = apsw.Connection(str(server.home / "catalog.lock"))
         lock.execute("PRAGMA journal_mode = off; BEGIN IMMEDIATE").fetchall()
         importing = pool.submit(server.send, "POST", "/api/v1/imports?feed=x", content=b"id,name\nx,Mug")
-        while "spawn_main" not in subprocess.getoutput(f"ps -o args= -g {server.process.pid}"):
+        while "spawn_main" not in subprocess.getoutput(f"ps -ww -o args= -g {server.process.pid}"):
+            assert not importing.done()
             time.sleep(0.02)
         server.process.send_signal(way)
         assert problem(importing.result(), 503).startswith("import_died")

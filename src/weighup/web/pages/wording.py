@@ -50,7 +50,7 @@ PHRASES = {
     r", with --by NAME": "",
     r"(?<=each score independent of the other products)\. Add these.*": ". Set them under --bounds.",
     r"[Дд]обавьте --overwrite": "Отметьте --overwrite",
-    r"it counts once marked as verified": "it counts once its row says that it worked",
+    r"it counts once its `coupon verified` column says yes": "it counts once its row says that it worked",
     r"a column tax_included, or --tax-included": "in its row, or for all by ticking --tax-included",
     r"^--where: ": "",
 }
