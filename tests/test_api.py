@@ -312,7 +312,7 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_reply(tmp_path):
     with (server := Server(tmp_path).stock_up().issue("SUPERUSER")).serving():
         checks = "not_a_server_error,response_schema_conformance"
         options = f"--checks {checks} --phases examples,fuzzing --max-examples 12 --seed 1 --no-shrink "
-        options += "--generation-database none --workers 2"
+        options += "--generation-database none --workers 1"  # Python 3.11's ast.parse is not safe on threads
         program = Path(sys.executable).with_name("schemathesis")
         command = [
             program,

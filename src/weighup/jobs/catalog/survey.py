@@ -58,7 +58,7 @@ def without_accessories(search: Search, term: str) -> tuple[Search, list[Message
 
 
 def sample_of(search: Search, names: Sequence[str]) -> list[Pick]:
-    """The first matches, with two that state each criterion. They show what the criteria mean here."""
+    """The first matches, with some that state each criterion. They show what the criteria mean here."""
     scope, columns = search.scope, list[SpecColumn]()
     for name in names:
         try:
@@ -69,8 +69,12 @@ def sample_of(search: Search, names: Sequence[str]) -> list[Pick]:
         columns += [one for one in scope.columns[0] if one.attribute in scope.vocabulary.attributes]
     keys = dict.fromkeys(figure_key(one.attribute, one.unit) for one in columns if one.kind != "text")
     places = search.index.best(search.query, SAMPLE, is_scored=False)
+    total = 0 if names else search.index.variants(search.query)
     for key in (*keys, *["price"] * (not names)):
-        places += search.index.best(Every([search.query, Between(key)]), 2, is_scored=False)
+        stating = Every([search.query, Between(key)])
+        # What few state is not scored unasked, so the sample has each in about its share of all the matches.
+        count = round(2 * SAMPLE * search.index.variants(stating) / total) if total else 0
+        places += search.index.best(stating, max(2, count), is_scored=False)
     return _picks(places, search)
 
 
