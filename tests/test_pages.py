@@ -547,3 +547,10 @@ def test_a_suggested_product_does_not_make_an_error_or_a_list_a_product():
 def test_encodings_by_their_labels_on_the_web(label, codec, title):
     html = f'<meta charset={label}><h1>{title}</h1><p class="price">$40</p>{BUTTON}'
     assert read_page(html.encode(codec)).offer.title == title
+
+
+def test_a_property_on_the_root_belongs_to_nothing():
+    page = read_page(
+        '<html itemprop="offers"><h1>Mug</h1><p class="price">$19</p><button>Add to cart</button>'
+    )
+    assert page.offer.sticker == 19

@@ -94,6 +94,8 @@ def microdata(tree: LexborHTMLParser, kept: set[int]) -> list[Thing]:
 
 
 def _is_scope(node: Node) -> bool:
+    if not node.is_element_node:  # the document, above a property on <html>
+        return False
     attributes = node.attrs
     return "itemscope" in attributes or "itemtype" in attributes or "typeof" in attributes
 
