@@ -60,9 +60,7 @@ def offers_among(
     if not request.is_live:
         ranked = _rank(request, context, place, reads)
         extras = Extras(past=past)
-        origins = {one.evidence.origin for one in reads.offers} | {
-            one.evidence.origin for one in reads.failed
-        }
+        origins = {one.evidence.origin for own in (reads.offers, reads.failed) for one in own}
         if "reported" in origins and request.save and context.may("history"):
             from weighup.jobs.live.observing import log_reported
 

@@ -1,5 +1,6 @@
 """The shops and servers that the settings name."""
 
+from collections.abc import Collection
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
@@ -11,25 +12,24 @@ from weighup.schemas.common import Model
 Address = Annotated[str, Field(pattern=r"^https?://[^/\s]", max_length=2000)]
 
 
-def _listed(part: str) -> AfterValidator:
-    """Looked up only when it is set, since most runs need no sources."""
-
-    def check(name: str) -> str:
-        services = data.load("sources")["services"]
-        known = (
-            [key for row in services.values() for key in row.get(part, ())]
-            if part == "keys"
-            else [key for key, row in services.items() if part in row]
-        )
-        if name not in known:
-            raise ValueError(f"it should be one of {', '.join(known)}")
-        return name
-
-    return AfterValidator(check)
+def _one_of(known: Collection[str], name: str) -> str:
+    if name not in known:
+        raise ValueError(f"it should be one of {', '.join(known)}")
+    return name
 
 
-KeyName = Annotated[str, _listed("keys")]
-ServiceName = Annotated[str, _listed("address")]
+def _key_name(name: str) -> str:
+    from weighup.products.sources import key_variables  # most runs need no sources
+
+    return _one_of(key_variables(), name)
+
+
+def _service_name(name: str) -> str:
+    return _one_of([key for key, row in data.load("sources")["services"].items() if "address" in row], name)
+
+
+KeyName = Annotated[str, AfterValidator(_key_name)]
+ServiceName = Annotated[str, AfterValidator(_service_name)]
 
 
 class Shop(Model):

@@ -135,12 +135,13 @@ def judge_price(
         "low",
     )
     lowest = min(reversed(points), key=lambda one: one.price.amount)
+    low_on: datetime | None
     low_365, low_on, sources = lowest.price, lowest.at, sorted({one.source for one in points})
     if tracked:  # a tracker has seen days that these readings have not
         recent += filter(None, (tracked.low_90, tracked.high_90))
         sources += tracked.sources
-    is_tracked_lower = tracked is not None and tracked.low_365.amount < low_365.amount
-    low_365 = tracked.low_365 if tracked and is_tracked_lower else low_365
+        if tracked.low_365.amount < low_365.amount:
+            low_365, low_on = tracked.low_365, None
     low_90, high_90 = (pick(recent, key=lambda money: money.amount, default=None) for pick in (min, max))
     position, verdict, rule = _verdict(ranking, price, low_90, low_365)
     return History(
@@ -150,7 +151,7 @@ def judge_price(
         low_90,
         high_90,
         low_365,
-        None if is_tracked_lower else low_on,
+        low_on,
         position,
         verdict,
         rule,
