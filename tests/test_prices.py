@@ -68,6 +68,10 @@ def test_reads_the_price(text, amount, currency):
         "-$5.00",
         "1,2,3",
         "24 x $29.99",
+        "43 ℃, 97 µm",
+        "5 Ω",
+        "32 ohm",
+        "5 µg",
     ],
 )
 def test_finds_no_price_where_there_is_none(text):

@@ -34,6 +34,7 @@ _SUPERSCRIPT = re.compile(r"(?<=\d)[.,]?(?=[⁰¹²³⁴-⁹]{2})")
 _SIGN_LENGTHS = range(max(map(len, (*money.OWN_SIGNS, *money.SHARED_SIGNS))), 0, -1)
 _MULTIPLIERS = {word: Decimal(str(factor)) for word, factor in data.load("words")["multipliers"].items()}
 _LETTER_FOR_ZERO = re.compile(r"\d[OoОо]{1,3}(?![^\W\d_])")  # $27O is not $27
+_SYMBOLS = ("°", "‰", "μ", "ω")  # of measures that have no row among the units
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -217,7 +218,7 @@ def _may_be_bare_price(digits: str, before: str, after: str, follows_price: bool
     if is_letter(before[-1:]) or before.endswith("#") or (before.endswith("-") and not follows_price):
         return False
     rest = after.removeprefix(" ").removeprefix("-")
-    if unit_at(rest, 0, None)[0] or _words("counted").match(rest):
+    if unit_at(rest, 0, None)[0] or _words("counted").match(rest) or rest.startswith(_SYMBOLS):
         return False
     if after[:1] in ("-", "/") and len(after) == 1 and digits.isdecimal() and before.strip():
         return False  # a telephone or part number
