@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from weighup import data
+from weighup.formats.rate_files import rate_book
 from weighup.values.places import EU
-from weighup.values.rates import rate_book
 
 BOOK = rate_book(date(2026, 12, 1))
 

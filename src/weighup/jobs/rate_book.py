@@ -1,8 +1,9 @@
 """The rates in force for a job: the shipped ones under the user's."""
 
+from weighup.formats.rate_files import rate_book
 from weighup.jobs.context import Context, parse_toml, read_toml
 from weighup.schemas.rates import RatesFile
-from weighup.values.rates import RateBook, rate_book
+from weighup.values.rates import RateBook
 
 
 def load_rates(given: RatesFile | None, context: Context) -> RateBook:

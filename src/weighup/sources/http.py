@@ -1,6 +1,7 @@
 """Bounded HTTP requests. In each, `name` stands for the service in errors."""
 
 import json
+import ssl
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -26,6 +27,12 @@ _MOST_FEED_BYTES = 20_000_000_000
 @cache
 def user_agent() -> str:
     return f"weighup/{version('weighup')}"
+
+
+@cache
+def tls() -> ssl.SSLContext:
+    """Loading the certificates takes longer than many a request."""
+    return httpx2.create_ssl_context()
 
 
 def get(url: str, name: str, token: str | None = None) -> bytes:
@@ -95,7 +102,9 @@ def _response(
         # What is posted goes only where the user said, so no redirect is followed.
         method = "GET" if posted is None else "POST"
         with (
-            httpx2.Client(transport=guard, timeout=timeout, follow_redirects=posted is None) as client,
+            httpx2.Client(
+                transport=guard, verify=tls(), timeout=timeout, follow_redirects=posted is None
+            ) as client,
             client.stream(method, url, json=posted, headers=headers) as response,
         ):
             if response.status_code != 200:

@@ -1,16 +1,15 @@
 """Keeps requests off private networks. The address that was checked is the one connected to."""
 
 import socket
-import ssl
 from collections.abc import Collection
 from contextlib import suppress
-from functools import cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.request import getproxies, proxy_bypass
 
 import httpx2
 
 from weighup.errors import WeighupError
+from weighup.sources.http import tls
 
 _TRANSLATED = ip_network("64:ff9b::/96")
 
@@ -48,11 +47,6 @@ def port_of(url: httpx2.URL) -> int:
     return url.port or (443 if url.scheme == "https" else 80)
 
 
-@cache
-def _tls() -> ssl.SSLContext:
-    return httpx2.create_ssl_context()
-
-
 class Guarded(httpx2.BaseTransport):
     def __init__(self, allowed: Collection[str]) -> None:
         self._allowed = allowed
@@ -87,7 +81,7 @@ class Guarded(httpx2.BaseTransport):
     def _pool(self, scheme: str, host: str, proxy: str | None) -> httpx2.HTTPTransport:
         if (scheme, host) not in self._pools:
             through = proxy and (proxy if "://" in proxy else f"http://{proxy}")
-            self._pools.setdefault((scheme, host), httpx2.HTTPTransport(verify=_tls(), proxy=through))
+            self._pools.setdefault((scheme, host), httpx2.HTTPTransport(verify=tls(), proxy=through))
         return self._pools[scheme, host]
 
     def close(self) -> None:
