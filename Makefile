@@ -14,7 +14,7 @@ demo: $(UV)
 	@$(RUN) --no-dev weighup compare --from examples/laptops.csv
 
 test: $(UV)
-	$(RUN) pytest -q -n auto
+	WEIGHUP_TESTS_QUICK=$(if $(FULL),,1) $(RUN) pytest -q -n auto --dist worksteal
 
 lint: $(UV)
 	$(RUN) ruff check .

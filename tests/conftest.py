@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import re
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from depth import IS_QUICK
 from hypothesis import HealthCheck, settings
 
 from weighup.cli.app import app
@@ -18,10 +20,18 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+gc.set_threshold(50_000, 20, 20)
 os.environ["TZ"] = "UTC"
 getattr(time, "tzset", lambda: None)()
 
 ROOT = Path(__file__).resolve().parent.parent
+
+
+def pytest_collection_modifyitems(config, items):
+    if IS_QUICK:
+        config.hook.pytest_deselected(items=[one for one in items if one.get_closest_marker("slow")])
+        items[:] = [one for one in items if not one.get_closest_marker("slow")]
+    gc.freeze()  # or each collection would walk through all that the tests import
 
 
 @pytest.fixture(autouse=True)

@@ -357,6 +357,7 @@ def test_the_local_user_needs_no_token_until_there_is_one(tmp_path):
         assert server.get("/prices").status_code == 401
 
 
+@pytest.mark.slow
 def test_revoking_the_last_token_does_not_open_the_server(tmp_path):
     (server := Server(tmp_path).issue("shopper")).command("tokens", "--revoke", "shopper")
     with server.serving():

@@ -240,6 +240,7 @@ def test_odd_bodies_are_no_fault_of_the_server(server):
 
 
 @pytest.mark.parametrize("way", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_a_shutdown_ends_an_import_and_says_so(tmp_path, way):
     with (server := Server(tmp_path).stock_up("shop.csv")).serving(), ThreadPoolExecutor(1) as pool:
         lock = apsw.Connection(str(server.home / "catalog.lock"))
@@ -308,6 +309,7 @@ def test_writers_that_wait_for_an_import_hold_up_no_search(server):
         assert {one.result() for one in updates} == {200}
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error_and_no_undescribed_reply(tmp_path):
     with (server := Server(tmp_path).stock_up().issue("SUPERUSER")).serving():
         checks = "not_a_server_error,response_schema_conformance"

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, product
 
 import pytest
+from depth import draws
 
 from weighup.rules.basket.bill import bill_for
 from weighup.rules.basket.problem import Deal, Option, Parcel, Problem
@@ -90,7 +91,7 @@ def check(seed, scale=1):
         assert (found.bill and found.bill.total, found.is_exact) == (least, True), seed
 
 
-@pytest.mark.parametrize("first", range(0, 200, 50))
+@pytest.mark.parametrize("first", range(0, draws(200), 40))
 def test_the_solver_agrees_with_brute_force(first):
-    for seed in range(first, first + 50):
+    for seed in range(first, first + 40):
         check(seed)

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from depth import IS_QUICK
 from stand_ins.server import Ware
 from stand_ins.storefronts import Shopify
 
@@ -20,7 +21,8 @@ def buy(weighup, root):
         if offers:
             Path("o.csv").write_text(HEADER + offers)
         words = ("buy", *words, *(["--offers", "o.csv"] if offers else []), "--ship-to", to)
-        for others in ([], ["--explain"], ["--format", "html"], ["--format", "csv"], ["--format", "json"]):
+        shapes = [] if IS_QUICK else [["--explain"], ["--format", "html"], ["--format", "csv"], []]
+        for others in (*shapes, ["--format", "json"]):
             done = weighup(*words, *others)
             assert done.exit_code == 0, done.stderr
         return json.loads(done.stdout)

@@ -60,6 +60,7 @@ def assert_in_step(home, number):
 
 
 @posix
+@pytest.mark.slow
 def test_an_import_killed_at_any_moment_leaves_the_store_whole_and_the_index_in_step(shop, home):
     rng, outcomes = random.Random(4), []
     shop.load(edition(0))
@@ -95,6 +96,7 @@ def test_an_import_killed_at_any_moment_leaves_the_store_whole_and_the_index_in_
 
 @posix
 @pytest.mark.parametrize("kilobytes", [1, 100, 300])
+@pytest.mark.slow
 def test_a_full_disk_changes_nothing(shop, home, kilobytes):
     import resource
 
@@ -130,6 +132,7 @@ def test_a_search_does_not_wait_for_a_writer_and_checks_its_hits_against_the_sto
     assert shop.search("kettle")["warnings"] == []
 
 
+@pytest.mark.slow
 def test_two_imports_at_once_both_arrive(stores, shop):
     names = [shop.save(edition(0).replace("\np", f"\n{name}"), f"{name}.csv") for name in "ab"]
     imports = [

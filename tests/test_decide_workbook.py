@@ -180,6 +180,7 @@ def test_libreoffice_computes_what_is_stored(decide, recalculate):
     assert ranking(openpyxl.load_workbook("calculated/odd.xlsx", data_only=True))[0][1] == "=1+1"
 
 
+@pytest.mark.slow
 def test_libreoffice_reranks_after_an_edit_and_weighup_reads_back_the_same(decide, recalculate):
     decide.table(decide.three)
     edits = (reweigh, tie, clear, miscount, misscore, rename)
@@ -211,6 +212,7 @@ def test_libreoffice_reranks_after_an_edit_and_weighup_reads_back_the_same(decid
         assert words in decide.refusal(path, "--yes")
 
 
+@pytest.mark.slow
 def test_a_choice_goes_into_a_workbook_that_libreoffice_saved(decide, recalculate):
     decide.table(ODD)
     shutil.copy(recalculate(edited(decide.workbook, reweigh, "mine.xlsx"))[0], decide.workbook)

@@ -282,6 +282,7 @@ def test_coming_back_to_a_recommendation_raises_nothing_again(server, visitor):
     assert visitor.open(f"/recommend?draft={draft}").answer and server.command("review") == queue
 
 
+@pytest.mark.slow
 def test_a_bundles_total_keeps_a_sign_that_nothing_settled(tmp_path):
     own = Server(tmp_path)
     (tmp_path / "shop.csv").write_text("id,name,price,stock\ns,Ember Stove,$60,5\np,Nest Pot,$25,5\n")
@@ -349,6 +350,7 @@ def test_a_drafted_score_keeps_its_mark_until_it_is_changed(visitor):
     assert [text for text in visitor.texts("td") if re.fullmatch(r"[45]\*?", text)] == ["5", "4*"]
 
 
+@pytest.mark.slow
 def test_junk_in_any_field_is_no_fault_of_the_server(server):
     junk = ["\x00", "-1", "9" * 400, "1e999", "٣²", "<>=", "a=b=c", "../x", "nan"]
     for page in PAGES:

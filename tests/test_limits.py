@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 import xlsxwriter
+from depth import slow
 
 resource = pytest.importorskip("resource")
 MB = 1_000_000
@@ -67,8 +68,12 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize(("command", "content", "said"), CASES.values(), ids=CASES)
-def test_it_is_refused(command, content, said):
+QUICK = ("file", "workbook", "nesting", "page", "prototypes")
+
+
+@pytest.mark.parametrize("case", [one if one in QUICK else slow(one) for one in CASES])
+def test_it_is_refused(case):
+    command, content, said = CASES[case]
     with Path("given").open("wb") as file:
         file.write(content()) if callable(content) else file.truncate(content)
     done = subprocess.run(

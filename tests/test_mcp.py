@@ -290,6 +290,7 @@ def test_details_reach_the_lists_inside_a_list(agent):
     assert agent.call("get_details", result_id=reply["result_id"], section="orders.*.items")["total"] == 70
 
 
+@pytest.mark.slow
 def test_details_reach_all_of_a_long_text(fresh, home):
     text = "word " * 350 + "end"
     Path("s.csv").write_text(f"id,name,price,description\n1,Tea,$5,{text}\n")
@@ -445,12 +446,14 @@ def test_files_stay_inside_the_project_and_the_allowed_folders(fresh, tmp_path):
         assert agent.refusal("record_choice", name="Web", chosen_by_person=True).startswith("outside_folders")
 
 
+@pytest.mark.slow
 def test_the_home_folder_is_nobodys_project(fresh):
     shutil.copy(ROOT / "examples/laptops.csv", ".")
     with fresh(env={"HOME": str(Path.cwd())}) as agent:
         assert "no project folder" in agent.refusal("compare_products", path="laptops.csv")
 
 
+@pytest.mark.slow
 def test_an_agent_reaches_the_owners_shops_and_no_other_private_host(fresh, market, home):
     own, other = (
         market.open(Shopify, "own", Ware()),
@@ -485,6 +488,7 @@ def test_weights_and_the_choice_are_separate_steps(fresh):
 
 @pytest.mark.parametrize("transport", ["stdio", "http"])
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
+@pytest.mark.slow
 def test_the_person_is_asked_where_the_client_can_ask(fresh, transport, mode):
     questions, answers = [], iter([None, False, True, False, True])
     with fresh(
@@ -580,6 +584,7 @@ class TestSkills:
             "shipto",
         }
 
+    @pytest.mark.slow
     def test_its_example_runs(self, skill, shared, tmp_path):
         reply = {}
         with connected(
@@ -595,6 +600,7 @@ class TestSkills:
         assert reply
 
 
+@pytest.mark.slow
 def test_the_plugin_starts_its_server_and_holds_the_skills(tmp_path, home):
     manifest = json.loads((ROOT / ".claude-plugin/plugin.json").read_text())
     assert (sorted((ROOT / manifest["skills"]).glob("*/SKILL.md")), len(SKILLS)) == (SKILLS, 5)
@@ -617,6 +623,7 @@ def test_the_plugin_starts_its_server_and_holds_the_skills(tmp_path, home):
         assert agent.call("compare_products", products=THREE)["winner"]["name"] == "A"
 
 
+@pytest.mark.slow
 def test_setup_prints_a_configuration_that_works(weighup, tmp_path, home):
     clients = {
         one["client"]: one["text"]

@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
 
+from depth import draws
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -48,7 +49,7 @@ def result_for(rows, place):
     return offers(request, CONTEXT)
 
 
-@settings(max_examples=150)
+@settings(max_examples=draws(150))
 @given(rows, places)
 def test_lines_sum_to_the_total_and_an_unknown_one_leaves_none(rows, place):
     for offer in result_for(rows, place).ranking:
@@ -60,7 +61,7 @@ def test_lines_sum_to_the_total_and_an_unknown_one_leaves_none(rows, place):
             assert Decimal(offer.checkout_total) - Decimal(offer.cashback) == Decimal(offer.landed_cost)
 
 
-@settings(max_examples=150)
+@settings(max_examples=draws(150))
 @given(rows, places, st.randoms())
 def test_input_order_changes_nothing(rows, place, random):
     lines = {"sources": {"__all__": {"line"}}}
@@ -70,7 +71,7 @@ def test_input_order_changes_nothing(rows, place, random):
     assert one == other
 
 
-@settings(max_examples=300)
+@settings(max_examples=draws(300))
 @given(rows, st.sampled_from(["A", "Walmart"]))
 def test_a_winner_rests_on_two_fresh_live_reads_of_this_variant_in_stock(rows, shop):
     # A sound pair is always among them, so that there often is a winner for the rest to spoil.
@@ -111,7 +112,7 @@ PIECES = [
 texts = st.lists(st.sampled_from(PIECES), max_size=5).map("".join)
 
 
-@settings(max_examples=400)
+@settings(max_examples=draws(400))
 @given(st.dictionaries(st.sampled_from(list(data.load("offers")["fields"])), texts, max_size=3), places)
 def test_any_cells_are_answered_or_refused(cells, place):
     with contextlib.suppress(BadInput):

@@ -71,6 +71,7 @@ def test_a_failure_is_never_taken_for_nothing_found(shop, address, term, cause):
     assert cause in shop.refusal(*cart(term, address), status=1)
 
 
+@pytest.mark.slow
 def test_a_server_that_cannot_be_used(shop, address, monkeypatch):
     for server in (
         f"http://127.0.0.1:{free_port()}/mcp",

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+from depth import draws
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -92,14 +93,14 @@ def row(number, product, mass=("g", 1), data=("GB", 1)):
     return f"p{number}\t{price}00\t{weight}\t{storage}"
 
 
-@settings(max_examples=60)
+@settings(max_examples=draws(60))
 @given(products, st.randoms())
 def test_row_order_changes_nothing(products, random):
     rows = [row(*one) for one in enumerate(products)]
     assert outcome(rows) == outcome(random.sample(rows, len(rows)))
 
 
-@settings(max_examples=60)
+@settings(max_examples=draws(60))
 @given(products, st.randoms())
 def test_the_choice_of_unit_changes_nothing(products, random):
     masses = [("kg", 1000), ("lb", 453.592), ("oz", 28.3495), ("мг", 0.001)]
@@ -108,7 +109,7 @@ def test_the_choice_of_unit_changes_nothing(products, random):
     assert outcome(mixed) == outcome([row(*one) for one in enumerate(products)])
 
 
-@settings(max_examples=1500)
+@settings(max_examples=draws(1500))
 @given(st.sampled_from(NAMES) | texts, texts)
 def test_any_text_gives_a_finite_value_or_none(name, text):
     spec, price = parse_spec(name, text), parse_price(text)
@@ -127,7 +128,7 @@ def test_no_repeated_text_stalls_a_parser(piece):
     assert not any(results)
 
 
-@settings(max_examples=250)
+@settings(max_examples=draws(250))
 @given(
     st.lists(st.sampled_from(NAMES) | texts, min_size=1, max_size=4),
     st.lists(st.lists(texts, min_size=4, max_size=4), max_size=5),
@@ -141,7 +142,7 @@ def test_any_table_is_answered_or_refused(headers, cells):
         assert to_terminal(compare_document(result, explain=True))
 
 
-@settings(max_examples=300)
+@settings(max_examples=draws(300))
 @given(
     st.sampled_from([b"", b"PK\x03\x04", b"\x1f\x8b", b"\xff\xfe", b"[{", b"name,price\n"]),
     st.binary(max_size=60),

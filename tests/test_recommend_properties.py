@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 import pytest
+from depth import draws
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -61,7 +62,7 @@ def made_up_shop(rng, home):
     return rows, fits
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(draws(8)))
 def test_nothing_forbidden_is_offered_and_nothing_allowed_is_missed(home, seed):
     rng = random.Random(seed)
     rows, fits = made_up_shop(rng, home)
@@ -124,7 +125,7 @@ PIECES = [
 def test_any_words_get_an_answer(outdoor, home):
     with weighup.open_catalog(home) as catalog:
 
-        @settings(max_examples=300)
+        @settings(max_examples=draws(300))
         @given(
             st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=12),
             st.sampled_from([" ", " ", ""]),

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from depth import draws
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -256,7 +257,7 @@ def test_no_term_or_condition_is_syntax(home):
     )
     text = st.lists(pieces | st.text(max_size=4), max_size=6).map("".join)
 
-    @settings(max_examples=300)
+    @settings(max_examples=draws(300))
     @given(text, text)
     def holds(term, condition):
         assert catalog.search(term).total <= 9

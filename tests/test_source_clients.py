@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
+from depth import slow
 from stand_ins.server import HUSH, StandIn, Ware
 from stand_ins.services import KEYS, BestBuy, Ebay, Keepa, SerpApi, Ucp
 from stand_ins.storefronts import Pages, Shopify, Woo
@@ -72,7 +73,7 @@ def test_a_search_that_finds_nothing_at_all_is_broken_and_not_empty(market, clie
         (401, "401"),
         ((429, "", {"Retry-After": 3600}), "fewer requests"),
         (503, "503"),
-        ("stall", "in time"),
+        slow("stall", "in time"),
     ],
     ids=["401", "429", "503", "stall"],
 )
@@ -349,6 +350,7 @@ env = { SHOP_TOKEN = "token-4471" }
         ("raise The key $SHOP_TOKEN is spent", "The key [key] is spent"),
     ],
 )
+@pytest.mark.slow
 def test_any_server_is_read_by_its_mapping(market, answer, said):
     Server(market, "mine", MAPPING, product_search=answer)
     reply = market.offers("Aster Hush H5", "--source", "mine")
@@ -364,6 +366,7 @@ def documented(root, name):
     return re.sub(r"(?m)^(?:url|command|tool|arguments) = .*", "", table) + '\ntool = "product_search"'
 
 
+@pytest.mark.slow
 def test_the_mappings_in_the_docs_read_apify_s_and_firecrawl_s_replies(market, root):
     shop = market.open(Pages, "bargainhut", Ware(), is_added=False)
     run, items = {"storages": {"datasets": {"default": {"id": "d7"}}}}, [{"title": HUSH, "url": shop.link()}]
@@ -377,6 +380,7 @@ def test_the_mappings_in_the_docs_read_apify_s_and_firecrawl_s_replies(market, r
 
 @pytest.mark.parametrize("is_error", [True, False])
 @pytest.mark.parametrize("is_in_command", [True, False])
+@pytest.mark.slow
 def test_a_key_that_a_server_echoes_is_never_shown(market, is_error, is_in_command):
     key = "fake-0123456789abcdef0123456789abcdef"
     result = [{"title": HUSH, "price": 99, "url": f"http://nowhere.invalid/p?token={key}"}]
