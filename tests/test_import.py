@@ -313,6 +313,18 @@ def test_a_description_becomes_text_and_gives_up_the_specs_that_it_lists(shop):
 
 
 class TestUpdates:
+    @pytest.mark.parametrize("rows", [1, 4000])
+    def test_a_product_counts_once_in_however_many_batches(self, shop, monkeypatch, rows):
+        sizes = "".join(f"{one}{size},{one},Shirt {one},{size},$5\n" for one in "abc" for size in "SM")
+        shop.load(f"id,parent,name,size,price\n{sizes}")
+        monkeypatch.setattr("weighup.formats.feeds.assembly._BATCH_ROWS", rows)
+        reply = shop.load("id,price\naS,6\nbS,5\ncS,5\naM,7\nbM,8\ncM,5\n", name="prices.csv")
+        assert [reply[name] for name in ("products", "variants", "changed", "unchanged")] == [3, 6, 2, 1]
+        assert [(one["id"], "more" in one["message"]) for one in reply["changes"]] == [
+            ("a", True),
+            ("b", False),
+        ]
+
     def test_only_what_the_file_states_changes(self, shop):
         shop.load(SHOP, "--currency", "USD")
         reply = shop.load("id,qty,price\n007,0,\n7,,$30\nnope,1,2\n", name="stock.csv")

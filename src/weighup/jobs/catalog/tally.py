@@ -25,6 +25,9 @@ class Tally:
     sample: list[CatalogProduct] = field(default_factory=list)
     columns: Counter[SpecColumn] = field(default_factory=Counter)
     currencies: Counter[str | None] = field(default_factory=Counter)
+    _is_changed: dict[int, bool] = field(default_factory=dict)  # of each product that was amended
+    # Of those among `changes`: its place there, and the product as it was at first.
+    _shown_at: dict[int, tuple[int, CatalogProduct]] = field(default_factory=dict)
 
     def keep(self, products: Sequence[CatalogProduct], coverage: Coverage | None, retire: bool) -> None:
         """Of one feed. `retire` is for the variants that these products no longer list."""
@@ -41,7 +44,10 @@ class Tally:
             listed, revisions[number] = revisions[number], with_newer_stock(old, revisions[number])
             pairs = zip(listed.variants, revisions[number].variants, strict=True)
             self.counts["outdated"] += sum(one.stock[:2] != kept.stock[:2] for one, kept in pairs)
-        self.revise({number: old for number, old, _ in known}, revisions)
+        changed = self._revise({number: old for number, old, _ in known}, revisions)
+        self.counts.update(changed=len(changed), unchanged=len(revisions) - len(changed))
+        for number, found in changed.items():
+            self._list(revisions[number], found)
         self.counts["variants"] += sum(len(product.variants) for product in products)
         products = [*added, *revisions.values()]
         self.counts.update(products=len(products), added=len(added))
@@ -58,7 +64,25 @@ class Tally:
             [spec.column for product in products for one in product.variants for spec in one.specs]
         )
 
-    def revise(self, old: Numbered, new: Numbered) -> None:
+    def amend(self, old: Numbered, new: Numbered) -> None:
+        """A product counts, and is listed, once, though its variants may come in several batches."""
+        changed = self._revise(old, new)
+        self.counts["changed"] += sum(not self._is_changed.get(number) for number in changed)
+        self._is_changed |= {
+            number: number in changed or self._is_changed.get(number, False) for number in new
+        }
+        self.counts["products"] = len(self._is_changed)
+        self.counts["unchanged"] = self.counts["products"] - self.counts["changed"]
+        for number, found in changed.items():
+            if number in self._shown_at:
+                at, first = self._shown_at[number]
+                self.changes[at] = self._change(new[number], differences(first, new[number]) or found)
+            elif len(self.changes) < _LISTED:
+                self._shown_at[number] = len(self.changes), old[number]
+                self._list(new[number], found)
+
+    def _revise(self, old: Numbered, new: Numbered) -> dict[int, Sequence[Difference]]:
+        """Stores the new ones, and returns how those that changed differ."""
         found = {
             number: differences(old[number], product)
             for number, product in new.items()
@@ -67,9 +91,7 @@ class Tally:
         changed = {number: new[number] for number in found if found[number]}
         self.store.update(changed)
         self.store.confirm_stock({number: new[number] for number in found if not found[number]})
-        self.counts.update(changed=len(changed), unchanged=len(new) - len(changed))
-        for number, product in changed.items():
-            self._list(product, found[number])
+        return {number: found[number] for number in changed}
 
     def retire_unlisted(self, feed: str) -> None:
         for batch in self.store.unlisted(feed):
@@ -80,11 +102,12 @@ class Tally:
 
     def _list(self, product: CatalogProduct, found: Sequence[Difference]) -> None:
         if len(self.changes) < _LISTED:
-            text = "; ".join(map(say, self._described(product, found)))
-            what = [one.what for one in found]
-            self.changes.append(
-                Change(id=product.id, feed=product.feed, name=product.name, what=what, message=text)
-            )
+            self.changes.append(self._change(product, found))
+
+    def _change(self, product: CatalogProduct, found: Sequence[Difference]) -> Change:
+        text = "; ".join(map(say, self._described(product, found)))
+        what = [one.what for one in found]
+        return Change(id=product.id, feed=product.feed, name=product.name, what=what, message=text)
 
     def _described(self, product: CatalogProduct, found: Sequence[Difference]) -> Iterator[Message]:
         for what, before, after, more in found:

@@ -31,8 +31,7 @@ def apply_updates(
                     new[place.product], place, amendment, currencies[place.feed], tally, log
                 )
                 feeds.add(place.feed)
-        tally.revise(old, new)
-        tally.counts["products"] += len(new)
+        tally.amend(old, new)
     return feeds
 
 
