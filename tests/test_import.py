@@ -372,6 +372,24 @@ class TestUpdates:
 
 class TestDamage:
     @pytest.mark.parametrize(
+        "record",
+        [
+            '{"id": "b", "name": "B", "x": DEEP}',
+            '{"id": "b", "name": "B", "variants": [{"sku": "b1"}, {"sku": "b2", "x": DEEP}]}',
+        ],
+    )
+    @pytest.mark.parametrize("depth", [40, 20_000])
+    def test_a_record_that_is_nested_too_deeply_is_skipped(self, shop, record, depth):
+        record = record.replace("DEEP", "[" * depth + "]" * depth)
+        reply = shop.load(f'{{"id": "a", "name": "A"}}\n{record}\n{{"id": "c", "name": "C"}}\n')
+        assert (reply["products"], shop.faults(reply)) == (2, [("row_unread", 2)])
+
+    def test_so_is_a_row_whose_packed_specs_are(self, shop):
+        packed = '{""a"": ' * 40 + "1" + "}" * 40
+        reply = shop.load(f'id,name,specs\na,A,\nb,B,"{packed}"\nc,C,\n')
+        assert (reply["products"], shop.faults(reply)) == (2, [("row_unread", 3)])
+
+    @pytest.mark.parametrize(
         ("content", "faults", "kept"),
         [
             ("id,name,price\n007,Kettle,1\n7,Toaster, large,2\nd,Mug,3\n", [("row_unread", 3)], 2),

@@ -216,7 +216,7 @@ def _decode(window: Window) -> Any:
             if not (may_go_on and window.more()):
                 raise
         except RecursionError:
-            raise BadInput("too_large.nesting", file=window.file, limit=limits.NESTING) from None
+            raise json.JSONDecodeError("nested too deeply", window.text, window.at) from None
         else:
             # A number at the window's edge may go on.
             if end < len(window.text) or isinstance(value, dict) or not window.more():

@@ -61,7 +61,11 @@ def read_rows(rows: Rows, mapped: Mapping[str, str], vocabulary: Vocabulary, log
     """`mapped` gives the field for the headers of which the user said it."""
     roles = _Roles(rows, mapped, vocabulary, log)
     for line, record in rows.records:
-        entry = roles.entry(line, record)
+        try:
+            entry = roles.entry(line, record)
+        except BadInput:  # of the specs that are packed into a cell
+            log.damage("row_unread.nested", line=line)
+            continue
         if (
             len(rows.headers) > 3
             and entry.fields.keys() <= {"sku"}
