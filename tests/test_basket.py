@@ -466,3 +466,12 @@ def test_a_spreadsheets_figures_add_up_and_its_text_stays_text(run_basket):
 def test_bad_input_names_its_cause(run_basket, content, options, cause):
     done = run_basket(content, *options)
     assert (done.exit_code, cause in done.stderr) == (2, True), done.stderr
+
+
+@pytest.mark.parametrize(
+    "rows", ["item,shop,price\ntea,C,5\npot,C,6\nmug,C,7\n", "item,C,D\ntea,5,4\npot,6,7\nmug,9,8\n"]
+)
+def test_a_skipped_row_names_its_own_file(run_basket, rows):
+    Path("more.csv").write_text(rows + "Prices as of Monday\n")
+    warnings = json.loads(run_basket(TWO, "more.csv", "--format", "json").stdout)["warnings"]
+    assert [(one["file"], one["line"]) for one in warnings if "line" in one] == [("more.csv", 5)]

@@ -693,3 +693,10 @@ class TestLeads:
         reply = market.json(*self.WORDS)
         assert (reply.codes("warnings"), key in json.dumps(reply)) == (["source_failed"], False)
         assert reply["coverage_gaps"][0]["search_url"]
+
+
+def test_a_skipped_row_names_its_own_file(run_stay):
+    rows = "hotel,channel,total\nPark,Agoda,$300\nInn,Agoda,$310\nLodge,Agoda,$320\n"
+    Path("more.csv").write_text(rows + "Prices as of Monday\n")
+    warnings = json.loads(run_stay(rows, "more.csv", "--nights", 2, "--format", "json").stdout)["warnings"]
+    assert [(one["file"], one["line"]) for one in warnings if "line" in one] == [("more.csv", 5)]

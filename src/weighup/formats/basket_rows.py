@@ -10,7 +10,7 @@ from typing import Any
 from weighup import data
 from weighup.errors import BadInput
 from weighup.formats.evidence_units import origin_of, unit_records, units_in, with_attempts
-from weighup.formats.fields import FieldNames, names_in, read_fields, table_with
+from weighup.formats.fields import FieldNames, names_in, notes_of, read_fields, table_with
 from weighup.formats.offer_files import delivery_column, is_stock_answer
 from weighup.formats.offer_rows import Record
 from weighup.formats.tables import Table, json_values
@@ -266,7 +266,10 @@ def _matrix(file: TableFile, table: Table) -> Sheet | None:
     ]
     columns = [(header, meaning(header) or ("title" if has_shops_down else "retailer")) for header in across]
     return Sheet(
-        file, rows, columns=[(corner, "retailer" if has_shops_down else "title"), *columns], notes=table.notes
+        file,
+        rows,
+        columns=[(corner, "retailer" if has_shops_down else "title"), *columns],
+        notes=notes_of(table),
     )
 
 

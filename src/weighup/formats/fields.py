@@ -30,7 +30,7 @@ class Fields:
     def notes(self, table: Table, mapping: Mapping[str, str]) -> list[Message]:
         unused = [shorten(one, 30) for one, field in self.columns(table) if not field and one not in mapping]
         ignored = [message("columns_ignored", file=table.file, headers=unused[:8])] if unused else []
-        return [*table.notes, *ignored]
+        return [*notes_of(table), *ignored]
 
     def calendar(self, calendar: Calendar, dates: Sequence[str]) -> Calendar:
         """With the order of day and month that the plainer dates show."""
@@ -123,6 +123,11 @@ def read_fields(
         for row in zip(*(cells[header] for header in headers.values()), strict=True)
     ]
     return Fields(headers, asides, records, twins)
+
+
+def notes_of(table: Table) -> list[Message]:
+    """Each with its file, since a job may read several."""
+    return [Message(one.key, {"file": table.file, **one.params}) for one in table.notes]
 
 
 def check_mapped(files: Iterable[TableFile], columns: Iterable[tuple[str, str | None]]) -> None:

@@ -88,9 +88,7 @@ def _read_rows(file: TableFile, how: Reading, reads: Reads, is_json: bool) -> No
             raise BadInput("missing_column", file=table.file, field="retailer", headers=table.headers[:8])
         fields = read_fields(table, _names(), mapping | {shop: "retailer"}, ["sticker"], is_stock_answer)
     reads.columns.extend(fields.columns(table))
-    reads.notes.extend(
-        Message(one.key, {"file": file.name, **one.params}) for one in fields.notes(table, file.map)
-    )
+    reads.notes.extend(fields.notes(table, file.map))
     calendar = fields.calendar(how.calendar, ("snapshot_ts", "delivery_date"))
     how = replace(
         how, calendar=calendar, asides=fields.asides, origin=origin_of(file, fields.headers, is_json)

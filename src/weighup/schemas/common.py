@@ -33,7 +33,7 @@ class Note(Model):
 
 def note(what: Message, language: str, file: str | None = None) -> Note:
     """The file is named only where the message has a line to go with it."""
-    line, file = what.params.get("line"), str(what.params.get("file") or file)
+    line, file = what.params.get("line"), str(what.params.get("file") or file or "") or None
     text = say(what, language)
     if what.code == "of_page":  # a page's warning keeps its own code
         return Note(code=what.key.partition(".")[2], message=text, file=file)

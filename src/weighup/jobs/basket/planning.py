@@ -83,7 +83,7 @@ def basket(request: BasketRequest, context: Context) -> BasketResult:
         ),
         sources=reply.source_rows([*listings, *(one.listing for one, _ in losers)], reads.failed),
         columns=dict(columns),
-        warnings=[note(one, context.language, request.files[0].name) for one in warnings],
+        warnings=[note(one, context.language) for one in warnings],
     )
 
 
