@@ -209,6 +209,13 @@ def test_sound_weights_do_not_trouble_a_lone_match(buy, rival):
     assert told(buy("32 GB", "s.csv", "--weights", "price=2,sparkle=1,weight=1"))[0] == "Acme Z1"
 
 
+@pytest.mark.parametrize("rival", ["", "Bolt Q2,EUR 80,8 GB,i5\n"])
+def test_nor_do_sound_bounds_and_orders(weighup, rival):
+    Path("s.csv").write_text(f"name,price,ram,cpu\nAcme Z1,$90,32 GB,i7\n{rival}")
+    options = ("--bounds", "price=50..150,ram=8..64 GB", "--order", "cpu=i7>i5", "--ship-to", "US-OR")
+    assert weighup("buy", "32 GB", "s.csv", *options).exit_code == 0
+
+
 def test_every_match_is_scored(buy):
     Path("s.csv").write_text(
         "name,price,ram\n" + "".join(f"Box {at},${100 + at},{at} GB\n" for at in range(1, 121))
@@ -326,6 +333,12 @@ def test_shops_are_searched_for_each_finalist_and_the_price_is_confirmed(market)
         (["32 GB", "laptops.csv", "--preset", "travl"], "'travel'"),
         (["32 GB", "laptops.csv", "--weights", "wieght=1"], "'weight'"),
         (["32 GB", "laptops.csv", "--weights", "price=0,ram=0"], "above 0"),
+        (["32 GB", "laptops.csv", "--bounds", "ram=8..8"], "no width"),
+        (["32 GB", "laptops.csv", "--bounds", "ram=1kg..2kg"], "not one that RAM can have"),
+        (["32 GB", "laptops.csv", "--bounds", "price=x..y"], "not an amount"),
+        (["32 GB", "laptops.csv", "--bounds", "wieght=1..2"], "'weight'"),
+        (["32 GB", "laptops.csv", "--order", "cpx=i7>i5"], "'cpx'"),
+        (["32 GB", "laptops.csv", "--order", "price=low>high"], "is money"),
     ],
 )
 def test_bad_input_names_its_cause(buy, weighup, words, cause):

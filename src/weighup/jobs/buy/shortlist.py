@@ -41,6 +41,12 @@ _STRETCH = "15%"
 # Shares of the weight. With half, the worst on what the need leans to cannot win.
 _PREFERRED, _INSISTED = 0.5, 0.99
 _SUPERLATIVE = re.compile(r"(?i)\b(?:\w+est|least|most)\b")
+# The faults that lie in the weights, preset, orders or bounds, and not in the products.
+_OF_CRITERIA = (
+    *("unknown_criterion", "bad_weight", "unknown_preset"),
+    *("order_unused", "price_is_money", "unnamed_attribute"),
+    *("bad_bounds", "bad_condition", "bad_amount", "unit_needed"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,16 +85,17 @@ class Shortlist:
         }
         return compare(CompareRequest.model_validate(fields), self.shop.context)
 
-    def check_weights(self, code: str) -> None:
-        """A product with no rival is not compared, so the weights are tried on it beside any others."""
-        given = self.request.model_dump(include={"weights", "preset", "attributes"}, exclude_unset=True)
+    def check_criteria(self, code: str) -> None:
+        """A product with no rival is not compared, so the criteria are tried on it beside any others."""
+        request = self.request
+        if not (request.weights or request.preset or request.attributes or request.bounds):
+            return
         codes = [code, *(f"{one.feed}:{one.variants[0].id}" for one in _some_products(self.shop))]
-        # Without prices, no rate of exchange is needed.
-        asked = CompareRequest(product_ids=codes, prices=dict.fromkeys(codes, ""), **given)
         try:
-            compare(asked, self.shop.context)
+            # At one price, no rate of exchange is needed.
+            self.compared(codes, prices=dict.fromkeys(codes, f"1 {self.place.currency}"))
         except BadInput as error:
-            if error.code in ("unknown_preset", "bad_weight", "unknown_criterion"):
+            if error.code in _OF_CRITERIA:
                 raise
 
 

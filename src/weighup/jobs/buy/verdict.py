@@ -27,8 +27,8 @@ def buy(request: BuyRequest, context: Context) -> BuyResult:
         rivals = _best_known(within)
         within = [one for one in within if one in rivals or one.offer or one.candidate.price]
         compared = _compared(shortlist, rivals)
-        if finalists and not compared and (request.weights or request.preset):
-            shortlist.check_weights(finalists[0].candidate.code)
+        if finalists and not compared:
+            shortlist.check_criteria(finalists[0].candidate.code)
         best = _first(rivals, compared)
         hopeful = _first(within, _compared(shortlist, within)) if len(within) > len(rivals) else None
     return Reply(shortlist, finalists, compared, best, None if hopeful in rivals else hopeful).result(context)
