@@ -216,6 +216,14 @@ def test_nor_do_sound_bounds_and_orders(weighup, rival):
     assert weighup("buy", "32 GB", "s.csv", *options).exit_code == 0
 
 
+def test_with_no_sheet_the_table_options_are_for_the_offers(shop):
+    shop.load("id,name,price\nk,Acme Z1 Kettle,$1300\n")
+    shop.save("product;shop;Betrag X;shipping\nAcme Z1 Kettle;Лавка;$1.250;0\n".encode("koi8-r"), "o.csv")
+    options = ("--encoding", "koi8-r", "--decimal", ",", "--map", "Betrag X=price", "--ship-to", "US-OR")
+    reply = shop.json("buy", "kettle", "--offers", "o.csv", "--no-search", *options)
+    assert told(reply) == ["Acme Z1 Kettle", "Лавка", "1250.00"]
+
+
 def test_every_match_is_scored(buy):
     Path("s.csv").write_text(
         "name,price,ram\n" + "".join(f"Box {at},${100 + at},{at} GB\n" for at in range(1, 121))

@@ -112,11 +112,13 @@ def _request(
     }
     contents = {path: content_or_address(path) for path in pages} | shown
     read = dict(zip(contents, page_files(contents, given, context), strict=True))
+    # What is said of a table is for the sheet, if there is one.
+    said = {} if sheets else options.table_terms(given)
     return {
         "source": options.table_file(sheets[0], given) if sheets else None,
         "pages": [read[path] for path in pages],
         "offer_pages": [read[path] for path in shown if path not in pages],
-        "offer_files": [one for path, one in offered.items() if path not in shown],
+        "offer_files": [{**said, **one} for path, one in offered.items() if path not in shown],
         "weights": option_text.weights(given["weights"]),
         "attributes": option_text.orders(given["order"]),
         "bounds": option_text.bounds(given["bounds"]),

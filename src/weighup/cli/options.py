@@ -141,9 +141,13 @@ def page_options(command: _Command) -> _Command:
 
 
 def table_file(path: str, given: Mapping[str, Any]) -> dict[str, Any]:
-    """A file's content, with what `table_options` said of it."""
+    return table_terms(given) | content_of(path)
+
+
+def table_terms(given: Mapping[str, Any]) -> dict[str, Any]:
+    """What `table_options` took, as a request's file has it."""
     said = {key: given.get(key) for key in ("sheet", "encoding", "layout", "decimal")}
-    return said | {"map": pairs("--map", given["mapping"], "COLUMN=NAME")} | content_of(path)
+    return said | {"map": pairs("--map", given["mapping"], "COLUMN=NAME")}
 
 
 def typed_rows(flag: str, texts: Iterable[str], example: str) -> list[dict[str, str]]:
