@@ -197,6 +197,17 @@ def test_the_cart_keeps_zeros_and_drops_symbols(shop):
     assert shop.run("search", "canoe", "--format", "cart").stdout == "no product related to 'canoe' found\n"
 
 
+def test_the_cart_itself_says_that_its_products_only_partly_match(shop):
+    shop.load("id,name,price\n007,Red Kayak,$5\n", name="boats.csv")
+    done = shop.run("search", "kayak", "canoe", "--format", "cart")
+    assert done.stdout.splitlines()[-3:] == [
+        "| 007 | Red Kayak |  | 5.00 |",
+        "",
+        "No product has 'canoe'. These have some of the other words.",
+    ]
+    assert not done.stderr
+
+
 def test_a_narrow_terminal_breaks_no_id_and_loses_no_price(shop):
     key = "a-very-long-handle-" * 3
     shop.load(f"id,name,price,stock\n{key},Kayak with a long and winding name,$1299,3\n", name="boats.csv")

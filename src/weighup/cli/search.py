@@ -83,6 +83,7 @@ def search(
     )
     if output_format in ("cart", "csv"):  # which have no place for them
         for warning in result.warnings:
-            click.echo(printable(warning.message), err=True)
+            if not (output_format == "cart" and result.results and warning.code == "partial_match"):
+                click.echo(printable(warning.message), err=True)
         if result.page * result.limit < result.total:
             click.echo(say("listing.rest", total=result.total, page=result.page + 1), err=True)

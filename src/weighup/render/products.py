@@ -55,7 +55,10 @@ def cart_document(result: SearchResult) -> Document:
         return Document("", [Lines([Line(text)])], [])
     rows = [[hit.id, hit.name, hit.description, hit.price or ""] for hit in result.results]
     table = Table(["productID", "productName", "productDescription", "productPrice"], rows, frozenset({3}))
-    return Document("", [Lines([Line(say("cart.title"))]), table], [])
+    blocks: list[Block] = [Lines([Line(say("cart.title"))]), table]
+    # Whoever reads the table alone would take these for what was asked for.
+    blocks += [Lines([Line(one.message)]) for one in result.warnings if one.code == "partial_match"]
+    return Document("", blocks, [])
 
 
 def product_document(product: ShowResult) -> Document:
