@@ -269,7 +269,7 @@ def test_each_source_shows_its_progress_and_a_download_asks_no_shop_again(tab, s
     )
     tab.field("Ship to").fill("US-OR")
     tab.get_by_role("button", name="Rank the offers").click()
-    for state in ("read", "refused", "not_attempted"):
+    for state in ("read", "refused", "not-attempted"):
         expect(tab.locator(f"#progress li.{state}")).to_have_count(1)
     go_on.set()
     expect(tab.answer).to_contain_text("$90.00", timeout=20_000)

@@ -14,7 +14,7 @@ from weighup.products.retailers import retailer_named
 from weighup.values.links import root_of, site_of
 
 DepthName = Literal["quick", "standard", "deep"]
-Status = Literal["read", "empty", "failed", "refused", "not_attempted"]
+Status = Literal["read", "empty", "failed", "refused", "not-attempted"]
 Outcome = Literal[
     "verified", "unverifiable", "dead", "fallback_used", "price_mismatch", "coupon_fake", "coverage_gap"
 ]

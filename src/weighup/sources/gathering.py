@@ -56,7 +56,7 @@ def search_all(plan: Plan, buyer: Buyer, access: Access) -> list[Haul]:
     capped = message("unsearched", depth=plan.depth.name)
     return [
         *(
-            hauls.get(one.key) or Haul(Attempt(one, "not_attempted", capped, one.search_link(words)))
+            hauls.get(one.key) or Haul(Attempt(one, "not-attempted", capped, one.search_link(words)))
             for one in plan.sources
         ),
         *(
@@ -70,7 +70,7 @@ def search_all(plan: Plan, buyer: Buyer, access: Access) -> list[Haul]:
 
 def _contained(source: Source, link: str | None, access: Access, work: Callable[[], Haul]) -> Haul:
     """What one shop sends may trip a reader in a way that nobody foresaw. The other shops still count."""
-    access.attempted(Attempt(source, "not_attempted"))
+    access.attempted(Attempt(source, "not-attempted"))
     try:
         haul = work()
     except (ValueError, LookupError, ArithmeticError, TypeError, AttributeError, RecursionError) as error:

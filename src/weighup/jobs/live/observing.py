@@ -24,7 +24,7 @@ _BY_STATUS: dict[str, Outcome] = {
     "empty": "unverifiable",
     "failed": "dead",
     "refused": "dead",
-    "not_attempted": "coverage_gap",
+    "not-attempted": "coverage_gap",
 }
 
 

@@ -32,7 +32,7 @@ def _fetched(urls: Sequence[str], context: Context) -> list[Page]:
     access = setup.access(context, urls)
 
     def fetch(at: int) -> Page:
-        context.attempted(Attempt(source := sources[at], "not_attempted"))
+        context.attempted(Attempt(source := sources[at], "not-attempted"))
         try:
             with visiting(source, Buyer(Place("US")), access) as visit:  # a page is told nothing of the buyer
                 page = fetch_product(visit, source.address).page

@@ -49,7 +49,7 @@ def _searches(run: Run, learnt: Background, language: str) -> list[SearchRow]:
             message=say(one.why, language) if one.why else None,
         )
         for one in (*run.attempts, *learnt.attempts)
-        if one.status != "not_attempted" and not one.source.gate
+        if one.status != "not-attempted" and not one.source.gate
     ]
 
 

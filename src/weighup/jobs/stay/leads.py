@@ -24,7 +24,7 @@ def find_leads(stay: Stay, home: Place, currency: str, context: Context) -> tupl
         return [], [message("no_leads.key", variable=key_variables()[source.key])]
     if context.offline or source.key in map(setup.as_key, context.settings.skip):
         return [], [message("no_leads.offline" if context.offline else "no_leads.skipped")]
-    context.attempted(Attempt(source, "not_attempted"))
+    context.attempted(Attempt(source, "not-attempted"))
     try:
         with visiting(source, Buyer(home), setup.access(context)) as visit:
             leads = serpapi.hotels(visit, stay, currency)
