@@ -422,6 +422,7 @@ def test_a_place_gives_a_dated_link_for_each_channel(stay):
     reply = stay(None, "cheapest hotel near São Paulo & Co/Sé", *DATES, "--adults", 3)
     links = {one["retailer"]: one["search_url"] for one in reply["coverage_gaps"]}
     assert all("2027" in link and " " not in link for link in links.values()) and len(links) > 5
+    assert {one["channel"]: one["seller_tier"] for one in reply["coverage_gaps"]}["Booking.com"] == "L2"
     query = parse_qs(urlsplit(links["Booking.com"]).query)
     assert [query[key] for key in ("ss", "checkin", "checkout", "group_adults")] == [
         ["São Paulo & Co/Sé"],

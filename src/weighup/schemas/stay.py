@@ -122,6 +122,10 @@ class SummaryRead(Model):
     fields: dict[str, str]
 
 
+class ChannelGap(GapRow):
+    seller_tier: str | None = Field(default=None, description="Of a channel that gave no quote.")
+
+
 class StayResult(Model):
     needs_confirmation: bool = Field(description="A person has yet to check `summaries`.")
     summaries: list[SummaryRead]
@@ -137,7 +141,7 @@ class StayResult(Model):
     set_aside: list[SetAsideRate]
     risks: list[Note]
     disagreements: list[DisagreementRow]
-    coverage_gaps: list[GapRow] = Field(description="With a dated search link for each channel.")
+    coverage_gaps: list[ChannelGap] = Field(description="With a dated search link for each channel.")
     sources: list[SourceRow]
     self_check: list[Check]
     columns: dict[str, str | None] = Field(description="The field that each header was read as.")

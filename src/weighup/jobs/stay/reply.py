@@ -16,7 +16,7 @@ from weighup.rules.stay.costs import KINDS
 from weighup.rules.stay.findings import lacks_direct_quote, named, unread_channels
 from weighup.rules.stay.ranking import Ranked, Ranking, Rate, policy_on, rate_key
 from weighup.schemas import stay as schema
-from weighup.schemas.report import DisagreementRow, GapRow, SourceRow
+from weighup.schemas.report import DisagreementRow, SourceRow
 from weighup.values.dates import stamp
 
 
@@ -127,7 +127,7 @@ class Reply(Reporter):
             *islice((row(one, other) for one in self.ranking.ranked for other in one.disputing), self.most)
         ]
 
-    def gaps(self, quotes: Sequence[Quote], failed: Sequence[FailedRead]) -> list[GapRow]:
+    def gaps(self, quotes: Sequence[Quote], failed: Sequence[FailedRead]) -> list[schema.ChannelGap]:
         """The reads that gave no price, and the channels that gave no quote, each with its search."""
         leader = self.ranking.leader
         rows = []
@@ -141,29 +141,31 @@ class Reply(Reporter):
                 detail=f" ({one.detail})" * bool(one.detail),
             )
             rows.append(
-                GapRow(
+                schema.ChannelGap(
                     retailer=one.retailer or one.title,
-                    channel=None,
+                    channel=one.retailer or None,
                     reason=one.status,
                     retry=not one.sold_out,
                     message=self.say(said),
                 )
             )
         if leader and lacks_direct_quote(self.ranking, quotes):
-            said = message("gap.direct", hotel=leader.quote.hotel)
+            said, direct = message("gap.direct", hotel=leader.quote.hotel), self.say(message("word.direct"))
             rows.append(
-                GapRow(
-                    retailer=self.say(message("word.direct")),
-                    channel="L1",
+                schema.ChannelGap(
+                    retailer=direct,
+                    channel=direct,
+                    seller_tier="L1",
                     reason="not-attempted",
                     retry=True,
                     message=self.say(said),
                 )
             )
         return rows + [
-            GapRow(
+            schema.ChannelGap(
                 retailer=one.name,
-                channel=one.tier,
+                channel=one.name,
+                seller_tier=one.tier,
                 reason="not-attempted",
                 retry=True,
                 message=self.say(message(f"gap.tier.{one.tier}")),
