@@ -131,7 +131,7 @@ def correct(name: str, words: tuple[str, ...], output_format: str | None, output
     \b
     weighup sources correct newegg 'The checkout added a handling fee'
     """
-    from weighup.jobs.sources import correct as job
+    from weighup.jobs.source_upkeep import correct as job
 
     _change(lambda context: job(name, " ".join(words), context), output_format, output)
 
@@ -153,7 +153,7 @@ def refresh(share: bool, output_format: str | None, output: str | None) -> None:
     \b
     weighup sources refresh
     """
-    from weighup.jobs.sources import refresh as job
+    from weighup.jobs.source_upkeep import refresh as job
     from weighup.render.sources import refresh_document
 
     output_format, context = choose_format(output_format, output), options.job_context()

@@ -1,4 +1,4 @@
-"""Which sources can be used, how to set up the rest, and which need looking at again."""
+"""Which sources can be used, how to set up the rest, and the user's own shops."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +11,6 @@ from weighup.jobs.live.observing import cause_of
 from weighup.jobs.live.planning import advice
 from weighup.messages import Message, message, say
 from weighup.products.sources import Observation, Source, key_variables
-from weighup.rules.sources.refresh import reliability, to_recheck
 from weighup.schemas import sources as schema
 from weighup.schemas.common import note
 from weighup.schemas.source_settings import Shop
@@ -34,7 +33,7 @@ def sources(request: schema.SourcesRequest, context: Context) -> schema.SourcesR
     unready, skipped = setup.unready(context, known), setup.named(known, context.settings.skip)
     keys = {one.key for one in known}  # "ebay" is the API here, and not also the pages of every eBay
     asked = {key for name in request.names for key in ({name} & keys or setup.named(known, [name]))}
-    shown = [one for one in known if one.key in asked] if asked else _of_the_region(known, place)
+    shown = [one for one in known if one.key in asked] if asked else setup.of_the_region(known, place)
     warnings: list[Message] = [] if place or asked else [message("region_for_shops")]
     warnings += [message("honey")] if any("honey" in name_key(one) for one in accounts) else []
     log = runs.read(setup.log_path(context))[0]
@@ -81,10 +80,6 @@ def sources(request: schema.SourcesRequest, context: Context) -> schema.SourcesR
         claude_servers=servers,
         warnings=[note(one, context.language) for one in warnings],
     )
-
-
-def _of_the_region(known: Sequence[Source], place: Place | None) -> list[Source]:
-    return [one for one in known if (one.serves(place.country) if place else one.origin != "shipped")]
 
 
 def _checked(due: Sequence[Source], place: Place | None, context: Context) -> list[Observation]:
@@ -174,65 +169,3 @@ def remove_shop(name: str, context: Context) -> schema.Change:
 def _drop(shops: Any, site: str) -> None:
     for at in reversed([at for at, one in enumerate(shops) if site_of(one["url"]) == site]):
         del shops[at]
-
-
-def correct(name: str, text: str, context: Context) -> schema.Change:
-    """Of a source, or of any shop that the log has."""
-    path, word = setup.log_path(context), setup.as_key(name)
-    domains = {one.source: one.domain for one in runs.read(path)[0]}
-    known = setup.sources(context)
-    if word not in domains:
-        keys = setup.named(known, [name])
-        word = min(keys, key=lambda key: (key != word, key not in domains, key))
-    domain = next((one.domain for one in known if one.key == word), None) or domains[word]
-    if not text.strip():
-        raise BadInput("correction_needed")
-    runs.append(path, [Observation(context.now, domain, word, "unverifiable", "", None, text.strip()[:1000])])
-    return schema.Change(code="corrected", message=say("correction_kept", context.language, name=word))
-
-
-def refresh(context: Context) -> schema.RefreshResult:
-    path, known, language = setup.log_path(context), setup.sources(context), context.language
-    log, unread = runs.read(path)
-    place = parse_place(context.settings.ship_to) if context.settings.ship_to else None
-    used, near = {one.source for one in log}, {one.key for one in _of_the_region(known, place)}
-
-    def counted(counts: dict[str, int]) -> list[Message]:
-        return [message("refresh.count", count=count, what=what) for what, count in counts.items()]
-
-    recheck = [
-        schema.Recheck(
-            domain=one.domain,
-            source=one.source,
-            priority=one.priority,
-            events=one.events.total(),
-            last_verified=one.last_verified.isoformat() if one.last_verified else None,
-            overdue=one.is_overdue,
-            message=say(
-                "refresh.why",
-                language,
-                reasons=counted(one.events)
-                + [message("refresh.overdue" if one.last_verified else "refresh.never")] * one.is_overdue,
-            ),
-        )
-        for one in to_recheck(log, [one for one in known if one.key in used | near], context.now)
-    ]
-    notes = [
-        schema.Reliability(
-            source=one.family,
-            runs=one.outcomes.total(),
-            outcomes=one.outcomes,
-            causes=one.causes,
-            message=say(
-                "refresh.causes" if one.causes else "refresh.why",
-                language,
-                reasons=counted(one.outcomes),
-                causes=counted(one.causes),
-            ),
-        )
-        for one in reliability(log, known)
-    ]
-    warnings = [message("log_lines_unread", count=unread, file=str(path))] * bool(unread)
-    return schema.RefreshResult(
-        recheck=recheck, notes=notes, warnings=[note(one, language) for one in warnings]
-    )

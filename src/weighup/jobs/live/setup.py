@@ -18,6 +18,7 @@ from weighup.schemas.source_settings import McpMapping, Shop
 from weighup.sources.net.web import Web
 from weighup.sources.shops.visit import Access
 from weighup.values.links import parts_of, root_of, site_of
+from weighup.values.places import Place
 
 _SECRET = re.compile(r"(?i)key|token|secret|pass")
 _INLINE_SECRET = re.compile(r"""(?i)(?:key|token|secret|password|bearer)[=: ]+["']?([\w.~+/-]{8,})""")
@@ -168,3 +169,7 @@ def access(context: Context, typed: Iterable[str] = ()) -> Access:
 def log_path(context: Context) -> Path:
     folder = os.environ.get("SHOPPING_AGGREGATOR_DATA_DIR")
     return (Path(os.path.expanduser(folder)) if folder else context.home) / "metrics" / "live-runs.jsonl"  # noqa: PTH111
+
+
+def of_the_region(known: Sequence[Source], place: Place | None) -> list[Source]:
+    return [one for one in known if (one.serves(place.country) if place else one.origin != "shipped")]
