@@ -38,15 +38,15 @@ def append(path: Path, observations: Iterable[Observation]) -> None:
         raise WeighupError("write_failed", file=str(path), reason=error.strerror) from None
 
 
-def read(path: Path) -> tuple[list[Observation], int]:
-    """And how many lines could not be read. Agents and people write to it too."""
+def read(path: Path, last: int = 0) -> tuple[list[Observation], int]:
+    """All, or the `last` lines. And how many could not be read. Agents and people write to it too."""
     try:
-        lines = path.read_text(encoding="utf-8-sig", errors="replace").split("\n")
+        lines = path.read_text(encoding="utf-8-sig", errors="replace").rstrip().split("\n")
     except (FileNotFoundError, NotADirectoryError):
         return [], 0
     except OSError as error:
         raise WeighupError("unreadable_file", file=str(path), reason=error.strerror) from None
-    found = [_observation(line) for line in lines if line.strip()]
+    found = [_observation(line) for line in lines[-last:] if line.strip()]
     return [one for one in found if one], found.count(None)
 
 

@@ -80,7 +80,7 @@ def log_reported(
 ) -> tuple[list[LogLine], list[Message]]:
     """An agent calls again with all its reads, old and new. Within a few hours that is one run."""
     try:
-        log = runs.read(setup.log_path(context))[0][-2000:]
+        log = runs.read(setup.log_path(context), last=2000)[0]
     except WeighupError:
         log = []
     new = [
