@@ -135,12 +135,16 @@ class Context:
             vocabulary = extend(vocabulary, name, changes.model_dump(exclude_defaults=True))
         return vocabulary
 
-    def catalog(self, create: bool = False) -> AbstractContextManager["Catalog"]:
+    @contextmanager
+    def catalog(self, create: bool = False) -> Iterator["Catalog"]:
         from weighup.store.catalog import open_catalog
 
-        if self.kept_open and self.kept_open.exists:
-            return nullcontext(self.kept_open)
-        return open_catalog(self.stores, self.progress, create)
+        kept = self.kept_open
+        opened = (
+            nullcontext(kept) if kept and kept.exists else open_catalog(self.stores, self.progress, create)
+        )
+        with opened as catalog, catalog.failures_named():
+            yield catalog
 
     def state(self) -> AbstractContextManager["State"]:
         from weighup.store.state import open_state

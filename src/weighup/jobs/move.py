@@ -12,7 +12,7 @@ def move(context: Context) -> MoveResult:
         raise BadInput("cluster_needed")
     if not any((context.home / name).exists() for name in ("catalog.db", "state.db")):
         raise BadInput("cluster_needed.nothing", folder=str(context.home))
-    with context.catalog() as catalog, catalog.failures_named():
+    with context.catalog() as catalog:
         catalog.open_index()  # so that a wrong address is found before the copy, and not after it
     copied = copy_to_cluster(context.home, cluster, context.progress)
     with context.catalog() as catalog, catalog.writing():

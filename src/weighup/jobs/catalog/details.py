@@ -33,7 +33,7 @@ class Details:
 
 def details_of(codes: Sequence[str], wanted: SearchRequest, context: Context) -> list[Details]:
     """A product stands for the variant that meets the conditions of `wanted`, if any does."""
-    with context.catalog() as catalog, catalog.failures_named(), catalog.products.snapshot():
+    with context.catalog() as catalog, catalog.products.snapshot():
         store, everything = catalog.products, context.may("catalog")
         # "a,b" lists two ids, unless it is one.
         codes = [

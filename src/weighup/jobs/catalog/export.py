@@ -15,7 +15,7 @@ from weighup.schemas.common import Model
 
 def export(context: Context) -> Iterator[Model]:
     yield schema.Opening(weighup_export=schema.VERSION, exported_at=context.now.replace(microsecond=0))
-    with context.catalog() as catalog, catalog.failures_named(), catalog.products.snapshot():
+    with context.catalog() as catalog, catalog.products.snapshot():
         store = catalog.products
         yield from (schema.FeedRecord(type="feed", **asdict(feed)) for feed in store.feeds())
         yield from (schema.AddressRecord(type="address", **asdict(one)) for one in store.subscriptions())

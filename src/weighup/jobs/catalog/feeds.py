@@ -16,7 +16,7 @@ from weighup.values.text import public_address
 def feeds(request: FeedsRequest, context: Context) -> FeedsResult:
     done: list[Message] = []
     warnings: list[Message] = []
-    with context.catalog() as catalog, catalog.failures_named():
+    with context.catalog() as catalog:
         store = catalog.products
         if request.delete is not None or request.forget is not None or request.reindex:
             with catalog.writing():

@@ -81,7 +81,7 @@ def import_each(requests: Iterable[ImportRequest], context: Context) -> ImportsR
 
 def remembered(context: Context, feed: str | None = None) -> list[ImportRequest]:
     """Files of stock come after the feeds of products, whose stock is apt to be older."""
-    with context.catalog() as catalog, catalog.failures_named():
+    with context.catalog() as catalog:
         every = catalog.products.subscriptions()
     chosen = sorted((one for one in every if feed in (None, one.feed)), key=lambda one: one.is_update)
     if not chosen:

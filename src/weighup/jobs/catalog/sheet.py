@@ -106,7 +106,7 @@ def _searched(request: CompareRequest, context: Context) -> tuple[list[Details],
     matches, others = _without_accessories(term, found.matches)
     if others:
         notes.append(note(message("other_category", count=len(others), names=others[:3]), "en"))
-    with context.catalog() as catalog, catalog.failures_named():
+    with context.catalog() as catalog:
         return details_of_picks(matches, catalog, context), notes, result.where
 
 

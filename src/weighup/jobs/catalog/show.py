@@ -19,7 +19,7 @@ class Found(NamedTuple):
 
 
 def show(request: ShowRequest, context: Context) -> ShowResult:
-    with context.catalog() as catalog, catalog.failures_named(), catalog.products.snapshot():
+    with context.catalog() as catalog, catalog.products.snapshot():
         found = find(catalog.products, request.id, context.may("catalog"))
         if found is None:
             raise BadInput(
