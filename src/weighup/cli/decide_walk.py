@@ -28,7 +28,8 @@ from weighup.rules.decide.wording import answer_of, asks_to_build, language_of, 
 from weighup.schemas.common import validate
 from weighup.schemas.decide import ChoiceRequest, DecideRequest, DecideResult
 from weighup.store.files import replace_files
-from weighup.values.text import fold, printable, public_address
+from weighup.values.links import public_address
+from weighup.values.text import fold, printable
 
 Fields = dict[str, Any]
 

@@ -4,12 +4,12 @@ import re
 import secrets
 
 from weighup.errors import BadInput, suggest
-from weighup.jobs.catalog.views import stamp_of
 from weighup.jobs.context import Context
 from weighup.messages import message
 from weighup.products.access import Token
 from weighup.schemas.common import note
 from weighup.schemas.tokens import TokenRow, TokensRequest, TokensResult
+from weighup.values.dates import stamp_of
 from weighup.values.text import shorten
 
 # By which a scanner for secrets knows one.

@@ -19,7 +19,8 @@ from weighup.products.query import Between, Every, Node
 from weighup.store.index import COUNTED, SEVERAL, Batch, Checkpoint, Count, Index, Place
 from weighup.store.opensearch_query import Json, index_of, query_of
 from weighup.store.tantivy_index import TantivyIndex
-from weighup.values.text import printable, public_address, shorten
+from weighup.values.links import public_address
+from weighup.values.text import printable, shorten
 
 _MISSING = 2**62  # beyond any rung
 _PAGE = 5000

@@ -15,7 +15,8 @@ from psycopg.pq import TransactionStatus
 
 from weighup.errors import WeighupError
 from weighup.store.sql import Row
-from weighup.values.text import printable, public_address
+from weighup.values.links import public_address
+from weighup.values.text import printable
 
 _Connection = psycopg.Connection[Row]
 

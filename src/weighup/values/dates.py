@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from functools import partial
+from functools import lru_cache, partial
 
 from weighup.values.text import fold, plain
 
@@ -149,3 +149,8 @@ def show_time(moment: datetime) -> str:
 def stamp(moment: datetime) -> str:
     """As JSON gives it."""
     return moment.astimezone(UTC).isoformat(timespec="seconds")
+
+
+@lru_cache(maxsize=64)  # a feed's stock is all of one time
+def stamp_of(seconds: int) -> str:
+    return stamp(datetime.fromtimestamp(seconds, UTC))

@@ -84,3 +84,12 @@ def clean_link(url: str) -> str:
 def is_shop_front(url: str) -> bool:
     """A shop to search, where any other address is a page to read."""
     return url.rstrip("/").count("/") == 2 and "?" not in url
+
+
+def public_address(url: str) -> str:
+    """Without the password and the query, either of which may be a key.
+
+    >>> public_address("https://me:secret@shop.example/feed.xml?token=1")
+    'https://shop.example/feed.xml'
+    """
+    return re.sub(r"(?<=://)[^/]*@|[?#].*", "", url)

@@ -115,15 +115,6 @@ def printable(text: str) -> str:
     return " ".join(_UNPRINTABLE.sub(" ", text).split())
 
 
-def public_address(url: str) -> str:
-    """Without the password and the query, either of which may be a key.
-
-    >>> public_address("https://me:secret@shop.example/feed.xml?token=1")
-    'https://shop.example/feed.xml'
-    """
-    return re.sub(r"(?<=://)[^/]*@|[?#].*", "", url)
-
-
 def shorten(text: str, length: int) -> str:
     text = " ".join(text[: 4 * length].split())
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"

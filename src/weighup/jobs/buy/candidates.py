@@ -7,7 +7,6 @@ from itertools import chain
 from weighup.formats.offer_files import field_of_a_sale
 from weighup.formats.offer_rows import host_in
 from weighup.jobs.catalog.naming import products_called
-from weighup.jobs.catalog.views import stamp_of
 from weighup.jobs.recommend.shop import Shop
 from weighup.jobs.recommend.shortlist import Brief, Pick
 from weighup.products.catalog import CatalogProduct, StoredSpec, Variant
@@ -17,6 +16,7 @@ from weighup.products.query import holds
 from weighup.rules.offers.relevance import described, difference
 from weighup.schemas.common import PageFile
 from weighup.schemas.offers import Build
+from weighup.values.dates import stamp_of
 from weighup.values.money import Money
 from weighup.values.text import fold, name_key, shorten
 from weighup.values.units import UNITS

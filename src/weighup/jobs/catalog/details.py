@@ -16,7 +16,8 @@ from weighup.jobs.context import Context
 from weighup.messages import Message
 from weighup.products.catalog import CachedSpecs, CatalogProduct, Variant
 from weighup.schemas.search import SearchRequest
-from weighup.values.text import public_address, shorten
+from weighup.values.links import public_address
+from weighup.values.text import shorten
 
 Source = Literal["product_catalog", "product_details_api", "cached_specifications"]
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from weighup.errors import BadInput, WeighupError
-from weighup.jobs.catalog.views import stamp_of
 from weighup.jobs.context import Context
 from weighup.messages import Message, message
 from weighup.schemas.catalog import AddressRow, FeedRow, FeedsRequest, FeedsResult, RelationRow
 from weighup.schemas.common import note
 from weighup.store.catalog import Catalog
 from weighup.store.products import FeedSize
-from weighup.values.text import public_address
+from weighup.values.dates import stamp_of
+from weighup.values.links import public_address
 
 
 def feeds(request: FeedsRequest, context: Context) -> FeedsResult:

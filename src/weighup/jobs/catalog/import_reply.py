@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from weighup.formats.feeds.entries import Log
 from weighup.formats.feeds.prices import ASKING_PRICE_FIELDS
 from weighup.jobs.catalog.tally import Tally
-from weighup.jobs.catalog.views import product_view, stamp_of
+from weighup.jobs.catalog.views import product_view
 from weighup.messages import Message, message, say
 from weighup.products.catalog import SpecColumn
 from weighup.schemas.common import ColumnReport, note
 from weighup.schemas.importing import ImportKind, ImportRequest, ImportResult, RelationCounts
+from weighup.values.dates import stamp_of
 from weighup.values.money import SHARED_SIGNS
 
 _COUNTS = (

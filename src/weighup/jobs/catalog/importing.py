@@ -28,8 +28,9 @@ from weighup.store.catalog import Catalog
 from weighup.store.products import Products
 from weighup.store.staging import Staging, open_staging
 from weighup.values.dates import Calendar
+from weighup.values.links import public_address
 from weighup.values.money import currency_code, region_currencies
-from weighup.values.text import public_address, shorten
+from weighup.values.text import shorten
 
 Kind = Literal["products", "update"]
 

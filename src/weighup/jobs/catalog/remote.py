@@ -11,9 +11,9 @@ from weighup.messages import Message, message
 from weighup.schemas.common import note
 from weighup.schemas.search import Hit, SearchRequest, SearchResult
 from weighup.sources.product_search import search_product
-from weighup.values.links import is_address
+from weighup.values.links import is_address, public_address
 from weighup.values.prices import read_prices
-from weighup.values.text import public_address, shorten
+from weighup.values.text import shorten
 
 
 def search_remotely(request: SearchRequest, server: str, context: Context) -> SearchResult:

@@ -9,7 +9,6 @@ from weighup.formats.spec_sheet import SpecSheet, read_sheet
 from weighup.formats.tables import Table
 from weighup.jobs.catalog.details import Details, details_of
 from weighup.jobs.catalog.search import Pick, find_matches
-from weighup.jobs.catalog.views import stamp_of
 from weighup.jobs.context import Context
 from weighup.messages import Message, message, say
 from weighup.products.attributes import Vocabulary
@@ -24,6 +23,7 @@ from weighup.schemas.common import Note, note
 from weighup.schemas.compare import CompareRequest, ProductSource
 from weighup.schemas.search import SearchRequest
 from weighup.store.catalog import Catalog
+from weighup.values.dates import stamp_of
 from weighup.values.numbers import show_number
 from weighup.values.text import Exact, shorten
 from weighup.values.units import UNITS

@@ -1,18 +1,12 @@
 """Products in the shapes that replies give them."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime
-from functools import lru_cache
 from typing import Any
 
 from weighup.products.catalog import CatalogProduct, StoredSpec, Variant
 from weighup.schemas.catalog import ShowResult, SpecView, VariantView
 from weighup.schemas.common import Note
-
-
-@lru_cache(maxsize=64)  # a feed's stock is all of one time
-def stamp_of(seconds: int) -> str:
-    return datetime.fromtimestamp(seconds, UTC).isoformat()
+from weighup.values.dates import stamp_of
 
 
 def terms_of(variant: Variant, now: int) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from weighup.jobs.catalog.views import stamp_of
 from weighup.jobs.recommend.losers import Losers
 from weighup.jobs.recommend.shop import Shop
 from weighup.jobs.recommend.shortlist import Brief, Pick
@@ -10,6 +9,7 @@ from weighup.messages import say
 from weighup.products.catalog import CatalogProduct, Variant
 from weighup.rules.recommend.restrictions import restriction_of
 from weighup.schemas.recommend import Escalation, EscalationReason
+from weighup.values.dates import stamp_of
 from weighup.values.text import shorten
 
 

@@ -1,11 +1,11 @@
 """Lists the escalations that wait for a merchandiser, and records who resolved them."""
 
 from weighup.errors import BadInput
-from weighup.jobs.catalog.views import stamp_of
 from weighup.jobs.context import Context
 from weighup.products.escalations import KeptEscalation
 from weighup.schemas.review import ReviewItem, ReviewRequest, ReviewResult
 from weighup.store.review import Queue
+from weighup.values.dates import stamp_of
 from weighup.values.text import printable
 
 
