@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from weighup import data
 from weighup.errors import BadInput, suggest
 from weighup.formats import limits
-from weighup.formats.spec_sheet import SpecSheet, is_known_name, read_sheet
+from weighup.formats.spec_sheet import is_known_name, read_sheet
 from weighup.formats.tables import Table, table_of, text_of
 from weighup.jobs import compare_reply as reply
 from weighup.jobs.column_report import report_columns
+from weighup.jobs.compare_loaded import Loaded
 from weighup.jobs.context import Context, Settings
 from weighup.messages import Message, message, say
 from weighup.products.attributes import Vocabulary
@@ -28,7 +29,7 @@ from weighup.rules.compare.ranking import Bounds, Ranking, fixed_bounds, rank_ca
 from weighup.rules.compare.tiers import price_tiers
 from weighup.rules.compare.weights import Weights, Wishes, weigh
 from weighup.schemas import compare as schema
-from weighup.schemas.common import Note, TableFile, note
+from weighup.schemas.common import TableFile, note
 from weighup.schemas.compare import CompareRequest, CompareResult
 from weighup.values.money import currency_code, region_currencies
 
@@ -37,17 +38,6 @@ _SHORT_SHEET, _BEST_FEW = 20, 10
 # With columns and without such lines a file is no list of specs, whose reader then need not be loaded.
 _HAS_COLUMNS = re.compile(r"[;\t|{]|,(?!\d)")
 _SPEC_LINE = re.compile(r"(?m)^[^\n\t,;\"{]{1,60}?(?:[:：=\t]| [-–—] )[^\t\n]+$")
-
-
-class Loaded(NamedTuple):
-    table: Table
-    sheet: SpecSheet
-    sources: Sequence[schema.ProductSource] = ()
-    notes: Sequence[Note] = ()
-    applied: Sequence[str] = ()  # the conditions, if a search has applied them already
-    pages: Sequence[schema.PageSource] = ()
-    surveyed: int | None = None  # how many were scored, if only the best of them were loaded
-    reach: int | None = None  # how many of those are truly the best
 
 
 class _Weighed(NamedTuple):
@@ -164,7 +154,7 @@ def _surveyed(request: CompareRequest, wishes: Wishes, hints: Hints, context: Co
             details = details_of_picks(picks, search.catalog, context)
             said = [note(one, "en") for one in notes]
             where = [one.understood for one in search.filters]
-            return Loaded(*sheet_of(details, said, request, vocabulary, hints, context), where)
+            return sheet_of(details, said, request, vocabulary, hints, context)._replace(applied=where)
 
         sample = sample_of(search, (*request.criteria, *request.weights))
         first = _weighed(loaded(sample), request, wishes, context)
@@ -205,7 +195,7 @@ def _load(request: CompareRequest, hints: Hints, context: Context) -> Loaded:
     elif source is None:
         from weighup.jobs.catalog.sheet import catalog_sheet
 
-        loaded = Loaded(*catalog_sheet(request, vocabulary, hints, context))
+        loaded = catalog_sheet(request, vocabulary, hints, context)
     else:
         table, hints = _table(source, vocabulary), replace(hints, decimal=source.decimal)
         loaded = Loaded(table, read_sheet(table, vocabulary, source.map, hints))

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from weighup.errors import BadInput
-from weighup.formats.spec_sheet import SpecSheet, read_sheet
+from weighup.formats.spec_sheet import read_sheet
 from weighup.formats.tables import Table
 from weighup.jobs.catalog.details import Details, details_of
 from weighup.jobs.catalog.search import Pick, find_matches
+from weighup.jobs.compare_loaded import Loaded
 from weighup.jobs.context import Context
 from weighup.messages import Message, message, say
 from weighup.products.attributes import Vocabulary
@@ -32,16 +33,13 @@ MOST_LOADED = 1000
 _FIELDS = ("id", "name", "brand", "category", "price", "availability")
 
 
-def catalog_sheet(
-    request: CompareRequest, vocabulary: Vocabulary, hints: Hints, context: Context
-) -> tuple[Table, SpecSheet, list[ProductSource], list[Note], list[str]]:
-    """With each product's source, the warnings, and the conditions that a search has applied."""
+def catalog_sheet(request: CompareRequest, vocabulary: Vocabulary, hints: Hints, context: Context) -> Loaded:
     if request.search is None:
         wanted = SearchRequest(where=request.where, currency=request.currency, rates=request.rates)
         details, notes, where = details_of(request.product_ids, wanted, context), list[Note](), list[str]()
     else:
         details, notes, where = _searched(request, context)
-    return (*sheet_of(details, notes, request, vocabulary, hints, context), where)
+    return sheet_of(details, notes, request, vocabulary, hints, context)._replace(applied=where)
 
 
 def sheet_of(
@@ -51,7 +49,7 @@ def sheet_of(
     vocabulary: Vocabulary,
     hints: Hints,
     context: Context,
-) -> tuple[Table, SpecSheet, list[ProductSource], list[Note]]:
+) -> Loaded:
     if len(details) < 2:
         raise BadInput("too_few_products.catalog")
     rows = [_row(one, vocabulary, context.seconds) for one in details]
@@ -82,7 +80,7 @@ def sheet_of(
         for one in details
     ]
     own = [note(one, "en") for one in _notes(details, context.seconds)]
-    return table, replace(sheet, matrix=marked), sources, [*notes, *own]
+    return Loaded(table, replace(sheet, matrix=marked), sources, [*notes, *own])
 
 
 def search_of(request: CompareRequest) -> SearchRequest:
