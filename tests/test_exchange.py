@@ -97,7 +97,7 @@ def test_any_fault_falls_back_with_credit(server, offers, monkeypatch, fault):
     server.replies["/v1/latest?base=USD"] = fault
     reply = offers(OFFERS)
     assert (reply["leader"]["landed_cost"], reply["leader"]["fx"]["fallback_used"]) == ("160.00", True)
-    assert "Rates By Exchange Rate API" in reply["header"]["fallbacks"][0]
+    assert "Rates By Exchange Rate API" in reply["header"]["fallbacks"][0]["message"]
 
 
 @pytest.mark.parametrize(

@@ -113,7 +113,7 @@ class TestPartialReads:
         wares = (Ware(f"{HUSH} {'!' * at}", "80.00" if at == 6 else "100.00") for at in range(7))
         market.open(Woo, "one", *wares)
         reply = market.search()
-        assert stickers(reply)[0] == "80.00" and "1 more result" in reply["header"]["fallbacks"][0]
+        assert stickers(reply)[0] == "80.00" and "1 more result" in reply["header"]["fallbacks"][0]["message"]
 
     def test_unpriced_and_sold_out_variations_hide_no_other(self, market):
         colors = ("Red", "Blue", "Green", "Pink", "White", "Grey", "Brown", "Purple")

@@ -243,7 +243,9 @@ class TestComplaints:
         market.open(SerpApi, "serp").fail(500)
         reply = market.search()
         assert "none found" not in json.dumps(reply["risks"])
-        assert any(one.startswith("No search for complaints") for one in reply["header"]["fallbacks"])
+        assert any(
+            one["message"].startswith("No search for complaints") for one in reply["header"]["fallbacks"]
+        )
 
 
 class TestLog:

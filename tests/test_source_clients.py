@@ -162,14 +162,14 @@ def test_shopify_in_a_language_without_search_falls_back(market):
     shop.fail(417, "suggest")
     reply = market.search()
     assert reply["leader"]["sticker"] == "100.00" and len(shop.asked("suggest")) == 2
-    assert any("list of products" in one for one in reply["header"]["fallbacks"])
+    assert any("list of products" in one["message"] for one in reply["header"]["fallbacks"])
 
 
 def test_the_trial_profile_is_named_until_one_is_set(market):
     catalog = market.open(Ucp, "one", Ware())
-    assert any("trial profile" in one for one in market.search()["header"]["fallbacks"])
+    assert any("trial profile" in one["message"] for one in market.search()["header"]["fallbacks"])
     market.settings.append('ucp_profile = "https://me.example/ucp.json"')
-    assert not any("trial profile" in one for one in market.search()["header"]["fallbacks"])
+    assert not any("trial profile" in one["message"] for one in market.search()["header"]["fallbacks"])
     assert b"https://me.example/ucp.json" in catalog.requests[-1].body
 
 
@@ -287,7 +287,7 @@ def test_without_keepa_s_history_the_report_says_so(market, answer):
     market.settings.append(f"timeout = {1 if answer == 'stall' else 10}")
     reply = market.search()
     assert reply["winner"] and reply["history"] is None and "no_history" in reply.codes("warnings")
-    assert any(one.startswith("No history from there") for one in reply["header"]["fallbacks"])
+    assert any(one["message"].startswith("No history from there") for one in reply["header"]["fallbacks"])
 
 
 class Server:

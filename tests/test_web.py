@@ -243,7 +243,7 @@ class TestBrowser:
             <button>Add to cart</button><p>Free shipping</p></main></body>"""
         reply = market.offers(f"{shop.url}/item")
         assert (reply["leader"]["sticker"], reply["leader"]["reads"]) == ("100.00", 2)
-        assert any("in a browser" in one for one in reply["header"]["fallbacks"])
+        assert any("in a browser" in one["message"] for one in reply["header"]["fallbacks"])
         assert market.log[0]["outcome"] == "fallback_used"
 
     def test_a_page_s_scripts_reach_no_private_host(self, market, shop, installed):

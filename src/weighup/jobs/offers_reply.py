@@ -17,6 +17,7 @@ from weighup.rules.offers.coverage import CHANNELS, Gap
 from weighup.rules.offers.history import History
 from weighup.rules.offers.ranking import Ranked, Ranking
 from weighup.schemas import offers as schema
+from weighup.schemas.common import note
 from weighup.schemas.report import GapRow, SourceRow
 from weighup.schemas.sources import LogLine
 from weighup.values.dates import stamp
@@ -63,7 +64,7 @@ class Reply(Reporter):
             offers=len(ranking.ranked) + len(ranking.set_aside),
             ranked=len(ranking.ranked),
             set_aside=Counter(one.reason.code for one in ranking.set_aside),
-            fallbacks=[self.say(one) for one in (*backup, *fallbacks)],
+            fallbacks=[note(one, self.language) for one in (*backup, *fallbacks)],
         )
 
     def intent(self, condition_assumed: bool) -> schema.BuyIntent:

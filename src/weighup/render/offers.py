@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 
-from weighup.messages import say
 from weighup.render import offers_ranking as ranking
 from weighup.render.blocks import Block, Document, Line, Lines, Series, Value
 from weighup.render.common import bullets, filled, money
@@ -84,7 +83,9 @@ def _header(result: OffersResult, voice: Voice) -> Iterator[Block]:
                 gaps=len(result.coverage_gaps),
             )
         )
-        lines.append(voice("fallbacks", fallbacks=header.fallbacks or [voice("none")]))
+        lines.append(
+            voice("fallbacks", fallbacks=[one.message for one in header.fallbacks] or [voice("none")])
+        )
     yield Lines(list(map(Line, lines)))
 
 
@@ -97,8 +98,7 @@ def _of_the_search(result: OffersResult, plan: PlanView, voice: Voice) -> Iterat
         yield Line(voice("at_depth", depth=plan.depth, text=seen))
     else:
         yield from (*plan_lines(plan, voice), Line(seen))
-    no_history = say("no_history.short", voice.language)
-    yield from (Line(text, mark="•") for text in result.header.fallbacks if text != no_history)
+    yield from (Line(one.message, mark="•") for one in result.header.fallbacks if one.code != "no_history")
 
 
 def _intent(result: OffersResult, voice: Voice) -> Iterator[Block]:

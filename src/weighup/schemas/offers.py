@@ -203,7 +203,7 @@ class ReportHeader(Model):
     offers: int
     ranked: int
     set_aside: dict[str, int] = Field(description="A count for each reason.")
-    fallbacks: list[str]
+    fallbacks: list[Note]
 
 
 class PricePoint(Model):
