@@ -127,4 +127,4 @@ def _request(
         "sources": option_text.names(given["source_names"]),
         "shipping": option_text.pairs("--shipping", given["shipping"], "Acme=4.99"),
         **buyer.terms(given),
-    } | {key: given[key] for key in _AS_TYPED if given[key] is not None}
+    } | options.as_typed(given, *_AS_TYPED)

@@ -106,7 +106,7 @@ def terms(given: Mapping[str, Any]) -> dict[str, Any]:
         "memberships": option_text.names(given["member"]),
         "rates": option_text.rates(given["rate"]),
         **percents,
-    } | {key: given[key] for key in _AS_TYPED if given[key] is not None}
+    } | options.as_typed(given, *_AS_TYPED)
 
 
 def conditions(typed: tuple[str, ...]) -> list[str]:

@@ -102,8 +102,7 @@ def compare(
     output_format = choose_format(output_format, output, *filter(None, [source]), *paths)
     if given["save_sheet"]:
         _check_sheet(given["save_sheet"], paths)
-    if given["top"] is None and output_format in ("csv", "xlsx"):
-        given["top"] = 0  # a spreadsheet that held only the best few would not say so
+    given["top"] = options.top_for(output_format, given["top"])
     given = options.valid_values(given)
     fields = _request(map(valid, products), given) | {"source": source and options.table_file(source, given)}
 

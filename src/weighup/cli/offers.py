@@ -83,8 +83,7 @@ def offers(
     output_format = choose_format(
         output_format, output, *paths, *filter(None, (given["history"], given["rates_path"]))
     )
-    if given["top"] is None and output_format in ("csv", "xlsx"):
-        given["top"] = 0
+    given["top"] = options.top_for(output_format, given["top"])
     context = options.job_context()
     fields = _request(paths, options.valid_values(given), context) | sought
     is_attended = can_ask() and files.STDIN not in paths
@@ -164,7 +163,7 @@ def _request(paths: tuple[str, ...], given: dict[str, Any], context: "Context") 
         "coupons": option_text.names(given["coupon"]),
         "save": not given["no_save"],
         **buyer.terms(given),
-    } | {key: given[key] for key in _AS_TYPED if given[key] is not None}
+    } | options.as_typed(given, *_AS_TYPED)
 
 
 def _ask_the_rest(result: "OffersResult", fields: dict[str, Any], context: "Context") -> "OffersResult":

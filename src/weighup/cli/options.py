@@ -150,6 +150,16 @@ def table_terms(given: Mapping[str, Any]) -> dict[str, Any]:
     return said | {"map": pairs("--map", given["mapping"], "COLUMN=NAME")}
 
 
+def as_typed(given: Mapping[str, Any], *keys: str) -> dict[str, Any]:
+    """Those of these options that were given, for a request that takes them as they are."""
+    return {key: given[key] for key in keys if given[key] is not None}
+
+
+def top_for(output_format: str, top: int | None) -> int | None:
+    """A spreadsheet lists all, since one that held only the best few would not say so."""
+    return 0 if top is None and output_format in ("csv", "xlsx") else top
+
+
 def typed_rows(flag: str, texts: Iterable[str], example: str) -> list[dict[str, str]]:
     """Each as a file of its own, since each has its own columns."""
     return [{"name": flag, "content": json.dumps([row(flag, text, example)])} for text in texts]

@@ -99,8 +99,7 @@ def stay(
             raise BadInput("no_input.stay")
         paths = (files.STDIN,)
     output_format = choose_format(output_format, output, *paths)
-    if given["top"] is None and output_format in ("csv", "xlsx"):
-        given["top"] = 0
+    given["top"] = options.top_for(output_format, given["top"])
     context = options.job_context()
     fields = _request(paths, given, context) | {"place": place or None}
 
@@ -153,7 +152,7 @@ def _request(paths: tuple[str, ...], given: dict[str, Any], context: "Context") 
         "parking": option_text.pairs("--parking", given["parking"], "'Park Inn=20'"),
         "allow": [name.upper() for name in option_text.names(given["allow"])],
         "rates": option_text.rates(given["rate"]),
-    } | {key: given[key] for key in _AS_TYPED if given[key] is not None}
+    } | options.as_typed(given, *_AS_TYPED)
 
 
 def _is_confirmed(result: "StayResult", context: "Context") -> bool:
