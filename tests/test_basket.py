@@ -475,3 +475,12 @@ def test_a_skipped_row_names_its_own_file(run_basket, rows):
     Path("more.csv").write_text(rows + "Prices as of Monday\n")
     warnings = json.loads(run_basket(TWO, "more.csv", "--format", "json").stdout)["warnings"]
     assert [(one["file"], one["line"]) for one in warnings if "line" in one] == [("more.csv", 5)]
+
+
+def test_a_spreadsheet_lists_every_loser(run_basket):
+    rows = "item,shop,price,shipping,stock\ntea,A,5,0,yes\n" + "".join(
+        f"tea,Gone{at}x,4,0,no\n" for at in range(25)
+    )
+    whole = run_basket(rows, "--format", "csv").stdout
+    assert all(f"Gone{at}x" in whole for at in range(25))
+    assert run_basket(rows, "--format", "csv", "--top", "20").stdout != whole

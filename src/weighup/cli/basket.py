@@ -64,6 +64,7 @@ def basket(
         raise BadInput("no_input.basket")
     paths, given = tuple(dict.fromkeys(paths)) or (files.STDIN,), options.valid_values(given)
     output_format = choose_format(output_format, output, *paths, *filter(None, [given["rates_path"]]))
+    given["top"] = options.top_for(output_format, given["top"])
     context = options.job_context()
     fields = {
         "files": [options.table_file(path, given) for path in paths],
@@ -71,11 +72,7 @@ def basket(
         "tested_promotions": given["tested"],
         "quantities": option_text.pairs("--quantity", given["quantity"], "coffee=2"),
         **buyer.terms(given),
-    } | {
-        key: given[key]
-        for key in ("tested_only", "stacking", "shipping", "time_limit", "top")
-        if given[key] is not None
-    }
+    } | options.as_typed(given, "tested_only", "stacking", "shipping", "time_limit", "top")
 
     from weighup.jobs.basket.planning import basket as job
     from weighup.render.basket import basket_document
