@@ -422,6 +422,7 @@ def test_a_place_gives_a_dated_link_for_each_channel(stay):
     reply = stay(None, "cheapest hotel near São Paulo & Co/Sé", *DATES, "--adults", 3)
     links = {one["retailer"]: one["search_url"] for one in reply["coverage_gaps"]}
     assert all("2027" in link and " " not in link for link in links.values()) and len(links) > 5
+    assert {one["channel"]: one["seller_tier"] for one in reply["coverage_gaps"]}["Booking.com"] == "L2"
     query = parse_qs(urlsplit(links["Booking.com"]).query)
     assert [query[key] for key in ("ss", "checkin", "checkout", "group_adults")] == [
         ["São Paulo & Co/Sé"],
@@ -693,3 +694,10 @@ class TestLeads:
         reply = market.json(*self.WORDS)
         assert (reply.codes("warnings"), key in json.dumps(reply)) == (["source_failed"], False)
         assert reply["coverage_gaps"][0]["search_url"]
+
+
+def test_a_skipped_row_names_its_own_file(run_stay):
+    rows = "hotel,channel,total\nPark,Agoda,$300\nInn,Agoda,$310\nLodge,Agoda,$320\n"
+    Path("more.csv").write_text(rows + "Prices as of Monday\n")
+    warnings = json.loads(run_stay(rows, "more.csv", "--nights", 2, "--format", "json").stdout)["warnings"]
+    assert [(one["file"], one["line"]) for one in warnings if "line" in one] == [("more.csv", 5)]

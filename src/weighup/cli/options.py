@@ -141,9 +141,23 @@ def page_options(command: _Command) -> _Command:
 
 
 def table_file(path: str, given: Mapping[str, Any]) -> dict[str, Any]:
-    """A file's content, with what `table_options` said of it."""
+    return table_terms(given) | content_of(path)
+
+
+def table_terms(given: Mapping[str, Any]) -> dict[str, Any]:
+    """What `table_options` took, as a request's file has it."""
     said = {key: given.get(key) for key in ("sheet", "encoding", "layout", "decimal")}
-    return said | {"map": pairs("--map", given["mapping"], "COLUMN=NAME")} | content_of(path)
+    return said | {"map": pairs("--map", given["mapping"], "COLUMN=NAME")}
+
+
+def as_typed(given: Mapping[str, Any], *keys: str) -> dict[str, Any]:
+    """Those of these options that were given, for a request that takes them as they are."""
+    return {key: given[key] for key in keys if given[key] is not None}
+
+
+def top_for(output_format: str, top: int | None) -> int | None:
+    """A spreadsheet lists all, since one that held only the best few would not say so."""
+    return 0 if top is None and output_format in ("csv", "xlsx") else top
 
 
 def typed_rows(flag: str, texts: Iterable[str], example: str) -> list[dict[str, str]]:

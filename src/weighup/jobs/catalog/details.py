@@ -16,7 +16,8 @@ from weighup.jobs.context import Context
 from weighup.messages import Message
 from weighup.products.catalog import CachedSpecs, CatalogProduct, Variant
 from weighup.schemas.search import SearchRequest
-from weighup.values.text import public_address, shorten
+from weighup.values.links import public_address
+from weighup.values.text import shorten
 
 Source = Literal["product_catalog", "product_details_api", "cached_specifications"]
 
@@ -33,7 +34,7 @@ class Details:
 
 def details_of(codes: Sequence[str], wanted: SearchRequest, context: Context) -> list[Details]:
     """A product stands for the variant that meets the conditions of `wanted`, if any does."""
-    with context.catalog() as catalog, catalog.failures_named(), catalog.products.snapshot():
+    with context.catalog() as catalog, catalog.products.snapshot():
         store, everything = catalog.products, context.may("catalog")
         # "a,b" lists two ids, unless it is one.
         codes = [

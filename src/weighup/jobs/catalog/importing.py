@@ -28,8 +28,9 @@ from weighup.store.catalog import Catalog
 from weighup.store.products import Products
 from weighup.store.staging import Staging, open_staging
 from weighup.values.dates import Calendar
+from weighup.values.links import public_address
 from weighup.values.money import currency_code, region_currencies
-from weighup.values.text import public_address, shorten
+from weighup.values.text import shorten
 
 Kind = Literal["products", "update"]
 
@@ -81,7 +82,7 @@ def import_each(requests: Iterable[ImportRequest], context: Context) -> ImportsR
 
 def remembered(context: Context, feed: str | None = None) -> list[ImportRequest]:
     """Files of stock come after the feeds of products, whose stock is apt to be older."""
-    with context.catalog() as catalog, catalog.failures_named():
+    with context.catalog() as catalog:
         every = catalog.products.subscriptions()
     chosen = sorted((one for one in every if feed in (None, one.feed)), key=lambda one: one.is_update)
     if not chosen:
