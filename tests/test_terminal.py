@@ -1,6 +1,7 @@
 """The command as a process: consoles, pipes, signals and shells."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -38,6 +39,14 @@ def test_a_console_that_is_not_utf8_gets_what_it_can_show(encoding):
     )
     assert [(one.returncode, one.stderr) for one in (help_, table, data)] == [(0, b"")] * 3
     assert "Air 13" in table.stdout.decode(encoding) and "星辰 Air 13" in data.stdout.decode()
+    assert not re.search(r"\?\d,\d{3}", table.stdout.decode(encoding))  # a price keeps some sign
+
+
+@posix_only
+def test_a_closed_stdout_is_no_fault():
+    words = [*COMMAND, "compare", "--from", ROOT / "examples/laptops.csv"]
+    done = subprocess.run(words, stderr=subprocess.PIPE, preexec_fn=lambda: os.close(1))
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 @posix_only

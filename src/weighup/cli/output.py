@@ -24,7 +24,7 @@ _BY_EXTENSION = {
     ".html": "html",
     ".htm": "html",
 }
-# For a console that cannot show the symbols.
+# For a console that cannot show the symbols. They apply in this order.
 _ASCII_MARKS = {
     "★": "*",
     "●": "+",
@@ -38,6 +38,13 @@ _ASCII_MARKS = {
     "×": "x",
     "•": "*",
     "⚠": "!",
+    "¥": "￥",
+    "€": "EUR ",
+    "£": "GBP ",
+    "￥": "Y",
+    "₽": "RUB ",
+    "₹": "INR ",
+    "₩": "KRW ",
     **dict(zip("▁▂▃▄▅▆▇█", "__..--^^", strict=True)),
 }
 

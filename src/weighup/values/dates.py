@@ -30,6 +30,11 @@ _HOURS_FROM_UTC = {
     for zone in zones.split()
 }
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_IN_OTHER_LANGUAGES = (
+    *("montag", "dienstag", "mittwoch", "donnerstag", "freitag", "samstag", "sonntag"),
+    *("lundi", "mardi", "mercredi", "jeudi", "vendredi", "samedi", "dimanche"),
+    *("понедельник", "вторник", "среда", "четверг", "пятница", "суббота", "воскресенье"),
+)
 _DAYS_AHEAD = {
     "today": 0,
     "heute": 0,
@@ -38,6 +43,7 @@ _DAYS_AHEAD = {
     "morgen": 1,
     "明天": 1,
     "次日达": 1,
+    "übermorgen": 2,
     "后天": 2,
 }
 _SLASHED = re.compile(r"(\d\d?)[/-](\d\d?)[/-]\d{2,4}\b")
@@ -113,13 +119,18 @@ def _seconds_from_utc(calendar: Calendar, zone: str | None, stated: int | None) 
 
 def parse_day(text: str, calendar: Calendar, start: date | None = None) -> date | None:
     """A coming day: a date, a weekday, "tomorrow", or the far end of "3-5 business days" after `start`."""
-    start, words = start or calendar.today, re.sub(r"^(?:by|arrives|on|get it) ", "", fold(text))
+    start, words = (
+        start or calendar.today,
+        re.sub(r"^(?:(?:by|arrives|on|get it|this|bis|am) )+|之?前$", "", fold(text)),
+    )
     if words in _DAYS_AHEAD:
         return start + timedelta(_DAYS_AHEAD[words])
     weekday = next(
         (index for index, name in enumerate(_WEEKDAYS) if len(words) > 2 and name.startswith(words)), None
     )
-    if found := re.fullmatch("(?:周|星期)([一二三四五六日天])", words):
+    if words in _IN_OTHER_LANGUAGES:
+        weekday = _IN_OTHER_LANGUAGES.index(words) % 7
+    if found := re.fullmatch("本?(?:周|星期)([一二三四五六日天])", words):
         weekday = min(6, "一二三四五六日天".index(found[1]))
     if weekday is not None:
         return start + timedelta((weekday - start.weekday()) % 7)

@@ -23,7 +23,7 @@ _IDIOMS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (re.compile(r"(?<=\d) ?€ ?(\d\d)$"), r",\1 €"),
     (re.compile(r"^([$£€] ?[\d,]+) (\d\d)$"), r"\1.\2"),
     (re.compile(r"(?<=\d) ?(?:руб|р)\.? ?(\d\d) ?коп\.?"), r",\1 руб"),
-    (re.compile(r"(?<=\d)万(\d{4}|\d(?![\d百]))千?"), r".\1万"),
+    (re.compile(r"(?<![\d.,])\d{1,6}(?:[万千百]零?\d{1,4})+[千百]?"), lambda found: _in_digits(found[0])),
     (
         re.compile(r"(?<![\w.,])(\d\d?) ?(¢|p$)"),
         lambda cents: f"{'$' if cents[2] == '¢' else '£'}0.{cents[1]:0>2}",
@@ -108,6 +108,21 @@ def _tidy(text: str) -> str:
     for pattern, rewritten in _IDIOMS:
         text = pattern.sub(rewritten, text)
     return text
+
+
+def _in_digits(mixed: str) -> str:
+    """A last lone digit is of the next lower place. Nothing, for what could be read two ways.
+
+    >>> [_in_digits(one) for one in ("4千8", "1万2千5", "1万2000", "4千零80", "4千80")]
+    ['4800', '12500', '12000', '4080', '']
+    """
+    total, above = 0, 10**9
+    for zero, digits, sign in re.findall(r"(零?)(\d+)([万千百]?)", mixed):
+        power = {"万": 10_000, "千": 1000, "百": 100}.get(sign, 1 if zero or digits[1:] else above // 10)
+        if int(digits) * power >= above or not (sign or zero or int(digits) * power * 10 >= above):
+            return ""
+        total, above = total + int(digits) * power, power
+    return str(total)
 
 
 def _mentions(
