@@ -57,8 +57,8 @@ def test_the_commands_in_the_docs_run(page):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_help_of_each_command_has_examples_that_run(name):
     lines = lines_in(COMMANDS[name].help)
-    assert lines and lines[0].startswith("weighup " + name) and not NOT_OURS.search(lines[0])
-    if name.split()[0] in ("compare", "buy", "search", "show", "recommend", "review", "policy"):
+    assert not NOT_OURS.search(next(one for one in lines if one.startswith("weighup " + name)))
+    if name.split()[0] in ("review", "policy"):
         stock_up()
     if name == "sources remove":
         run("weighup sources add shop.example")

@@ -64,7 +64,7 @@ def test_a_skipped_row_is_put_down_to_its_own_file(offers):
 @pytest.mark.parametrize(
     ("content", "options", "cause"),
     [
-        ("shop,colour\nA,red\n", [], "no sticker column"),
+        ("shop,colour\nA,red\n", [], "no price column"),
         ("shop,price,grade\nA,1,E1\nB,1,great\n", [], "line 3: 'great' is no evidence grade"),
         ("shop,price,time\nA,1,2026-12-01 09:00 XYZ\n", [], "cannot read the time"),
         ("shop,price,ships from\nA,1,Narnia\n", [], "does not tell the country"),

@@ -31,7 +31,12 @@ def row(price="$100", shipping="0", **more):
         ("$9.99, 3-5 days, tax included", "109.99"),
         ("$6 (free with Prime)", "106.00"),
         ("free with Prime or over $150, else $7", "107.00"),
-        ("free pickup or $5.99", None),
+        ("free pickup or $5.99", "105.99"),
+        ("Free store pickup", None),
+        ("Selbstabholung kostenlos", None),
+        ("free pickup or delivery", None),
+        ("free shipping or pickup", "100.00"),
+        ("<b>$6.95, free over $160</b>&nbsp;", "106.95"),
         ("free, members only", None),
         ("$5-$10", None),
         ("5 - 10", None),
@@ -62,6 +67,16 @@ def test_shipping(offers, text, total):
         ("每满30减10", "70.00"),
         ("满80-30", "70.00"),
         ("9折", "90.00"),
+        ("每满20减3，最高减9", "91.00"),
+        ("每满30减4，上限10", "90.00"),
+        ("满30减2，满50减5", "95.00"),
+        ("满30减2；满50减5", "95.00"),
+        ("满600减60，满50减5", "95.00"),
+        ("满50减20，再打95折", "76.00"),
+        ("每满30减10 仅限某类", "100.00"),
+        ("$5 off $30, $10 off $80, $50 off $200", "90.00"),
+        ("$10 off every $40", "80.00"),
+        ("$10 off, 1 per customer", "100.00"),
         ("$20 off, expires 12/31", "80.00"),
         ("$20 off (limit 1)", "80.00"),
         ("15% off until Dec 31", "85.00"),
@@ -142,6 +157,13 @@ def test_a_multipack_is_all_its_bottles(offers, size):
         ({"status": "sold out"}, "out_of_stock"),
         ({"price": "$100 (sold out)"}, "out_of_stock"),
         ({"price": "$100 (refurbished)"}, "condition"),
+        ({"price": "$100 with trade-in"}, "conditional_price"),
+        ({"price": "$100 (with trade-in)"}, "conditional_price"),
+        ({"price": "$100 after $50 mail-in rebate"}, "conditional_price"),
+        ({"price": "$100 (after $50 rebate)"}, "conditional_price"),
+        ({"price": "$100 member price"}, "membership"),
+        ({"price": "$100 with Prime"}, "membership"),
+        ({"shipping": "Pickup only"}, "no_delivery"),
         ({"title": "Hush 700 (Renewed)"}, "condition"),
         ({"title": "Cable, used for charging"}, None),
         ({"url": "HTTPS://m.slickdeals.net/f/1"}, "lead_only"),
@@ -163,3 +185,73 @@ def test_cashback_through_an_affiliate_does_not_count(offers, cells):
 
 def test_a_german_word_for_in_stock(offers):
     assert offers(row(stock="lagernd")).of("stock_state") == {"A": "in_stock"}
+
+
+@pytest.mark.parametrize(
+    "price",
+    [
+        "$80 with trade-in, or $100",
+        "$100 ($80 with trade-in)",
+        "$80 for members / $100",
+        "$100 ($20 rebate)",
+        "$80 members, $100 non-members",
+        "$100 without trade-in",
+        "$100 from the shop",
+    ],
+)
+def test_the_price_without_strings_counts(offers, price):
+    reply = offers(row(price))
+    assert (reply.of("landed_cost"), "price_unsure" in reply.of("flags")["A"]) == ({"A": "100.00"}, False)
+
+
+@pytest.mark.parametrize(("price", "member"), [("$100 with Prime", "prime"), ("$100 for members", "A")])
+def test_a_member_gets_the_members_price(offers, price, member):
+    assert offers(row(price), "--member", member).of("landed_cost") == {"A": "100.00"}
+
+
+@pytest.mark.parametrize("price", ["from $100", "$100-$140", "ab 100 $", "$100+", "100元起"])
+def test_the_lowest_of_several_prices_cannot_win(offers, price):
+    assert "price_unsure" in offers(row(price), "--rate", "CNY=1").of("flags")["A"]
+
+
+@pytest.mark.parametrize(
+    ("stock", "is_short"),
+    [
+        ("only 2 left", True),
+        ("仅剩2件", True),
+        ("3 left", False),
+        ("1", False),
+        ("more than 2 available", False),
+    ],
+)
+def test_a_shop_must_have_as_many_as_are_wanted(offers, stock, is_short):
+    assert offers(row(stock=stock), "--quantity", "3").reasons == ({"A": "out_of_stock"} if is_short else {})
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Shop;Preis brutto;Preis netto;Versand\nA;119,00;;0\nB;;200,00;0\nC;357,00;300,00;0",
+        "Shop;Nettopreis;Bruttopreis;Versand\nA;;119,00;0\nB;200,00;;0\nC;300,00;357,00;0",
+        "Anbieter;Preis;Brutto/Netto;Versand\nA;119;brutto;0\nB;200;netto;0\nC;357;brutto;0",
+        "shop,net price (EUR),shipping\nA,100,0\nB,200,0\nC,300,0",
+        "shop,price ex VAT,shipping\nA,100,0\nB,200,0\nC,300,0",
+    ],
+)
+def test_headers_say_gross_or_net(offers, content):
+    assert offers(content, to="DE").of("landed_cost") == {"A": "119.00", "B": "238.00", "C": "357.00"}
+
+
+def test_a_foreign_vat_that_stays_in_the_price_is_named(offers):
+    reply = offers(row("CHF 800 inkl. MwSt.", Land="CH", duty="0"), "--rate", "CHF=1", to="DE")
+    assert "own VAT is left in the price" in str(reply.line("tax"))
+
+
+@pytest.mark.parametrize(("day", "reasons"), [("Mittwoch", {}), ("friday", {"A": "too_late"})])
+def test_the_buyer_gives_a_delivery_date_that_an_offer_lacks(offers, day, reasons):
+    reply = offers(row(), "--need-by", "bis Donnerstag", "--arrives", f"A={day}")
+    assert (reply.reasons, "no_delivery_date" in reply.of("flags").get("A", ())) == (reasons, False)
+
+
+def test_the_terminal_says_when_each_price_was_read(run_offers):
+    assert "1. [fetched 2026-12-01 09:30 UTC]" in run_offers(row(time="2026-12-01T09:30Z")).stdout

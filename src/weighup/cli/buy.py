@@ -59,10 +59,11 @@ def buy(
     It chooses from the catalog, from a spec sheet, or among product pages, saved or at their addresses.
 
     \b
-    weighup buy 'light laptop, 16 GB, under $1,000' --ship-to US-NJ
     weighup buy 'light, under $1,000' --from examples/laptops.csv \\
         --offers examples/laptop-offers.csv --ship-to US-NJ
     weighup buy examples/pages/aster.html examples/pages/boreal.html --ship-to US-NJ
+    weighup import examples/laptops.csv --currency USD
+    weighup buy 'light, 16 GB, under $1,000' --ship-to US-NJ
     """
     given = options.valid_values(given)
     named = [
@@ -126,5 +127,6 @@ def _request(
         "shops": option_text.names(given["shop"]),
         "sources": option_text.names(given["source_names"]),
         "shipping": option_text.pairs("--shipping", given["shipping"], "Acme=4.99"),
+        "arrives": option_text.pairs("--arrives", given["arrives"], "Acme=friday"),
         **buyer.terms(given),
     } | options.as_typed(given, *_AS_TYPED)

@@ -87,6 +87,9 @@ def search_options(command: _Command) -> _Command:
         click.option(
             "--shipping", multiple=True, metavar="SHOP=COST", help="A shipping cost that an offer lacks."
         ),
+        click.option(
+            "--arrives", multiple=True, metavar="SHOP=DAY", help="A delivery date that an offer lacks."
+        ),
     )
 
 

@@ -87,6 +87,7 @@ def compare(
     weighup compare --from examples/laptops.csv
     weighup compare --from examples/laptops.csv --where 'weight < 3 lb' --preset travel
     weighup compare air flex --from examples/laptops.csv --weights price=2,storage=1 --explain
+    weighup import examples/shop.csv --currency USD
     weighup compare 00417 00418
     weighup compare --search headphones --where 'price < 200'
     """

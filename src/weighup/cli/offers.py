@@ -159,6 +159,7 @@ def _request(paths: tuple[str, ...], given: dict[str, Any], context: "Context") 
         "history": given["history"] and files.content_of(given["history"]),
         "accounts": option_text.names(given["account"]),
         "shipping": option_text.pairs("--shipping", given["shipping"], "Acme=4.99"),
+        "arrives": option_text.pairs("--arrives", given["arrives"], "Acme=friday"),
         "sources": option_text.names(given["source_names"]),
         "coupons": option_text.names(given["coupon"]),
         "save": not given["no_save"],

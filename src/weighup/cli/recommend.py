@@ -35,6 +35,8 @@ def recommend(
     """Answer a shopper from the catalog, within the merchant's policy.
 
     \b
+    weighup import examples/outdoor.csv --currency USD
+    weighup import examples/fits.csv --as fits
     weighup recommend 'wide trail shoes, size 10, under $120'
     weighup recommend 'a pot that fits the Ember X2 stove'
     weighup recommend --category shoes --where 'width = wide' --budget 120

@@ -51,6 +51,7 @@ def search(
     """Find products in the catalog, by words, a model code, a SKU or a GTIN.
 
     \b
+    weighup import examples/shop.csv --currency USD
     weighup search wireless headphones
     weighup search --where 'weight < 10 oz' --in-stock --sort price
     weighup search headphones --format cart

@@ -15,6 +15,7 @@ def show(code: str, output_format: str | None, output: str | None) -> None:
     """Print one product of the catalog, by its id, SKU or GTIN.
 
     \b
+    weighup import examples/shop.csv --currency USD
     weighup show 00417
     weighup show shop:00417
     """

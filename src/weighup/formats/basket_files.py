@@ -9,6 +9,7 @@ from weighup.errors import BadInput
 from weighup.formats import offer_cells as cells
 from weighup.formats import offer_terms as terms
 from weighup.formats.basket_rows import Row, Sheet
+from weighup.formats.coupons import coupon_status
 from weighup.formats.offer_cells import Amounts
 from weighup.formats.offer_rows import Reading, Record, cell_reader, read_offer
 from weighup.formats.promotions import read_promotions
@@ -18,6 +19,7 @@ from weighup.products.offers import Coupon, FailedRead, Offer, Percent, Shipping
 from weighup.products.promotions import Grant, Layer, Promotion
 from weighup.values.dates import Calendar, day_first_in
 from weighup.values.money import Money
+from weighup.values.numbers import without_exponents
 from weighup.values.places import Place
 from weighup.values.text import fold, shorten
 
@@ -106,7 +108,8 @@ def _read_lists(lists: Sequence[Sheet], reads: BasketReads, place: Place, calend
 
 def _quantity(text: str) -> int | None:
     found = re.fullmatch(
-        r"[x×*]? ?(\d{1,5})(?:[.,]00?)? ?(?!dozen|打)[^\W\d]{0,8}\.?|(\d{1,5}) ?×", fold(text)
+        r"[x×*]? ?(\d{1,5})(?:[.,]00?)? ?(?!dozen|打)[^\W\d]{0,8}\.?|(\d{1,5}) ?×",
+        fold(without_exponents(text)),
     )
     return count if found and (count := int(found[1] or found[2])) <= MOST_PIECES else None
 
@@ -175,7 +178,7 @@ def _shipping(
 def _promotions(row: Row, how: Reading, amounts: Amounts) -> Iterator[tuple[str, Promotion]]:
     """Each under its field, and with what the row's other cells say of it."""
     record = row.record
-    status = terms.coupon_status(record.get("coupon_verified", "no"))
+    status = coupon_status(record.get("coupon_verified", "no"))
     for name, layer in _LAYERS.items():
         found = read_promotions(record.get(name, ""), amounts)
         for text in found.unread:

@@ -12,7 +12,12 @@ from weighup.schemas.common import TableFile
 from weighup.values.dates import Calendar, day_first_in
 from weighup.values.text import is_blank, name_key, shorten
 
-_ASIDE = re.compile(r"\s*[(\[（]([^()\[\]（）]*)[)\]）]\s*$|(?:[ _]|, )([A-Za-z]{3}|[$€£¥%元])$")
+_ASIDE = re.compile(
+    r"\s*[(\[（]([^()\[\]（）]*)[)\]）]\s*$"
+    r"|(?:[ _]|, )([a-z]{3}|[$€£¥%元]|brutto|netto|gross|(?:ex|in)[ck]?l?\.? (?:vat|tax|mwst)\.?)$",
+    re.IGNORECASE,
+)
+_GROSS_OR_NET = re.compile(r"(?i)(brutto|netto|gross|net|不?含税|未税)(.+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +55,8 @@ class FieldNames:
         if len(header) > 80:
             return None, ""
         aside, field = _ASIDE.search(header), self.by_key.get(name_key(header))
+        if not field and (said := _GROSS_OR_NET.match(header)) and self.of(said[2])[0] == "sticker":
+            return "sticker", f"{said[1]} {self.of(said[2])[1]}".strip()
         if aside and (not field or not name_key(aside[0])):
             return self.by_key.get(name_key(header[: aside.start()])), aside[1] or aside[2] or ""
         return field, ""
@@ -100,9 +107,9 @@ def read_fields(
     for field in required:
         if field not in headers:
             raise BadInput(
-                "missing_column",
+                "missing_column.typed" if table.file.startswith("--") else "missing_column",
                 file=table.file,
-                field=field,
+                field={"sticker": "price"}.get(field, field),
                 headers=[one[:30] for one in table.headers[:8]],
             )
     cells = dict(zip(table.headers, table.columns, strict=True))

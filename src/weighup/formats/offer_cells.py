@@ -51,8 +51,20 @@ def _phrases(section: str, key: str) -> re.Pattern[str]:
     return any_phrase(data.items(data.load("offers")[section][key]))
 
 
+def without_tags(text: str) -> str:
+    """Of a cell that was copied off a page, where the > of a tag would read as "over"."""
+    return (
+        re.sub(r"</?[a-zA-Z][^<>]{0,200}>|&nbsp;", " ", text).strip() if "<" in text or "&" in text else text
+    )
+
+
 def says(key: str, text: str) -> bool:
-    return _phrases("words", key).search(fold(text)) is not None
+    return phrase_in(key, text) is not None
+
+
+def phrase_in(key: str, text: str) -> str | None:
+    found = _phrases("words", key).search(fold(text))
+    return found[0] if found else None
 
 
 @lru_cache(maxsize=1024)
@@ -109,6 +121,16 @@ def stock(text: str) -> str | None:
     if available and not available.value:
         return "out_of_stock"
     return "low_stock" if _phrases("stock", "low_stock").search(words) else "in_stock" if available else None
+
+
+def pieces_left(text: str) -> int | None:
+    """A bare 1 may only mean yes, and "10+" is no limit."""
+    found = re.search(
+        r"(?<![\d.,>])(?<!than )(?<!over )(\d{1,4}) (?:left|remaining|in stock|available)"
+        r"|(?:only|nur noch|仅剩|剩余) ?(\d{1,4})(?![\d.,])",
+        fold(text),
+    )
+    return int(found[1] or found[2]) if found else None
 
 
 def tax_included(text: str) -> bool | None:

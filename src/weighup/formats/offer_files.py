@@ -10,7 +10,7 @@ from weighup.errors import BadInput
 from weighup.formats.evidence_units import findings_in, origin_of, unit_records, units_in, with_attempts
 from weighup.formats.fields import FieldNames, check_mapped, names_in, read_fields, table_with
 from weighup.formats.offer_cells import Amounts
-from weighup.formats.offer_rows import Reading, read_offer
+from weighup.formats.offer_rows import Reading, read_currency, read_offer, tax_word_in
 from weighup.formats.records import flatten
 from weighup.formats.tables import Table, json_values
 from weighup.messages import Message, message
@@ -78,14 +78,14 @@ def is_stock_answer(field: str, text: str) -> bool:
 
 
 def _read_rows(file: TableFile, how: Reading, reads: Reads, is_json: bool) -> None:
-    table = table_with(file, _names(), ("shop", "price", "shipping"))
+    table = _with_one_price(table_with(file, _names(), ("shop", "price", "shipping")), file.map)
     mapping = file.map | delivery_column(table, how.calendar, file.map)
     fields = read_fields(table, _names(), mapping, ["sticker"], is_stock_answer)
     if not {"retailer", "source_url"} & fields.headers.keys():
         # With no other word for it, the seller or the first column is the shop.
         shop = fields.headers.get("seller_name") or table.headers[0]
         if fields.headers["sticker"] == shop:
-            raise BadInput("missing_column", file=table.file, field="retailer", headers=table.headers[:8])
+            raise BadInput("missing_column", file=table.file, field="shop", headers=table.headers[:8])
         fields = read_fields(table, _names(), mapping | {shop: "retailer"}, ["sticker"], is_stock_answer)
     reads.columns.extend(fields.columns(table))
     reads.notes.extend(fields.notes(table, file.map))
@@ -95,6 +95,26 @@ def _read_rows(file: TableFile, how: Reading, reads: Reads, is_json: bool) -> No
     )
     for record, line in zip(fields.records, table.lines, strict=True):
         reads.add(read_offer(record, line, how))
+
+
+def _with_one_price(table: Table, mapped: Mapping[str, str]) -> Table:
+    """Columns for the gross and the net price, or for two currencies, fill each other's blanks."""
+    named = {at: _names().of(header) for at, header in enumerate(table.headers) if header not in mapped}
+    asides = {
+        at: aside
+        for at, (name, aside) in named.items()
+        if name == "sticker" and aside and (read_currency(aside) or tax_word_in(aside) is not None)
+    }
+    if len(asides) < 2 or "price" in table.headers:
+        return table
+    order = sorted(asides, key=lambda at: tax_word_in(asides[at]) is False)  # what is paid, first
+    prices = [
+        next((f"{text} {asides[at]}" for at, text in zip(order, row, strict=True) if not is_blank(text)), "")
+        for row in zip(*(table.columns[at] for at in order), strict=True)
+    ]
+    kept = [at for at in range(len(table.headers)) if at not in asides]
+    headers, columns = [table.headers[at] for at in kept], [table.columns[at] for at in kept]
+    return replace(table, headers=[*headers, "price"], columns=[*columns, prices])
 
 
 @lru_cache(maxsize=4096)

@@ -8,6 +8,7 @@ from typing import Any
 from weighup.errors import BadInput
 from weighup.formats import offer_cells as cells
 from weighup.formats import offer_terms as terms
+from weighup.formats.coupons import coupon_status, coupons
 from weighup.formats.offer_cells import Amounts
 from weighup.messages import Message, message
 from weighup.products.evidence import Evidence, Origin
@@ -111,6 +112,8 @@ def read_offer(
     cut = f"{record.get('sticker')},{record.get('shipping')}"
     if re.fullmatch(r"[$£¥€]\d{1,3},\d{3}(?:\.\d\d)?", cut):
         raise BadInput("bad_cell.cut_price", where=where, text=cut)
+    if "sticker" in record:
+        record = {**record, "sticker": terms.open_price(record["sticker"])}
     sticker, amounts, currency_assumed = _sticker(record, read("currency", read_currency), ships_from, how)
     status = fold(record.get("status", "ok"))
     if sticker is None or status in NO_PRICE:
@@ -132,7 +135,10 @@ def read_offer(
         return read(name, read_rate if is_rate else amounts.charge)  # type: ignore[no-any-return]
 
     tax_word = tax_word_in(record.get("tax", ""))
-    marked = terms.tax_marked(f"{record['sticker']} {how.asides.get('sticker', '')}", sticker, amounts)
+    beside = f"{record['sticker']} {how.asides.get('sticker', '')}".strip()
+    marked, strings = terms.tax_marked(beside, sticker, amounts), terms.strings_attached(beside)
+    if cells.flag(record.get("membership", "no")) is not False:
+        strings["membership"] = shorten(record["membership"], 40)
     conditions = (read("condition", cells.condition), key_condition)
     worn = cells.wear(f"{record['sticker']} {record.get('title', '')}") if "condition" not in record else None
     estimate = charge("tax_estimate")
@@ -150,14 +156,13 @@ def read_offer(
         # Where the two disagree, believe the one that admits to wear.
         condition=max(filter(None, (*conditions, worn)), default=None),
         stock_state="out_of_stock" if sold_out else read("stock_state", cells.stock),
+        pieces_left=cells.pieces_left(record.get("stock_state", "")),
         pack=read("pack", cells.pack),
         seller_rating=read("seller_rating", cells.seller_rating),
         seller_ratings_count=read("seller_ratings_count", cells.count),
         seller_tier=read("seller_tier", lambda text: cells.coded("L", 5, text)),
         authorised=read("authorised", cells.flag),
-        membership=None
-        if cells.flag(record.get("membership", "no")) is False
-        else shorten(record["membership"], 40),
+        delivers=False if terms.is_pickup_only(record.get("shipping", "")) else None,
         shipping=read("shipping", lambda text: terms.shipping(text, amounts)),
         tax=(charge("tax") if tax_word is None else None) or charge("tax_rate"),
         # An estimate of nothing is a form left unfilled, and must not displace the tables.
@@ -185,6 +190,7 @@ def read_offer(
         return_days=None if returns is None else round(returns * 30),
         unread=tuple(unread),
         **texts,
+        **strings,
     )
 
 
@@ -224,7 +230,7 @@ def _sticker(
     record: Record, named: str | None, ships_from: str | None, how: Reading
 ) -> tuple[Money | None, Amounts, bool]:
     """The price, a reader for the offer's other amounts, and whether its currency is only assumed."""
-    named = named or read_currency(how.asides.get("sticker", ""))
+    named = named or next(filter(None, map(read_currency, how.asides.get("sticker", "").split())), None)
     home = how.place.currency
     abroad = region_currencies(ships_from)[:1] if ships_from and ships_from not in ("EU", "AQ") else []
     stated = [named] if named and named not in SHARED_SIGNS else []
@@ -261,13 +267,11 @@ def _goods(record: Record) -> Goods | None:
 
 
 def _coupons(record: Record, tried: Sequence[Record], amounts: Amounts) -> list[Coupon]:
-    status = terms.coupon_status(record.get("coupon_verified", "no"))
+    status = coupon_status(record.get("coupon_verified", "no"))
     code = shorten(record.get("coupon_code", ""), 40)
     text = shorten(record.get("coupon", ""), _LONGEST_TEXT)
     text = "" if cells.flag(text) is not None and not text.isdecimal() else text
-    claimed = terms.coupons(
-        text or code, amounts, code=code, status=status, source=record.get("coupon_source")
-    )
+    claimed = coupons(text or code, amounts, code=code, status=status, source=record.get("coupon_source"))
     attempts = []
     for attempt in tried:
         worked = cells.flag(attempt.get("applied", ""))

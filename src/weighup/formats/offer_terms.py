@@ -1,4 +1,4 @@
-"""Reads an offer's small print: shipping, coupons, and whether tax is in the price.
+"""Reads an offer's small print: shipping, and what is said beside its price.
 
 Every figure in a cell must find its role. One left over may be a limit, so the cell then stays unread.
 """
@@ -8,10 +8,10 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from weighup import data
-from weighup.formats.offer_cells import Amounts, flag, says
-from weighup.products.offers import Coupon, CouponStatus, Percent, Shipping
+from weighup.formats.offer_cells import Amounts, phrase_in, says, without_tags
+from weighup.products.offers import Shipping
 from weighup.values.money import Money
+from weighup.values.prices import read_prices
 from weighup.values.text import fold, plain
 
 _NUMBER = r"\d(?:[\d.,]*\d)?"
@@ -23,8 +23,6 @@ THRESHOLD = re.compile(
 )
 CAP = re.compile(rf"(?:\b(?:max(?:imum|imal)?\.?|up to|capped at|bis zu)|最高减?|封顶) ?({FIGURE})")
 OFF_FROM = re.compile(rf"(?<= off)(?: on| of| a)? ({FIGURE})")
-_MAN_JIAN = re.compile(r"(每)?满?(\d+)元?[减-](\d+)元?")
-_ZHE = re.compile(r"打?(\d)\.?(\d?)折")
 NOT_MONEY = re.compile(
     r"(?<![\d.,$€£¥])\d+(?: ?(?:-|–|to|bis) ?\d+)?[ -]?(?:business[ -]|bus\. |working |werk|arbeits)?"
     r"(?:days?|tagen?|tage?|weeks?|hours?|天|小时)"
@@ -32,7 +30,6 @@ NOT_MONEY = re.compile(
     r"|\b\d\d?/\d\d?(?:/\d+)?\b|\b\d{4}-\d\d-\d\d\b|\b\d\d?(?:st|nd|rd|th|(?::\d\d)? ?[ap]m)\b|\blimit \d\b"
     r"|(?:tax|vat) incl(?:uded)?|in[ck]l\.? (?:tax|vat|mwst)"
 )
-_FOR_SEVERAL = re.compile(r"\d\+? ?(?:items?|pcs|units?)\b|(?<![\d.,$€£¥])\d or more")
 _EACH = re.compile(r"\b(?:each|ea)\b\.?|(?:/|\bper |\bpro |\bje )(?:item|piece|unit|stück|artikel|件)|每件")
 # What no one cost and threshold can stand for: a count of pieces, a weight, further pieces, a region.
 _TOO_INTRICATE = re.compile(
@@ -51,6 +48,18 @@ _NET = re.compile(
     rf"|(?:\b(?:ex[ck]?l?|exclu[a-z]+(?: of)?|exklusive|zzgl|plus|ohne|without|before|hors)|\+){_TAX}"
 )
 _GROSS = re.compile(rf"brutto|gross|ttc|含税|包税|(?:vat|tax|gst) incl|\bin[ck][a-z]*(?: of)?{_TAX}")
+_OR_ELSE = re.compile(r"(?i)[,;] |[，；、(（]| (?:or|oder|and|und|/) |或")
+# Between the prices of one cell. What opens with "with" or "after" is said of the price before it.
+_NEXT_PRICE = re.compile(
+    r"(?i)(?:[,;] |[，；]| ?[(（]| (?:or|oder|else|/) )(?=[^\d(（,;]{0,30}\d)(?!with |after |mit |nach )"
+)
+_LOWEST_OF_SEVERAL = re.compile(
+    r"""(?:\b(?:from|start\w*\ at|as\ low\ as|ab|partir\ de|от)\ |低至)\D{0,4}\d
+    | ^\D{0,4}[\d.,]+\ ?\D?(?:-|–|~|\ to\ |\ bis\ )\ ?\D{0,3}\d[\d.,]*\D{0,4}$    # a range
+    | \d\ ?[€元]?(?:\+$|起)""",
+    re.VERBOSE,
+)
+_DENIED = re.compile(r"(?i)\b(?:non-? ?|no |without |before |ohne |nicht-?)(?:an? |mail-in )?[\w-]+|非会员")
 _HIGHEST_VAT = Decimal("1.3")
 
 
@@ -62,7 +71,9 @@ def take(pattern: re.Pattern[str], words: str) -> tuple[str | None, str]:
 
 def shipping(text: str, amounts: Amounts) -> Shipping | None:
     """Reads "4.99", "2 each", "free", "free over $35, else $5.99" and "free with Prime"."""
-    if _TOO_INTRICATE.search(fold(text)):
+    if says("pickup", text := without_tags(text)):  # which is no delivery, however free
+        text = ", ".join(one for one in _OR_ELSE.split(text) if not says("pickup", one))
+    if not text or _TOO_INTRICATE.search(fold(text)):
         return None
     if _EACH.search(fold(text)):
         each = shipping(_EACH.sub("", fold(text)).strip(), amounts)
@@ -94,43 +105,37 @@ def shipping(text: str, amounts: Amounts) -> Shipping | None:
     return None if is_conditional else Shipping(amounts.money("0"))
 
 
-def coupon_status(text: str) -> CouponStatus:
-    if says("failed_coupon", text):
-        return "failed"
-    is_tested = flag(text) or fold(text) in data.items(data.load("offers")["words"]["tested_coupon"])
-    return "cart-tested" if is_tested else "unverified"
+def is_pickup_only(text: str) -> bool:
+    return says("pickup", text) and bool(re.search(r"(?i)\b(?:only|nur)\b|[仅只]|только", text))
 
 
-def coupons(text: str, amounts: Amounts, code: str, **about: Any) -> list[Coupon]:
-    """Reads "$20", "10% up to $5", "$15 off $75 + 10% student", "满300减30", "9折", or a bare code."""
-    parts = filter(None, map(str.strip, re.split(r" \+ |;| plus | and (?!get|save)", plain(text))))
-    found = [Coupon(code or part, **_saving(part.lower().lstrip("-"), amounts), **about) for part in parts]
-    return [one for one in found if not (isinstance(one.saving, Money) and one.saving.amount == 0)]
+def open_price(text: str) -> str:
+    """Of a cell with several prices, without those that have strings attached.
+
+    >>> open_price("$349 with trade-in, or $449"), open_price("$349 (with trade-in)")
+    ('or $449', '$349 (with trade-in)')
+    """
+    if not any(_strings(text)):
+        return text
+    parts = (one for one in _NEXT_PRICE.split(text) if not any(_strings(one)))
+    return next((one for one in parts if read_prices(one) and not _FORMER_PRICE.match(fold(one))), text)
 
 
-def _saving(words: str, amounts: Amounts) -> dict[str, Any]:
-    if (terms := _MAN_JIAN.search(words)) and re.search("[满减]", terms[0]):
-        saving, minimum = amounts.money(terms[3]), amounts.money(terms[2])
-        return {"saving": saving, "minimum": minimum, "repeats": bool(terms[1])}
-    words = NOT_MONEY.sub(" ", words)
-    if _FOR_SEVERAL.search(words):
-        return {"saving": None}
-    words = _ZHE.sub(lambda zhe: f" {100 - int(zhe[1] + (zhe[2] or '0'))}% ", words)
-    most, words = take(CAP, words)
-    least, words = take(THRESHOLD, words)
-    if not least and re.search(r"\d.* off", words):
-        least, words = take(OFF_FROM, words)
-    cap, minimum = (amounts.money(figure.upper()) if figure else None for figure in (most, least))
-    figures = re.findall(rf"{FIGURE}(?: ?%)?", words)
-    if len(figures) > 1 or (most and not cap) or (least and not minimum):
-        return {"saving": None}
-    bare = (
-        figures[0]
-        if figures and (most or least)
-        else re.sub(r"\b(?:off|save|coupon|discount|rabatt)\b", "", words)
-    )
-    amount: Money | Percent | None = amounts.charge(bare.strip().upper()) if bare.strip() else None
-    return {"saving": amount, "minimum": minimum, "cap": cap}
+def strings_attached(text: str) -> dict[str, Any]:
+    """What the words beside a price take back, as an offer's fields."""
+    proviso, members = _strings(text)
+    return {
+        "proviso": proviso,
+        "membership": members
+        and next((one for one in ("prime", "plus", "clubcard") if one in members), "yes"),
+        "price_unsure": bool(_LOWEST_OF_SEVERAL.search(fold(text))),
+    }
+
+
+def _strings(text: str) -> tuple[str | None, str | None]:
+    if not re.search(r"[^\W\d]", text):  # as nearly every price is
+        return None, None
+    return phrase_in("proviso", words := _DENIED.sub("", text)), phrase_in("members", words)
 
 
 def tax_marked(text: str, price: Money, amounts: Amounts) -> bool | None:

@@ -11,6 +11,7 @@ from weighup import data
 from weighup.errors import BadInput
 from weighup.formats import offer_cells, offer_terms, stay_days
 from weighup.formats import stay_cells as cells
+from weighup.formats.coupons import coupon_status, coupons
 from weighup.formats.offer_cells import Amounts, flag
 from weighup.formats.offer_rows import (
     NO_PRICE,
@@ -281,13 +282,13 @@ def _discounts(record: Record, read: _Read, amounts: Amounts, price: Money) -> I
         if flag(text) is False or cells.says("applied", text):
             return []
         said = cells.basis_in(text)
-        found = offer_terms.coupons(said.rest, amounts, code="", status="cart-tested")
+        found = coupons(said.rest, amounts, code="", status="cart-tested")
         return found if all(map(is_sound, found)) and not said.per_night else None
 
     yield from read("discount", discount) or ()
     if flag(text := record.get("coupon", "no")) is not False:
-        status = offer_terms.coupon_status(record.get("coupon_verified", "no"))
-        yield from offer_terms.coupons(text, amounts, code="", status=status)
+        status = coupon_status(record.get("coupon_verified", "no"))
+        yield from coupons(text, amounts, code="", status=status)
 
 
 def _cancellation(

@@ -10,7 +10,7 @@ from weighup.formats.offer_files import Reads, read_history_file
 from weighup.jobs.context import Context
 from weighup.jobs.market import destination, market_for
 from weighup.jobs.offers_handed import Handed, read_handed, together
-from weighup.jobs.offers_intent import read_intent
+from weighup.jobs.offers_intent import read_intent, with_arrivals
 from weighup.jobs.offers_reply import Extras, Reply
 from weighup.jobs.report import first_notes
 from weighup.messages import Message, message
@@ -115,7 +115,7 @@ def _rank(
         keyed = [replace(one, match_confidence=picked.match_confidence) for one, picked in pairs]
     reads = replace(reads, offers=keyed)
     intent, notes = read_intent(request, context, place, reads.offers)
-    listings = gather(reads.offers, context.now)
+    listings = with_arrivals(gather(reads.offers, context.now), request, Calendar(context.now, place.country))
     for unknown in _unknown_shops(request, listings):
         if not (request.is_live or request.sought):  # else the shop may only have lacked the product
             raise BadInput(unknown.key, **unknown.params)
@@ -180,11 +180,10 @@ def _result(
 
 def _unknown_shops(request: OffersRequest, listings: Sequence[Listing]) -> Iterator[Message]:
     known = {key for listing in listings for key in (listing.id, shop_key(listing.offer.retailer))}
-    for name in request.shipping:
-        if known.isdisjoint((name, shop_key(name))):
-            yield message(
-                "unknown_shop", name=name, hint=suggest(name, (one.offer.retailer for one in listings[:1000]))
-            )
+    for flag, names in (("--shipping", request.shipping), ("--arrives", request.arrives)):
+        for name in (one for one in names if known.isdisjoint((one, shop_key(one)))):
+            hint = suggest(name, (one.offer.retailer for one in listings[:1000]))
+            yield message("unknown_shop", flag=flag, name=name, hint=hint)
 
 
 def _market(

@@ -10,10 +10,12 @@ from weighup.jobs.context import Context
 from weighup.jobs.market import buyer_intent
 from weighup.messages import Message, message
 from weighup.products.buying.intent import Intent
+from weighup.products.buying.listings import Listing
 from weighup.products.buying.variants import choose_variant
 from weighup.products.offers import Offer, split_key
 from weighup.products.retailers import shop_key
 from weighup.schemas.offers import OffersRequest
+from weighup.values.dates import Calendar, parse_day
 from weighup.values.money import Money
 from weighup.values.places import Place
 
@@ -46,6 +48,21 @@ def read_intent(
         },
     )
     return intent, notes
+
+
+def with_arrivals(listings: Sequence[Listing], request: OffersRequest, calendar: Calendar) -> list[Listing]:
+    """As with shipping, the buyer's word for a shop fills a blank, and for one offer it overrules."""
+    days = {}
+    for name, text in request.arrives.items():
+        if (day := parse_day(text, calendar)) is None or day < calendar.today:
+            raise BadInput("bad_option", flag="--arrives", text=f"{name}={text}", example="Acme=friday")
+        days[name] = days[shop_key(name)] = day
+
+    def dated(one: Listing) -> Listing:
+        day = days.get(one.id) or one.offer.delivery_date or days.get(shop_key(one.offer.retailer))
+        return replace(one, offer=replace(one.offer, delivery_date=day))
+
+    return [*map(dated, listings)] if days else [*listings]
 
 
 def _months(text: str | None, bare_unit: str) -> float | None:

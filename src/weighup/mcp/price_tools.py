@@ -163,7 +163,7 @@ TOOLS = [
         "as the owner's history, and buys nothing.",
         arguments(
             OffersRequest,
-            f"query addresses product variant quantity budget {_BUYER} shipping depth shops verify "
+            f"query addresses product variant quantity budget {_BUYER} shipping arrives depth shops verify "
             "cart_test coupons save top",
             offers=inputs.inline(
                 "One object a read: retailer, title, variant_key ('brand|model|color|edition|condition'), "
@@ -200,8 +200,8 @@ TOOLS = [
             ranking=rows(_OFFER),
             set_aside=rows("retailer sticker reason message"),
             history=kept("low_90 low_365 now_vs_low verdict confidence"),
-            coupons=rows("retailer code status applied savings"),
-            coverage_gaps=rows("retailer channel reason search_url"),
+            coupons=rows("retailer code status applied savings message"),
+            coverage_gaps=rows("retailer channel reason message search_url"),
         ),
         is_read_only=False,
         is_idempotent=False,
@@ -324,7 +324,8 @@ TOOLS = [
         "products, a sheet, pages, or else the catalog, and prices the finalists. It places no order.",
         arguments(
             BuyRequest,
-            f"need where budget currency weights preset finalists search shops depth shipping {_BUYER}",
+            f"need where budget currency weights preset finalists search shops depth shipping arrives "
+            f"{_BUYER}",
             products=inputs.inline("To choose from, one object each, with its name and specs."),
             path=inputs.path("A spec sheet to choose from."),
             pages=inputs.paths("Product pages to choose from, by path or address."),

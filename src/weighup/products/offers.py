@@ -45,6 +45,7 @@ class Coupon:
     stacks: bool = True  # False where it was tested alone, and others were too
     cap: Money | None = None
     repeats: bool = False  # for every multiple of the minimum
+    ladder: object = None  # which its other tiers share; only one of them applies
     is_best: bool | None = None  # by a cart's total, shipping included, against other codes and none
 
 
@@ -103,6 +104,7 @@ class Offer:
     mismatch: Message | None = None  # why it is not the product that is being bought
     condition: Condition | None = None
     stock_state: Stock | None = None
+    pieces_left: int | None = None
     pack: Pack | None = None
 
     seller_name: str | None = None
@@ -112,6 +114,7 @@ class Offer:
     authorised: bool | None = None
     channel: str | None = None
     membership: str | None = None  # that the price needs
+    proviso: str | None = None  # anything else that it needs, such as a trade-in
 
     shipping: Shipping | None = None
     tax: Money | Percent | None = None
@@ -129,7 +132,7 @@ class Offer:
     cashback_source: str | None = None
     affiliate_claim: str | None = None
 
-    delivers: bool | None = None  # to the buyer, by its cart
+    delivers: bool | None = None  # to the buyer
     delivery_date: date | None = None
     warranty_months: float | None = None
     return_days: int | None = None

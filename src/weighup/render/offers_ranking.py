@@ -47,6 +47,9 @@ def ranking(result: OffersResult, voice: Voice) -> Iterator[Block]:
     if result.plan and offers[1:] and (voice.brief or offers[_ITEMISED:]):
         yield Lines([Line(f"{one.rank}. {_title(one, _TITLE // 2)}", "quiet") for one in offers])
     notes = more(result.header.ranked - len(offers), voice)
+    if voice.narrow and any(one.snapshot_ts for one in offers):  # the table has no room for them
+        times = (f"{one.rank}. {fetched(one.snapshot_ts, voice)}" for one in offers)
+        notes.append(Line(" ".join(times), "quiet"))
     notes += starred((line for one in offers for line in one.lines), voice)
     notes += flag_lines([(one.retailer, one.flags) for one in offers], _PRESSING, voice)
     differences = result.but_actually or [voice("no_difference")] * (len(offers) > 1 and not voice.brief)

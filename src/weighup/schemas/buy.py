@@ -45,6 +45,7 @@ class BuyRequest(BuyerTerms):
     depth: DepthName = "quick"
     cart_test: bool = False
     shipping: dict[str, str] = Field(default={}, description="By shop.")
+    arrives: dict[str, str] = Field(default={}, description="A delivery date that an offer lacks, by shop.")
 
     @property
     def is_own(self) -> bool:

@@ -84,6 +84,7 @@ class OffersRequest(BuyerTerms):
     accounts: list[str] = []
 
     shipping: dict[str, str] = Field(default={}, description="By shop or by offer id.")
+    arrives: dict[str, str] = Field(default={}, description="A delivery date that an offer lacks, by shop.")
     history: TableFile | None = None
     save: bool = True
     top: int = Field(default=20, ge=0, le=10**9, description="How many entries each list holds; 0 for all.")

@@ -70,7 +70,7 @@ def _for_shops(typed: str, reads: BasketReads, flag: str) -> Iterator[tuple[tupl
     if not named:
         if sign in ("=", "＝"):
             raise BadInput(
-                "unknown_shop.basket", flag=flag, name=shorten(names, 40), hint=suggest(names, shops.values())
+                "unknown_shop", flag=flag, name=shorten(names, 40), hint=suggest(names, shops.values())
             )
         yield (), typed
         return

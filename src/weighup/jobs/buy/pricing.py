@@ -82,7 +82,7 @@ def priced(one: Candidate, shortlist: Shortlist, context: Context, may_search: b
         ],
     )
     asked = OffersRequest(
-        **request.model_dump(include={*BuyerTerms.model_fields, "shipping"}),
+        **request.model_dump(include={*BuyerTerms.model_fields, "shipping", "arrives"}),
         **(request.model_dump(include={"shops", "sources", "depth", "cart_test"}) if is_live else {}),
         addresses=[page.url for page in pages if page.content is None and page.url],
         query=one.name[:300] if is_live else None,

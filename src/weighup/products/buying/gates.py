@@ -27,6 +27,7 @@ REASONS = (
     "unauthorised",
     "terms",
     "membership",
+    "conditional_price",
     "no_delivery",
     "too_late",
     "conversion_unverified",
@@ -75,6 +76,8 @@ def _objections(offer: Offer, intent: Intent, market: Market) -> Iterator[Messag
         yield message(f"lead_only.{offer.evidence.grade}")
     if offer.stock_state == "out_of_stock":
         yield message("out_of_stock")
+    if offer.pieces_left is not None and offer.pieces_left < intent.quantity:
+        yield message("out_of_stock.short", count=offer.pieces_left, wanted=intent.quantity)
     if offer.stock_state == "preorder" and "preorder" not in intent.allowed:
         yield message("preorder")
     yield from _distrust(offer, intent)
@@ -89,7 +92,13 @@ def _objections(offer: Offer, intent: Intent, market: Market) -> Iterator[Messag
     if intent.least_returns and offer.return_days is not None and offer.return_days < intent.least_returns:
         yield message("terms.returns", days=offer.return_days, least=intent.least_returns)
     if offer.membership and not has_membership(intent, offer.membership, offer):
-        yield message("membership", name=offer.membership)
+        yield message(
+            "membership" if offer.membership != "yes" else "membership.unnamed",
+            name=offer.membership,
+            retailer=offer.retailer,
+        )
+    if offer.proviso:
+        yield message("conditional_price", words=offer.proviso)
     if offer.delivers is False:
         yield message("no_delivery")
     if intent.deadline and offer.delivery_date and offer.delivery_date > intent.deadline:

@@ -69,6 +69,7 @@ def levy(order: Order, goods: Decimal, border: Border) -> Levy | Line:
         return _us(order, goods, given)
     row = vat or book.get("sales_tax", place.code)
     rate = Percent(given if given is not None else row.figure("rate") if row else ZERO)
+    key = "on_all" if not border.crossed else "import.foreign" if offer.tax_included else "import"
     parts: list[Decimal | None] = [goods]
     if border.crossed:
         parts += [border.duty.amount] if place.country == "CA" else [border.duty.amount, border.fees.amount]
@@ -76,7 +77,7 @@ def levy(order: Order, goods: Decimal, border: Border) -> Levy | Line:
         rate,
         None if None in parts else sum(filter(None, parts), ZERO),
         ZERO if border.crossed and place.country == "CA" else Decimal(1),
-        message("line.tax.import" if border.crossed else "line.tax.on_all", rate=str(rate)),
+        message(f"line.tax.{key}", rate=str(rate)),
         (row,) if row and given is None else (),
         border.crossed or bool(quoted and not offer.tax),
     )

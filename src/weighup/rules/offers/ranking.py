@@ -125,7 +125,8 @@ def next_steps(ranking: Ranking) -> Iterator[Message]:
     for rival in rivals[:3]:
         yield from _to_complete(rival)
     for lead in cheaper_leads(ranking)[:3]:
-        yield message("read_lead", **_about(lead), price=str(lead.offer.sticker))
+        key = "read_lead" if lead.offer.evidence.grade else "read_lead.ungraded"
+        yield message(key, **_about(lead), price=str(lead.offer.sticker))
     for one in ranking.ranked[:_FILLERS_FOR]:
         yield from _to_save(ranking, one)
 

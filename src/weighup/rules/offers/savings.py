@@ -1,6 +1,6 @@
 """Coupons and cashback. Only what a cart has shown counts, and no affiliate's claim does."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from weighup.messages import message
@@ -14,14 +14,14 @@ from weighup.products.retailers import names_an_affiliate
 class CouponOutcome:
     coupon: Coupon
     saving: Decimal | None  # what it takes off this order, or would
-    outcome: str  # applied, unverified, failed, below_minimum, not_stacked, outdone or no_amount
+    outcome: str  # applied, unverified, failed, below_minimum, not_stacked, excluded, outdone or no_amount
     shortfall: Decimal | None = None
 
 
 def try_coupons(order: Order, goods: Decimal) -> tuple[Line, list[CouponOutcome]]:
     # Fixed amounts first: that is the smaller saving, where a cart's own order is not known.
     coupons = sorted(order.offer.coupons, key=lambda one: (isinstance(one.saving, Percent), one.code))
-    outcomes = [_alone(order, coupon, goods) for coupon in coupons]
+    outcomes = _best_tiers([_alone(order, coupon, goods) for coupon in coupons])
     working = [one for one in outcomes if one.outcome == "applied"]
     # Two codes that each worked alone prove nothing about the two together.
     choices = [[one for one in working if one.coupon.stacks], *([one] for one in working)]
@@ -49,6 +49,15 @@ def try_coupons(order: Order, goods: Decimal) -> tuple[Line, list[CouponOutcome]
         "line.coupon" if codes else "line.coupon.uncounted" if final else "line.none", codes=codes
     )
     return order.market.line("coupon", left - goods, basis, flags=raised), final
+
+
+def _best_tiers(outcomes: list[CouponOutcome]) -> list[CouponOutcome]:
+    reached = [one for one in outcomes if one.coupon.ladder and one.outcome in ("applied", "unverified")]
+    best = {one.coupon.ladder: one for one in sorted(reached, key=lambda one: one.saving or ZERO)}
+    return [
+        replace(one, outcome="excluded") if one in reached and one is not best[one.coupon.ladder] else one
+        for one in outcomes
+    ]
 
 
 def _alone(order: Order, coupon: Coupon, goods: Decimal, left: Decimal | None = None) -> CouponOutcome:

@@ -59,6 +59,7 @@ FIELDS = {
     ),
     "need_by": Field("Needed by", "A date, a weekday, or “3 days”.", "need-by"),
     "shipping": Field("Shipping costs", "For offers that lack one: Acme=4.99", "shipping"),
+    "arrives": Field("Delivery dates", "For offers that lack one: Acme=friday", "arrives"),
     "memberships": Field("Memberships", "Such as prime.", "member"),
     "quantity": Field("Quantity", flags="quantity"),
     "budget": Field("Budget", "Flags the offers that cost more.", "budget", "bad_amount"),
@@ -179,6 +180,7 @@ def _request(work: Work, rows: list[dict[str, Any]]) -> OffersRequest:
         "shops": shops,
         "history": history[0].as_table() if history else None,
         "shipping": work.pairs("shipping", "Acme=4.99"),
+        "arrives": work.pairs("arrives", "Acme=friday"),
         "rates": work.rates(),
         "allow": [
             name.upper() if len(name) == 2 else name.lower()

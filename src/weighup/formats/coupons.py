@@ -1,0 +1,80 @@
+"""Reads an offer's coupons. They are worded as promotions, or else as loosely as people note them down."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from weighup import data
+from weighup.formats.offer_cells import Amounts, flag, says, without_tags
+from weighup.formats.offer_terms import CAP, FIGURE, NOT_MONEY, OFF_FROM, THRESHOLD, take
+from weighup.formats.promotions import read_promotions
+from weighup.products.offers import Coupon, CouponStatus
+from weighup.products.promotions import Promotion
+from weighup.values.money import Money
+from weighup.values.text import fold, plain
+
+# A count of pieces, a repeat or a rate in 折, which only the reader of promotions can be sure of.
+_TOO_INTRICATE = re.compile(
+    r"\d\+? ?(?:items?|pcs|units?)\b|(?<![\d.,$€£¥])\d or more|\b(?:every|per)\b|[每折件]"
+)
+
+
+def coupon_status(text: str) -> CouponStatus:
+    if says("failed_coupon", text):
+        return "failed"
+    is_tested = flag(text) or fold(text) in data.items(data.load("offers")["words"]["tested_coupon"])
+    return "cart-tested" if is_tested else "unverified"
+
+
+def coupons(
+    text: str, amounts: Amounts, code: str, status: CouponStatus, source: str | None = None
+) -> list[Coupon]:
+    """Reads "$20", "10% up to $5", "$15 off $75 + 10% student", "满300减30，满500减60", or a bare code."""
+    promotions, unread = read_promotions(text := without_tags(text), amounts)
+    if promotions and not unread:
+        found = [_of_promotion(one, status) for one in promotions]
+    else:
+        parts = filter(None, map(str.strip, re.split(r" \+ |;| plus | and (?!get|save)", plain(text))))
+        found = [Coupon(part, status=status, **_saving(part.lower().lstrip("-"), amounts)) for part in parts]
+        if ";" in plain(text):  # these may be tiers
+            found = [replace(one, stacks=False) for one in found]
+    return [
+        replace(one, code=code or one.code, source=source)
+        for one in found
+        if not (isinstance(one.saving, Money) and one.saving.amount == 0)
+    ]
+
+
+def _of_promotion(one: Promotion, status: CouponStatus) -> Coupon:
+    return Coupon(
+        one.code,
+        None if one.pieces else one.saving,
+        "failed" if one.status == "failed" else status,
+        one.minimum,
+        stacks=one.stacks,
+        cap=one.cap,
+        repeats=one.repeats,
+        ladder=(one.layer, one.kind, one.stack),
+    )
+
+
+def _saving(words: str, amounts: Amounts) -> dict[str, Any]:
+    """Unknown words are passed over, but every figure must find its role."""
+    words = NOT_MONEY.sub(" ", words)
+    if _TOO_INTRICATE.search(re.sub(r"\bper (?:order|customer|person|account|household)", "", words)):
+        return {"saving": None}
+    most, words = take(CAP, words)
+    least, words = take(THRESHOLD, words)
+    if not least and re.search(r"\d.* off", words):
+        least, words = take(OFF_FROM, words)
+    cap, minimum = (amounts.money(figure.upper()) if figure else None for figure in (most, least))
+    figures = re.findall(rf"{FIGURE}(?: ?%)?", words)
+    if len(figures) > 1 or (most and not cap) or (least and not minimum):
+        return {"saving": None}
+    bare = (
+        figures[0]
+        if figures and (most or least)
+        else re.sub(r"\b(?:off|save|coupon|discount|rabatt)\b", "", words)
+    )
+    amount = amounts.charge(bare.strip().upper()) if bare.strip() else None
+    return {"saving": amount, "minimum": minimum, "cap": cap}
