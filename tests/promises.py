@@ -18,6 +18,12 @@ from weighup.jobs.catalog.library import Catalog
 from weighup.jobs.context import Settings
 from weighup.mcp.details import Results
 from weighup.mcp.server import TOOLS
+from weighup.products import offers
+from weighup.products.buying import gates
+from weighup.products.catalog import StockState
+from weighup.products.evidence import Grade, Origin
+from weighup.products.retailers import Channel
+from weighup.rules.offers import coverage
 from weighup.schemas.policy import Policy
 from weighup.web.api.openapi import description_of
 from weighup.web.serving import routes_of
@@ -109,6 +115,22 @@ def replies():
                 yield from _model("json", kind, "serialization")
 
 
+def codes():
+    """The words that a field of text may hold."""
+    for name, kind in (
+        ("condition", offers.Condition),
+        ("stock_state", offers.Stock),
+        ("stock_state", StockState),
+        ("seller_tier", offers.Tier),
+        ("coupon status", offers.CouponStatus),
+        ("evidence_grade", Grade),
+        ("origin", Origin),
+        ("channel", Channel),
+    ):
+        yield from (f"code {name} may be {word}" for word in typing.get_args(kind))
+    yield from (f"code reason may be {word}" for word in (*gates.REASONS, *coverage.REASONS))
+
+
 def files():
     for kind in (Settings, Policy):
         yield from _model("toml", kind, "validation")
@@ -147,7 +169,9 @@ def routes():
 
 def made():
     """A name that has further facts needs no line of its own."""
-    facts = {fact for kind in (library, command_line, replies, files, tools, routes) for fact in kind()}
+    facts = {
+        fact for kind in (library, command_line, replies, codes, files, tools, routes) for fact in kind()
+    }
     return facts - {fact.partition(" is ")[0] for fact in facts if " is " in fact}
 
 

@@ -335,7 +335,7 @@ def test_a_non_refundable_rate_is_its_own_row_and_wins_only_for_firm_dates(stay)
     )
     assert "$10 more" in reply.said("next_steps")["firm_dates"]
     assert stay(content, "--firm-dates")["winner"]["landed_cost"] == "300.00"
-    assert stay(content, "--refundable")["winner"]["landed_cost"] == "310.00"
+    assert stay(content, "--refundable-only")["winner"]["landed_cost"] == "310.00"
 
 
 def test_reads_that_are_over_5_percent_apart_confirm_nothing(stay):

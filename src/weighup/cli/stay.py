@@ -48,9 +48,7 @@ _AS_TYPED = (
 )
 @click.option("--parking", multiple=True, metavar="HOTEL=COST", help="What parking costs a night.")
 @click.option("--tax-included", is_flag=True, help="Prices that do not say include their tax.")
-@click.option(
-    "--refundable", "refundable_only", is_flag=True, help="Only rates that can be cancelled for free."
-)
+@click.option("--refundable-only", is_flag=True, help="Only rates that can be cancelled for free.")
 @click.option("--firm-dates", is_flag=True, help="Let a non-refundable rate win.")
 @click.option("--allow", multiple=True, metavar="NAMES", help="Also rank L4 or L5 channels.")
 @click.option(
@@ -83,7 +81,7 @@ def stay(
 
     \b
     weighup stay examples/stay.csv --nights 2
-    weighup stay examples/stay.csv --nights 2 --no-car --refundable
+    weighup stay examples/stay.csv --nights 2 --no-car --refundable-only
     weighup stay 'Times Square, New York' --check-in friday --nights 2
     weighup stay examples/your-details.txt --yes
     """

@@ -21,7 +21,6 @@ _ARGUMENTS = {
     "promo": ("promotions",),
     "quantity": ("quantities", "quantity"),
     "rate": ("rates",),
-    "refundable": ("refundable_only",),
     "set": ("corrections",),
     "shop": ("shops",),
     "tested": ("tested_promotions",),

@@ -14,7 +14,7 @@ from weighup.values.text import fold
 # Private sellers are in scope only when used goods are asked for.
 CHANNELS = tuple(one for one in get_args(Channel) if one != "c2c")
 # The most telling first, where a class's shops failed in several ways.
-_REASONS = ("tool-outage", "structurally-unreachable", "session-gated-unattended", "empty", "not-attempted")
+REASONS = ("tool-outage", "structurally-unreachable", "session-gated-unattended", "empty", "not-attempted")
 _WORTH_A_RETRY = ("tool-outage", "not-attempted")
 
 
@@ -63,7 +63,7 @@ def coverage_gaps(
             retry = reason in _WORTH_A_RETRY
             yield Gap(attempt.source.name, attempt.source.channel, reason, retry, attempt.why, attempt.link)
     for channel in unread_channels(ranking, classes):
-        reason = next((one for one in _REASONS if (channel, one) in reasons), "not-attempted")
+        reason = next((one for one in REASONS if (channel, one) in reasons), "not-attempted")
         yield Gap(None, channel, reason, reason in _WORTH_A_RETRY, message(f"gap.{channel}"))
 
 

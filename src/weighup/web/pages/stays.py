@@ -51,7 +51,7 @@ FIELDS = {
     "rates": fields.RATES,
     "allow": Field("Also rank", "L4 for opaque resellers, or L5 for search sites.", "allow"),
     "tax_included": Field("Prices include tax", "For those that do not say.", "tax-included", kind="tick"),
-    "refundable_only": Field("Only free cancellation", flags="refundable", kind="tick"),
+    "refundable_only": Field("Only free cancellation", flags="refundable-only", kind="tick"),
     "firm_dates": Field(
         "My dates are firm", "A non-refundable rate may then win.", "firm-dates", kind="tick"
     ),
