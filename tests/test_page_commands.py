@@ -229,3 +229,21 @@ def test_a_mistyped_correction_is_refused(weighup):
     specs = "<table><tr><th>Weight</th><td>2 kg</td></tr><tr><th>Colour</th><td>Red</td></tr></table>"
     done = weighup("compare", save("a.html", more=specs), save("b.html"), "--set", "b:wieght=1 kg")
     assert (done.exit_code, "weight" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_late"),
+    [
+        ("Delivering to Portland 97201", "Update location", True),
+        ("Delivering to New York 10001", "Update location", False),
+        ("Deliver to Ann", "New York 10001", False),
+        ("Deliver to", "Vereinigtes König...", False),
+        ("Deliver to", "Sydney 2000", False),
+    ],
+)
+def test_a_delivery_date_counts_only_where_it_was_quoted_for(rank, first, second, is_late):
+    more = (
+        f'<p id="glow-ingress-line1">{first}</p><p id="glow-ingress-line2">{second}</p><p>Arrives Dec 20</p>'
+    )
+    reply = rank(save("a.html", more=more, url="https://amazon.com/h5"), "--need-by", "2026-12-05")
+    assert bool(reply["set_aside"]) == is_late

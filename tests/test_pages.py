@@ -554,3 +554,45 @@ def test_a_property_on_the_root_belongs_to_nothing():
         '<html itemprop="offers"><h1>Mug</h1><p class="price">$19</p><button>Add to cart</button>'
     )
     assert page.offer.sticker == 19
+
+
+@pytest.mark.parametrize(
+    ("lines", "day"),
+    [
+        ("Get it today", 1),
+        ("Get it today|Pickup: Ready in 1 hour", None),
+        ("Get it today|Pickup: Ready in 1 hour|Shipping: Get it by Dec 4", 4),
+        ("Click &amp; Collect|Get it tomorrow", None),
+        ("Store pickup: get it tomorrow", None),
+        ("Shipping|Get it tomorrow|Pickup: today", 2),
+        ("Arrives by Dec 4|Pickup not available", 4),
+        ("2 Day Delivery on thousands of items!", None),
+        ("VIP360 2 Day Delivery", None),
+        ("Express delivery in 1 day|Standard delivery in 5 days", 6),
+        ("Get it as soon as tomorrow", None),
+        ("Delivery Monday to Saturday", None),
+        ("Delivery Wednesday - Friday, Dec 4", 4),
+        ("Delivery 2 days after dispatch", None),
+        ("Order today, get it by Friday", 4),
+        ("On backorder|Delivery in 2 days", None),
+        ("Pre-order|Arrives Dec 20", 20),
+        ("Sold out|Arrives Dec 20", None),
+    ],
+)
+def test_a_delivery_date_is_a_promise_for_this_order(lines, day):
+    shown = "".join(f"<p>{one}</p>" for one in lines.split("|"))
+    page = read(f'<p class="price">$40</p>{shown}{BUTTON}')
+    assert page.offer.delivery_date == (day and date(2026, 12, day))
+
+
+def test_streamed_parts_are_read_where_their_script_would_put_them():
+    offer = read(
+        markup(availability="InStock")
+        + """<p class="price">$40</p><template id="B:1"></template><template id="B:3"></template>
+        <div hidden id="S:1"><p>Sold &amp; shipped by</p><p>Lumen Inc</p><template id="P:2"></template></div>
+        <div hidden id="S:2"><p>FREE shipping to <button>04785</button></p></div>
+        <div hidden id="S:3"><button disabled>Unavailable</button></div>
+        <div hidden id="S:4"><p>Arrives tomorrow</p></div>"""
+    ).offer
+    assert (offer.seller_name, offer.shipping.cost.amount, offer.ship_to) == ("Lumen Inc", 0, "04785")
+    assert (offer.stock_state, offer.delivery_date) == ("in_stock", None)

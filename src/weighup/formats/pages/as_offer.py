@@ -97,6 +97,9 @@ def _is_for(place: Place, own: PageOffer, country: str | None, currency: str | N
     """Whether its shipping and delivery can be the buyer's. A shop quotes for its own country unless told."""
     if named := own.ship_to and country_code(own.ship_to):
         return named == place.country
+    # A name that is not known, or a postcode of another form, is likelier abroad than at home.
+    if own.ship_to and not re.search(r"\b\d{5}\b" if place.country == "US" else r"\d", own.ship_to):
+        return False
     return country in (None, place.country) and currency == place.currency
 
 

@@ -10,7 +10,7 @@ from weighup.formats.pages import terms
 from weighup.formats.pages.claims import Claim
 from weighup.formats.pages.specs import field_names
 from weighup.products.catalog import gtin_key
-from weighup.products.offers import Shipping
+from weighup.products.offers import Shipping, Stock
 from weighup.products.pages import Candidate, PageSpec
 from weighup.products.specs import parse_spec
 from weighup.values.dates import Calendar
@@ -36,7 +36,11 @@ def of_address(url: str | None) -> Claim:
 
 
 def choose_fields(
-    claims: Sequence[Claim], money: Money | None, hints: Sequence[str], calendar: Calendar
+    claims: Sequence[Claim],
+    money: Money | None,
+    hints: Sequence[str],
+    calendar: Calendar,
+    stock: Stock | None,
 ) -> tuple[dict[str, Any], list[Candidate]]:
     """`claims` stand in order of trust. The names are those of PageOffer."""
     readers: dict[str, tuple[str, Callable[[str], Any]]] = {
@@ -53,7 +57,7 @@ def choose_fields(
         "shipping": ("shipping", lambda text: _shipping(text, money, hints)),
         "ships_from": ("ships_from", country_code),
         "ship_to": ("ship_to", _name),
-        "delivery_date": ("delivery", lambda text: terms.delivery_day(text, calendar)),
+        "delivery_date": ("delivery", lambda text: terms.delivery_day(text, calendar, stock)),
         "return_days": ("returns", terms.return_days),
         "warranty_months": ("warranty", _warranty),
         "rating": ("rating", _rating),

@@ -16,6 +16,8 @@ from weighup.formats.pages.view import View
 from weighup.products.retailers import shop_key
 from weighup.values.places import country_of_host
 
+_MOST_STREAMED = 200
+
 
 @dataclass(frozen=True, slots=True)
 class Gathered:
@@ -35,6 +37,8 @@ class Gathered:
 
 def gather(html: str, url: str | None) -> Gathered:
     tree = LexborHTMLParser(html)
+    if ' id="S:' in html:
+        _place_streamed(tree)
     meta, link = markup.metas(tree), tree.css_first("link[rel=canonical]")
     addresses = (url, link and link.attrs.get("href"), meta.get("og:url"))
     url = next((one.strip()[:2000] for one in addresses if one and host_of(one)), None)
@@ -80,6 +84,19 @@ def gather(html: str, url: str | None) -> Gathered:
         [*filter(None, claims)],
         any(claims[1:3]) or meta.get("og:type", "").endswith(("product", "product.item")),
     )
+
+
+def _place_streamed(tree: LexborHTMLParser) -> None:
+    """React sends a page's slow parts last and hidden, for a script to put where their templates stand."""
+    slots = {(one.id or "")[2:]: one for one in tree.css('template[id^="B:"], template[id^="P:"]')}
+    # A part comes after the one that holds its slot.
+    for part in reversed(tree.css('div[hidden][id^="S:"]')[:_MOST_STREAMED]):
+        # A button that is sent by itself may be disabled only until the scripts have run.
+        is_waiting = (button := part.css_first("button[disabled]")) and button.text() == part.text()
+        if not is_waiting and (slot := slots.pop((part.id or "")[2:], None)):
+            del part.attrs["hidden"]
+            slot.insert_before(part)
+            part.decompose()
 
 
 def _outermost(things: Sequence[markup.Thing]) -> list[markup.Thing]:

@@ -78,7 +78,7 @@ def product_of(page: Page, found: Gathered) -> Page | None:
     rated = [one.only("rating", "reviews", "brand") for one in marked]
     ordered = [*own, *sold, *identified, *rated, *on_page, *marked, fields.of_address(found.url)]
     calendar = Calendar(page.read_at, found.country or "US")
-    chosen, candidates = fields.choose_fields(ordered, pricing.money, hints, calendar)
+    chosen, candidates = fields.choose_fields(ordered, pricing.money, hints, calendar, stock)
     chosen.setdefault("title", found.about or None)
 
     options = next((one.options for one in (*own, *filter(None, [variant]), *marked) if one.options), {})

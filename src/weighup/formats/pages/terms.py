@@ -11,7 +11,7 @@ from weighup.formats.pages.lines import Mark
 from weighup.formats.pages.specs import field_names
 from weighup.formats.pages.view import View
 from weighup.formats.pages.words import listed, pattern
-from weighup.products.offers import Shipping
+from weighup.products.offers import Shipping, Stock
 from weighup.values.dates import Calendar, parse_day
 from weighup.values.money import Money
 from weighup.values.text import name_key
@@ -40,9 +40,10 @@ def shown_terms(view: View, url: str) -> Claim:
     """The first line of the buy box that speaks of each."""
     fields: dict[str, str] = {}
     lines = [one.text for one in view.buy_box if len(one.text) < 200 and not one.is_(Mark.CHOICE)]
-    for text, following in zip(lines, [*lines[1:], ""], strict=False):
-        text = f"{text} {following}" if text.endswith((":", " by")) and len(text) < 30 else text
-        fields = dict(_said_in(text)) | fields
+    for before, text, following in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
+        text = f"{text} {following}" if text.endswith((":", " by", " to")) and len(text) < 30 else text
+        promised = {"delivery": text} if _is_a_delivery(before, text, following) else {}
+        fields = dict(_said_in(text)) | promised | fields
     # A code may stand above the heading, or in it after the name.
     pieces = [text for at in view.title_lines for text, _, _ in view.lines[at].pieces[1:]]
     above = [view.lines[at] for at in view.near if at < view.title_lines.start]
@@ -54,16 +55,27 @@ def shown_terms(view: View, url: str) -> Claim:
     return Claim("page", claimed(**headed | fields, id=ids))
 
 
+def _is_a_delivery(before: str, text: str, following: str) -> bool:
+    """Of this product, to anyone's door, by the shop's ordinary service."""
+    if not (pattern("terms", "delivery").search(text) and (re.search(r"\d", text) or _NEAR_DAY.search(text))):
+        return False
+    if any(pattern("terms", key).search(text) for key in ("qualified", "no_promise", "pickup")):
+        return False
+    pickup, shipping = pattern("terms", "pickup"), pattern("terms", "shipping")
+    # "Get it today" does not say how, so the line beside it does.
+    if shipping.search(text) or shipping.fullmatch(before.strip(" :")):
+        return True
+    is_its_heading = text.lower().startswith("get it") and pickup.match(following) and ":" in following
+    return not (is_its_heading or pickup.fullmatch(before.strip(" :")))
+
+
 def _said_in(text: str) -> Iterator[tuple[str, str]]:
     yield from sold_in(text).items()
     has_figure = any(map(str.isdigit, text))
     if pattern("terms", "shipping").search(text) or pattern("terms", "free_shipping").search(text):
         yield from [("shipping", text)] if shipping_in(text, ()) else []
-    if pattern("terms", "delivery").search(text) and (has_figure or _NEAR_DAY.search(text)):
-        is_for_all = not pattern("terms", "qualified").search(text)
-        yield from (
-            [("delivery", text)] if is_for_all and not re.search(r"(?i)return|orders? over", text) else []
-        )
+    if found := pattern("terms", "ship_to").search(text):
+        yield "ship_to", found[1]
     if return_days(text) is not None:
         yield "returns", text
     if not has_figure:
@@ -134,12 +146,16 @@ def return_days(text: str) -> int | None:
     return int(found[found.lastindex or 0]) if found else None
 
 
-def delivery_day(text: str, calendar: Calendar) -> date | None:
-    """The far end of the first promise. "Fastest delivery" is one that costs more."""
+def delivery_day(text: str, calendar: Calendar, stock: Stock | None) -> date | None:
+    """The far end of the first promise. "Fastest delivery" is one that costs more.
+
+    "In 2 days" holds only for what is in stock, so a pre-order needs a date.
+    """
+    text = pattern("terms", "order_by").sub("", text)
     text = re.split(
         r"(?i) or | schnellste| fastest| order within| bestellung| seller ships| estimated delivery d", text
     )[0]
-    if re.search(r"(?i)fastest|schnellste|più veloce|plus rapide", text):
+    if stock == "out_of_stock" or re.search(r"(?i)fastest|schnellste|più veloce|plus rapide", text):
         return None
     today, days = calendar.today, []
     if named := _DATE.findall(text.lower().translate(_UNACCENTED)):
@@ -152,5 +168,5 @@ def delivery_day(text: str, calendar: Calendar) -> date | None:
                 continue
     if days:
         return max((one for one in days if today <= one <= today + timedelta(120)), default=None)
-    found = _DAYS.search(text) or _NEAR_DAY.search(text)
+    found = None if stock == "preorder" else _DAYS.search(text) or _NEAR_DAY.search(text)
     return parse_day(found[0], calendar) if found and not re.search(r"(?i)ships? (?:with)?in", text) else None
