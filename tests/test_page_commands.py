@@ -247,3 +247,13 @@ def test_a_delivery_date_counts_only_where_it_was_quoted_for(rank, first, second
     )
     reply = rank(save("a.html", more=more, url="https://amazon.com/h5"), "--need-by", "2026-12-05")
     assert bool(reply["set_aside"]) == is_late
+
+
+def test_a_members_price_counts_only_for_a_member(ask, rank, weighup):
+    only = "<p>This price is exclusively for Prime members.</p>"
+    save("a.html", more=f"{only}<p>Regular price $45.00</p>", url="https://amazon.com/h5")
+    save("b.html", more=only)
+    assert "$40.00 for members" in weighup("read", "a.html").stdout
+    assert ask("read", "a.html")["offer"]["regular_price"] == "45.00"
+    for words, stickers in (([], ["45.00"]), (["--member", "prime"], ["40.00", "40.00"])):
+        assert [one["sticker"] for one in rank("a.html", "b.html", *words)["ranking"]] == stickers

@@ -596,3 +596,29 @@ def test_streamed_parts_are_read_where_their_script_would_put_them():
     ).offer
     assert (offer.seller_name, offer.shipping.cost.amount, offer.ship_to) == ("Lumen Inc", 0, "04785")
     assert (offer.stock_state, offer.delivery_date) == ("in_stock", None)
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("@|This price is exclusively for Amazon Prime members.|Regular price $45", ("Prime", 45)),
+        ("My Best Buy Plus member price|@|Non-members: $50", ("My Best Buy Plus", 50)),
+        ("@|Walmart+ price|Was $60", ("Walmart+", None)),
+        ("@|Clubcard Price", ("Clubcard", None)),
+        ("@|PLUS会员价|京东价 $48", ("PLUS", 48)),
+        ("@|Members only price", ("shopexample", None)),
+        ("@|Member price|$35", None),
+        ("@|Member price $15", None),
+        ("@|Member price|Sign in to see it", None),
+        ("@|Join today and get the member price", None),
+        ("@|Free delivery with Prime|Free shipping for members", None),
+        ("@|<a href='/club'>Club price</a>", None),
+        ("Non-member price|@", None),
+        ("@|Red|Steel|Tall|Bright|Member price", None),
+    ],
+)
+def test_a_price_for_members_is_told_by_the_words_beside_it(lines, expected):
+    shown = "".join(f"<p>{one}</p>" for one in lines.split("|")).replace("<p>@", '<p class="price">$40')
+    page = read(markup() + shown + BUTTON)
+    assert (page.offer.sticker, "price_for_members" in codes(page)) == (40, bool(expected))
+    assert (page.offer.membership, page.offer.regular_price) == (expected or (None, None))

@@ -50,6 +50,9 @@ def test_large_shops_and_their_walls(cases):
             assert (page.offer.sticker, page.status) == (Decimal(case["price"]), "ok"), name
         if "stock" in case:
             assert (page.offer.stock_state == "out_of_stock") == (case["stock"] == "out_of_stock"), name
+        if page.offer:
+            members = ("Prime", Decimal("45.99")) if name == "amazon-2026" else (None, None)
+            assert (page.offer.membership, page.offer.regular_price) == members, name
         if "seller" in case:
             assert page.offer.seller_name == case["seller"]
 

@@ -14,6 +14,7 @@ from weighup.jobs.offers_intent import read_intent
 from weighup.jobs.offers_reply import Extras, Reply
 from weighup.jobs.report import first_notes
 from weighup.messages import Message, message
+from weighup.products.buying.gates import has_membership
 from weighup.products.buying.intent import Intent
 from weighup.products.buying.listings import Listing, gather, unaffiliated, with_sold_out
 from weighup.products.buying.market import Market
@@ -115,6 +116,7 @@ def _rank(
         keyed = [replace(one, match_confidence=picked.match_confidence) for one, picked in pairs]
     reads = replace(reads, offers=keyed)
     intent, notes = read_intent(request, context, place, reads.offers)
+    reads = replace(reads, offers=[_as_member(one, intent) for one in reads.offers])
     listings = gather(reads.offers, context.now)
     for unknown in _unknown_shops(request, listings):
         if not (request.is_live or request.sought):  # else the shop may only have lacked the product
@@ -126,6 +128,12 @@ def _rank(
         else _market(request, context, intent, reads.offers)
     )
     return _Ranked(reads, rank_offers(listings, intent, market), notes, failures)
+
+
+def _as_member(offer: Offer, intent: Intent) -> Offer:
+    if offer.member_price and has_membership(intent, offer.member_price[0], offer):
+        return replace(offer, membership=offer.member_price[0], sticker=offer.member_price[1])
+    return offer
 
 
 def _result(

@@ -47,6 +47,7 @@ def _view(offer: PageOffer, page: Page) -> OfferView:
     shown = {
         "sticker": plain(offer.sticker),
         "list_price": plain(offer.list_price),
+        "regular_price": plain(offer.regular_price),
         "seller_tier": seller_tier(ranked),
         "shipping": offer.shipping and _shipping(offer.shipping),
         "delivery_date": offer.delivery_date and offer.delivery_date.isoformat(),

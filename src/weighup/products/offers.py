@@ -112,6 +112,7 @@ class Offer:
     authorised: bool | None = None
     channel: str | None = None
     membership: str | None = None  # that the price needs
+    member_price: tuple[str, Money] | None = None  # a membership, and what the sticker is with it
 
     shipping: Shipping | None = None
     tax: Money | Percent | None = None

@@ -45,6 +45,8 @@ class PageOffer:
     currency: str | None = None
     currency_sign: str | None = None  # what was written, where that does not settle the currency
     list_price: Decimal | None = None
+    membership: str | None = None  # that the sticker needs
+    regular_price: Decimal | None = None  # without it
     tax_included: bool | None = None
     coupon: str | None = None  # as claimed, and never taken off
     stock_state: Stock | None = None

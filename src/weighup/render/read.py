@@ -32,9 +32,11 @@ def _blocks(result: ReadResult, explain: bool) -> Iterator[Block]:
     stock = say(f"stock.{offer.stock_state}") if offer.stock_state else say("page.no_stock")
     key = "page.unpriced" if offer.sticker is None else f"page.priced.{result.confidence}"
     where = " · ".join(filter(None, (result.retailer, say("page.saved", time=minute(result.read_at)))))
+    price = _price(offer.sticker, offer)
+    price = say("page.for_members", price=price) if offer.membership else price
     lines = [
         Line(offer.title or result.file, "strong"),
-        Line(say(key, price=_price(offer.sticker, offer), stock=stock), "strong"),
+        Line(say(key, price=price, stock=stock), "strong"),
     ]
     yield Lines([*lines, Line(where, "quiet")])
     yield from cautions(result.warnings)
@@ -87,6 +89,7 @@ def _facts(offer: OfferView) -> Iterator[tuple[str, str]]:
     def said(key: str, value: object, **params: object) -> str:
         return "" if value is None else say(f"page.{key}", value=value, **params)
 
+    yield "regular_price", _price(offer.regular_price, offer)
     yield "list_price", _price(offer.list_price, offer)
     yield "tax", "" if offer.tax_included is None else say(f"page.tax.{offer.tax_included}".lower())
     yield "coupon", said("coupon", offer.coupon)

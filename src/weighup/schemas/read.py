@@ -49,6 +49,8 @@ class OfferView(Model):
     warranty_months: float | None
     rating: float | None = Field(description="Out of five.")
     reviews_count: int | None
+    membership: str | None = Field(description="That the sticker needs.")
+    regular_price: str | None = Field(description="What it costs without that membership.")
 
 
 class PageSpecView(Model):

@@ -72,6 +72,11 @@ def offer_of(own: PageOffer, page: Page, file: str, sticker: Money) -> Offer:
     terms: dict[str, Any] = {name: getattr(own, name) for name in _AS_READ}
     # Markup often calls every variant new.
     terms["condition"] = listed_condition("", own.options.items()) or own.condition
+    if own.membership and own.regular_price:
+        terms["member_price"] = own.membership, sticker
+        sticker = replace(sticker, amount=own.regular_price)
+    else:
+        terms["membership"] = own.membership
     return Offer(
         _shop(page, file),
         sticker,

@@ -39,7 +39,8 @@ def row_of(page: Page, key: str, vocabulary: Vocabulary) -> Row:
     """Under the attributes' own names. Each page is read as a sheet by itself, which settles "Memory"."""
     offer = page.offer
     assert offer is not None
-    price = Money(offer.sticker, offer.currency, offer.currency_sign) if offer.sticker else None
+    amount = offer.regular_price or offer.sticker
+    price = Money(amount, offer.currency, offer.currency_sign) if amount else None
     row = {
         "id": key,
         "name": offer.title or key,

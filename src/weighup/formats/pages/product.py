@@ -10,6 +10,7 @@ from weighup.formats.pages import fields, specs, terms
 from weighup.formats.pages.amounts import Shown, shown_amounts
 from weighup.formats.pages.claims import Claim
 from weighup.formats.pages.gathering import Gathered
+from weighup.formats.pages.members import ForMembers, for_members
 from weighup.formats.pages.pricing import (
     Pricing,
     choose_price,
@@ -29,7 +30,7 @@ from weighup.messages import Message, message
 from weighup.products.pages import Page, PageOffer, PageSpec
 from weighup.products.retailers import shop_key
 from weighup.values.dates import Calendar
-from weighup.values.money import region_currencies
+from weighup.values.money import Money, region_currencies
 from weighup.values.text import name_key
 
 
@@ -84,6 +85,9 @@ def product_of(page: Page, found: Gathered) -> Page | None:
     options = next((one.options for one in (*own, *filter(None, [variant]), *marked) if one.options), {})
     offer = _priced(PageOffer(**chosen), pricing, claims, shown, hints)
     offer = replace(offer, stock_state=stock, url=found.url, options=_tidy(options))
+    if members := for_members(pricing, shown, view, own, hints, found.shop):
+        offer, note = _of_members(offer, members)
+        doubts.append(note)
     bullets = (bullets_of(found.reader, found.tree) if found.reader else []) or specs.shown_bullets(view)
     listed = specs.tidied(
         [*(PageSpec(*one, "list") for one in offer.options.items() if one[0] != "Variant"), *listed]
@@ -194,6 +198,17 @@ def _priced(
     )
 
 
+def _of_members(offer: PageOffer, members: ForMembers) -> tuple[PageOffer, Message]:
+    name, regular = members
+    former = None if offer.list_price == regular else offer.list_price
+    price, other = (
+        one and str(Money(one, offer.currency, offer.currency_sign)) for one in (offer.sticker, regular)
+    )
+    key = "price_for_members" if regular else "price_for_members.alone"
+    note = message(key, name=name, price=price, **({"other": other} if other else {}))
+    return replace(offer, membership=name, regular_price=regular, list_price=former), note
+
+
 def _is_contradicted(pricing: Pricing) -> bool:
     return any(one.code == "price_conflict" for one in pricing.warnings)
 
@@ -210,6 +225,7 @@ def _other(variant: Claim, shown: PageOffer, hints: Sequence[str], is_believed: 
         options=variant.options,
         url=own.get("url"),
         sticker=price_of(variant, hints) if is_believed else None,
+        membership=shown.membership,
         currency=currency_named(own.get("currency")) or shown.currency,
         currency_sign=None if "currency" in own else shown.currency_sign,
         stock_state=stock_in(own.get("stock", "")),
