@@ -12,6 +12,7 @@ from weighup.products.headers import Header
 from weighup.products.measures import Reading, is_bare, read_bare, read_box, read_measure
 from weighup.values.numbers import DecimalMark, settle, ungroup, without_exponents
 from weighup.values.quantities import scan
+from weighup.values.spoken import with_spoken_measures
 from weighup.values.text import Exact, any_phrase, fold, is_blank
 from weighup.values.units import UNITS
 
@@ -47,6 +48,9 @@ def read_cell(
     if isinstance(text, Exact):
         mark = "."
     folded, unit = without_exponents(folded), None
+    may_be_spoken = not folded.isascii() and attribute.unit and attribute.unit.dimension in ("mass", "length")
+    if may_be_spoken and not (folded := with_spoken_measures(folded) or ""):
+        return None
     if header.unit and attribute.unit:
         unit = header.unit_for(attribute.unit.dimension)
         if unit is None or unit.dimension != attribute.unit.dimension:

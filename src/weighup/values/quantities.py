@@ -258,5 +258,7 @@ def _minor_part(first: Quantity, unit: Unit, second: Quantity) -> float:
     )
     if (second.unit is not minor and not is_implied) or (second.link == "comma" and not unit.imperial):
         return 0
+    if is_implied and unit.coarse and len(second.digits) == 1:
+        return second.amount / 10  # 1m8 is 1.8 m, and 1kg5 is 1.5 kg
     part = second.amount * minor.size / unit.size
     return part if part < 1 else 0
