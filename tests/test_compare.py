@@ -319,3 +319,23 @@ def test_a_bad_request_is_refused_with_its_cause(refusal, options, cause):
 
 def test_less_than_a_pound_is_told_in_ounces(run):
     assert "2 oz lighter" in run("name,price,weight\nA,$10,1.5 lb\nB,$10,1.625 lb\n").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "ranks"),
+    [
+        ("screen size", "35,6 cm (14 Zoll)|14″", [1, 1]),
+        ("screen size", "35,6 cm (14 Zoll)|35,56 cm (14 Zoll)|14 in", [1, 1, 1]),
+        ("screen size", "35,8 cm|14 in", [1, 2]),
+        ("weight", "1.24 kg|2.7 lb", [1, 1]),
+        ("weight", "1.36 kg|3 lb", [1, 1]),
+        ("weight", "1.24 kg|1.25 kg", [1, 2]),
+        ("weight", "1.24 kg|2.74 lb|1.25 kg", [1, 1, 3]),
+        ("weight", "2.7 lb|2.73 lb|1.24 kg", [1, 2, 2]),
+        ("weight", "1.3 kg|3 lb", [1, 2]),
+        ("weight", "0.2 kg|0.5 lb", [1, 2]),
+    ],
+)
+def test_the_rounding_of_a_conversion_wins_nothing(compare, name, cells, ranks):
+    rows = "".join(f'P{at},"{cell}"\n' for at, cell in enumerate(cells.split("|")))
+    assert [one["rank"] for one in compare(f"name,{name}\n{rows}")["ranking"]] == ranks

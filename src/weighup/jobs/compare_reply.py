@@ -94,9 +94,11 @@ def cells(
         if index is not None and not np.isnan(scores[at, index]):
             score, contribution = points(scores[at, index]), points(weighted[at, index] / counted[at])
             mark = indicator(score, bool(is_first[at, index]))
+        # A measure may have been scored as its twin in other units.
+        value = reading.value if reading and column.attribute.kind == "measure" else column.values[row]
         return schema.MatrixCell(
             raw_value=None if column.held and not reading else str(column.texts[row]) or None,
-            normalized_value=None if np.isnan(column.values[row]) else float(column.values[row]),
+            normalized_value=None if np.isnan(value) else float(value),
             display_value=show_cell(column, row),
             score=score,
             indicator=mark,
