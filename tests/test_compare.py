@@ -339,3 +339,23 @@ def test_less_than_a_pound_is_told_in_ounces(run):
 def test_the_rounding_of_a_conversion_wins_nothing(compare, name, cells, ranks):
     rows = "".join(f'P{at},"{cell}"\n' for at, cell in enumerate(cells.split("|")))
     assert [one["rank"] for one in compare(f"name,{name}\n{rows}")["ranking"]] == ranks
+
+
+@pytest.mark.parametrize(("quiet", "winner"), [("0 dB", "a"), ("0 dB(A) (fanless)", "a"), ("0", "b")])
+def test_silence_is_a_noise_level_and_a_bare_zero_is_not(compare, quiet, winner):
+    reply = compare(f"id,name,noise\na,Alto,{quiet}\nb,Basso,38 dB\nc,Canto,42 dB\n")
+    assert reply["ranking"][0]["product_id"] == winner
+
+
+@pytest.mark.parametrize(
+    ("unit", "name"),
+    [
+        ("km/h", "top_speed"),
+        ("GHz", "processor_speed"),
+        ("MB/s", "storage_speed"),
+        *((one, "speed") for one in ("MHz", "Mbps", "rpm", "ppm")),
+    ],
+)
+def test_a_bare_speed_is_told_by_its_unit(compare, unit, name):
+    reply = compare(f"name,price,Speed\nAlto,$5,3 {unit}\nBasso,$6,4 {unit}\n")
+    assert [one["name"] for one in reply["criteria"]] == ["price", name]

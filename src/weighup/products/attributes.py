@@ -60,6 +60,7 @@ class Meaning:
     vague: bool = False
     beside: tuple[str, ...] = ()
     needs_unit: bool = False
+    units: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -89,7 +90,8 @@ def built_in() -> Vocabulary:
                 )
     for row in table["vague"]:
         options, beside = data.items(row["options"]), data.items(row.get("beside", ""))
-        meaning = Meaning(options, vague=True, beside=beside, needs_unit=row.get("needs_unit", False))
+        needs_unit, units = row.get("needs_unit", False), data.items(row.get("units", ""))
+        meaning = Meaning(options, vague=True, beside=beside, needs_unit=needs_unit, units=units)
         meanings |= dict.fromkeys(map(name_key, data.items(row["names"])), meaning)
     for role, names in table["fields"].items():
         fields |= {name_key(name): (role, place) for place, name in enumerate(data.items(names))}

@@ -76,6 +76,9 @@ def read_cell(
             reading = _level(attribute, folded)
         case _:
             reading = None
+    # A bare 0 may stand for "unknown", and must not win. "0 dB" is silence.
+    if reading and not reading.value and attribute.unit and attribute.higher_is_better is False:
+        reading = None if attribute.range and is_bare(folded) else reading
     return reading if reading and is_plausible(attribute, reading) else None
 
 

@@ -99,6 +99,8 @@ def _read_source(
     ]
     if meaning and (meaning.needs_unit or header.match is Match.PARTIAL):
         candidates = [one for one in candidates if _states_units(one)]
+    if meaning and meaning.units:
+        candidates = [one for one in candidates if one.habit and one.habit.symbol in meaning.units]
     chosen = _fitting(candidates)[: 1 if header.match is Match.PARTIAL else None]
     filled = sum(times for text, times in Counter(texts).items() if not is_blank(text))
     names = meaning.options if meaning and is_definite else ()
