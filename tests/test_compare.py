@@ -359,3 +359,9 @@ def test_silence_is_a_noise_level_and_a_bare_zero_is_not(compare, quiet, winner)
 def test_a_bare_speed_is_told_by_its_unit(compare, unit, name):
     reply = compare(f"name,price,Speed\nAlto,$5,3 {unit}\nBasso,$6,4 {unit}\n")
     assert [one["name"] for one in reply["criteria"]] == ["price", name]
+
+
+@pytest.mark.parametrize("name", ["Café\u00a0Alto", "Cafe\u0301 Alto", "Café Al\u200bto"])
+def test_a_made_id_is_the_same_for_names_that_look_the_same(compare, name):
+    one, other = (compare(f"name,price\n{own},$5\nBasso,$6\n") for own in (name, "Café Alto"))
+    assert one["ranking"][0]["product_id"] == other["ranking"][0]["product_id"]

@@ -1,10 +1,12 @@
 """A table as products: which columns identify them, and which hold their specs."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2s
 from itertools import pairwise
+from unicodedata import normalize
 
 from weighup import data
 from weighup.errors import BadInput, suggest
@@ -212,10 +214,11 @@ def _made_ids(
     names: Sequence[tuple[str, str]], specs: Sequence[Sequence[str]], prices: Sequence[Sequence[str]]
 ) -> list[str]:
     """From the brand and name, and the specs where those repeat: a new price or order changes no id."""
+    names = [(_one_spelling(brand), _one_spelling(name)) for brand, name in names]
     repeats = Counter(names)
     twins: dict[str, list[int]] = {}
     for row, name in enumerate(names):
-        parts = [*name, *(texts[row] for texts in specs)] if repeats[name] > 1 else name
+        parts = [*name, *(_one_spelling(texts[row]) for texts in specs)] if repeats[name] > 1 else name
         twins.setdefault(blake2s("\x1f".join(parts).encode(), digest_size=6).hexdigest(), []).append(row)
     ids = [""] * len(names)
     for digest, rows in twins.items():
@@ -223,3 +226,10 @@ def _made_ids(
         for number, row in enumerate(sorted(rows, key=lambda row: [texts[row] for texts in prices]), 1):
             ids[row] = digest if number == 1 else f"{digest}-{number}"
     return ids
+
+
+def _one_spelling(text: str) -> str:
+    """Of texts that look the same: accents composed, every space a plain one, and nothing invisible."""
+    if text.isascii():
+        return text
+    return " ".join(normalize("NFC", re.sub("[\u00ad\u200b\u200e\u200f\u2060\ufeff]", "", text)).split())
