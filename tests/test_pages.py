@@ -590,7 +590,7 @@ def test_streamed_parts_are_read_where_their_script_would_put_them():
         markup(availability="InStock")
         + """<p class="price">$40</p><template id="B:1"></template><template id="B:3"></template>
         <div hidden id="S:1"><p>Sold &amp; shipped by</p><p>Lumen Inc</p><template id="P:2"></template></div>
-        <div hidden id="S:2"><p>FREE shipping to <button>04785</button></p></div>
+        <div hidden id="S:2"><p>Pickup</p><p>Unavailable</p><p>FREE shipping to <button>04785</button></p></div>
         <div hidden id="S:3"><button disabled>Unavailable</button></div>
         <div hidden id="S:4"><p>Arrives tomorrow</p></div>"""
     ).offer

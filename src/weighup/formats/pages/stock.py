@@ -93,7 +93,9 @@ def _by_sight(shown: Sequence[Sign], pressable: Sign | None, marked: Sign | None
 
 
 def _shown(view: View, can_buy: bool) -> Iterator[Sign]:
-    for line in view.buy_box:
+    for before, line in zip([None, *view.buy_box], view.buy_box, strict=False):
+        if before and pattern("terms", "pickup").fullmatch(before.text.strip(" :")):
+            continue
         # In bytes, so that a paragraph of Chinese is as long as one of English.
         if len(line.text.encode()) > 140 or line.is_(Mark.CHOICE):
             continue
