@@ -338,13 +338,13 @@ def test_less_than_a_pound_is_told_in_ounces(run):
 )
 def test_the_rounding_of_a_conversion_wins_nothing(compare, name, cells, ranks):
     rows = "".join(f'P{at},"{cell}"\n' for at, cell in enumerate(cells.split("|")))
-    assert [one["rank"] for one in compare(f"name,{name}\n{rows}")["ranking"]] == ranks
+    assert compare(f"name,{name}\n{rows}").of_products("rank") == ranks
 
 
 @pytest.mark.parametrize(("quiet", "winner"), [("0 dB", "a"), ("0 dB(A) (fanless)", "a"), ("0", "b")])
 def test_silence_is_a_noise_level_and_a_bare_zero_is_not(compare, quiet, winner):
     reply = compare(f"id,name,noise\na,Alto,{quiet}\nb,Basso,38 dB\nc,Canto,42 dB\n")
-    assert reply["ranking"][0]["product_id"] == winner
+    assert reply.of_products("product_id")[0] == winner
 
 
 @pytest.mark.parametrize(
@@ -358,10 +358,10 @@ def test_silence_is_a_noise_level_and_a_bare_zero_is_not(compare, quiet, winner)
 )
 def test_a_bare_speed_is_told_by_its_unit(compare, unit, name):
     reply = compare(f"name,price,Speed\nAlto,$5,3 {unit}\nBasso,$6,4 {unit}\n")
-    assert [one["name"] for one in reply["criteria"]] == ["price", name]
+    assert [*reply.criteria] == ["price", name]
 
 
 @pytest.mark.parametrize("name", ["Café\u00a0Alto", "Cafe\u0301 Alto", "Café Al\u200bto"])
 def test_a_made_id_is_the_same_for_names_that_look_the_same(compare, name):
     one, other = (compare(f"name,price\n{own},$5\nBasso,$6\n") for own in (name, "Café Alto"))
-    assert one["ranking"][0]["product_id"] == other["ranking"][0]["product_id"]
+    assert one.of_products("product_id") == other.of_products("product_id")
