@@ -45,8 +45,6 @@ class PageOffer:
     currency: str | None = None
     currency_sign: str | None = None  # what was written, where that does not settle the currency
     list_price: Decimal | None = None
-    membership: str | None = None  # that the sticker needs
-    regular_price: Decimal | None = None  # without it
     tax_included: bool | None = None
     coupon: str | None = None  # as claimed, and never taken off
     stock_state: Stock | None = None
@@ -64,6 +62,9 @@ class PageOffer:
     warranty_months: float | None = None
     rating: float | None = None  # out of five
     reviews_count: int | None = None
+
+    membership: str | None = None  # that the sticker needs
+    regular_price: Decimal | None = None  # without it
 
 
 @dataclass(frozen=True, slots=True)
