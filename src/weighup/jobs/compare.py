@@ -23,6 +23,7 @@ from weighup.products.matrix import AttributeMatrix
 from weighup.rules.compare.candidates import Candidates, SetAside, pick_products, shortlist
 from weighup.rules.compare.cautions import cautions, caveats, not_checked
 from weighup.rules.compare.confidence import assess
+from weighup.rules.compare.conversions import with_conversions_tied
 from weighup.rules.compare.criteria import Criterion, unused, with_directions, with_fields
 from weighup.rules.compare.picks import recommend
 from weighup.rules.compare.ranking import Bounds, Ranking, fixed_bounds, rank_candidates
@@ -129,6 +130,9 @@ def _weighed(loaded: Loaded, request: CompareRequest, wishes: Wishes, context: C
     needs_price = request.budget is not None or wishes.involve_price(matrix)
     where, currency = [] if loaded.applied else request.where, currency_code(named) if named else None
     candidates, rates, rate_notes = _shortlist(matrix, where, context, currency, rates, needs_price)
+    if request.search is None:  # a search ranks as its index does, however many match
+        columns = [*map(with_conversions_tied, candidates.matrix.columns)]
+        candidates = replace(candidates, matrix=replace(candidates.matrix, columns=columns))
     criteria, notes = weigh(wishes, candidates.matrix)
     bounds = fixed_bounds(request.bounds, candidates)
     return _Weighed(loaded, matrix, candidates, criteria, bounds, rates, rate_notes, notes)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
@@ -16,7 +16,6 @@ from weighup.products.currency import Exchange, unify
 from weighup.products.headers import Header
 from weighup.products.matrix import AttributeMatrix, Product
 from weighup.products.where import concerns_price, judge
-from weighup.rules.compare.conversions import with_conversions_tied
 from weighup.scoring.scales import Floats
 from weighup.values.text import fold, shorten
 
@@ -132,7 +131,6 @@ def shortlist(
             exchange, notes = (own_exchange, own_notes) if is_the_price else (exchange, notes)
         matrix = matrix.with_column(column)
     matrix = narrow(matrix, on_price)
-    matrix = replace(matrix, columns=[*map(with_conversions_tied, matrix.columns)])
     return Candidates(matrix, _labels(matrix.products), exchange, conditions, set_aside, notes)
 
 
