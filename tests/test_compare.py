@@ -319,3 +319,49 @@ def test_a_bad_request_is_refused_with_its_cause(refusal, options, cause):
 
 def test_less_than_a_pound_is_told_in_ounces(run):
     assert "2 oz lighter" in run("name,price,weight\nA,$10,1.5 lb\nB,$10,1.625 lb\n").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "ranks"),
+    [
+        ("screen size", "35,6 cm (14 Zoll)|14″", [1, 1]),
+        ("screen size", "35,6 cm (14 Zoll)|35,56 cm (14 Zoll)|14 in", [1, 1, 1]),
+        ("screen size", "35,8 cm|14 in", [1, 2]),
+        ("weight", "1.24 kg|2.7 lb", [1, 1]),
+        ("weight", "1.36 kg|3 lb", [1, 1]),
+        ("weight", "1.24 kg|1.25 kg", [1, 2]),
+        ("weight", "1.24 kg|2.74 lb|1.25 kg", [1, 1, 3]),
+        ("weight", "2.7 lb|2.73 lb|1.24 kg", [1, 2, 2]),
+        ("weight", "1.3 kg|3 lb", [1, 2]),
+        ("weight", "0.2 kg|0.5 lb", [1, 2]),
+    ],
+)
+def test_the_rounding_of_a_conversion_wins_nothing(compare, name, cells, ranks):
+    rows = "".join(f'P{at},"{cell}"\n' for at, cell in enumerate(cells.split("|")))
+    assert compare(f"name,{name}\n{rows}").of_products("rank") == ranks
+
+
+@pytest.mark.parametrize(("quiet", "winner"), [("0 dB", "a"), ("0 dB(A) (fanless)", "a"), ("0", "b")])
+def test_silence_is_a_noise_level_and_a_bare_zero_is_not(compare, quiet, winner):
+    reply = compare(f"id,name,noise\na,Alto,{quiet}\nb,Basso,38 dB\nc,Canto,42 dB\n")
+    assert reply.of_products("product_id")[0] == winner
+
+
+@pytest.mark.parametrize(
+    ("unit", "name"),
+    [
+        ("km/h", "top_speed"),
+        ("GHz", "processor_speed"),
+        ("MB/s", "storage_speed"),
+        *((one, "speed") for one in ("MHz", "Mbps", "rpm", "ppm")),
+    ],
+)
+def test_a_bare_speed_is_told_by_its_unit(compare, unit, name):
+    reply = compare(f"name,price,Speed\nAlto,$5,3 {unit}\nBasso,$6,4 {unit}\n")
+    assert [*reply.criteria] == ["price", name]
+
+
+@pytest.mark.parametrize("name", ["Café\u00a0Alto", "Cafe\u0301 Alto", "Café Al\u200bto"])
+def test_a_made_id_is_the_same_for_names_that_look_the_same(compare, name):
+    one, other = (compare(f"name,price\n{own},$5\nBasso,$6\n") for own in (name, "Café Alto"))
+    assert one.of_products("product_id") == other.of_products("product_id")

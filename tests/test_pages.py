@@ -554,3 +554,71 @@ def test_a_property_on_the_root_belongs_to_nothing():
         '<html itemprop="offers"><h1>Mug</h1><p class="price">$19</p><button>Add to cart</button>'
     )
     assert page.offer.sticker == 19
+
+
+@pytest.mark.parametrize(
+    ("lines", "day"),
+    [
+        ("Get it today", 1),
+        ("Get it today|Pickup: Ready in 1 hour", None),
+        ("Get it today|Pickup: Ready in 1 hour|Shipping: Get it by Dec 4", 4),
+        ("Click &amp; Collect|Get it tomorrow", None),
+        ("Store pickup: get it tomorrow", None),
+        ("Shipping|Get it tomorrow|Pickup: today", 2),
+        ("Arrives by Dec 4|Pickup not available", 4),
+        ("2 Day Delivery on thousands of items!", None),
+        ("VIP360 2 Day Delivery", None),
+        ("Express delivery in 1 day|Standard delivery in 5 days", 6),
+        ("Get it as soon as tomorrow", None),
+        ("Delivery Monday to Saturday", None),
+        ("Delivery Wednesday - Friday, Dec 4", 4),
+        ("Delivery 2 days after dispatch", None),
+        ("Order today, get it by Friday", 4),
+        ("On backorder|Delivery in 2 days", None),
+        ("Pre-order|Arrives Dec 20", 20),
+        ("Sold out|Arrives Dec 20", None),
+    ],
+)
+def test_a_delivery_date_is_a_promise_for_this_order(lines, day):
+    shown = "".join(f"<p>{one}</p>" for one in lines.split("|"))
+    page = read(f'<p class="price">$40</p>{shown}{BUTTON}')
+    assert page.offer.delivery_date == (day and date(2026, 12, day))
+
+
+def test_streamed_parts_are_read_where_their_script_would_put_them():
+    offer = read(
+        markup(availability="InStock")
+        + """<p class="price">$40</p><template id="B:1"></template><template id="B:3"></template>
+        <div hidden id="S:1"><p>Sold &amp; shipped by</p><p>Lumen Inc</p><template id="P:2"></template></div>
+        <div hidden id="S:2"><p>Pickup</p><p>Unavailable</p><p>FREE shipping to <button>04785</button></p></div>
+        <div hidden id="S:3"><button disabled>Unavailable</button></div>
+        <div hidden id="S:4"><p>Arrives tomorrow</p></div>"""
+    ).offer
+    assert (offer.seller_name, offer.shipping.cost.amount, offer.ship_to) == ("Lumen Inc", 0, "04785")
+    assert (offer.stock_state, offer.delivery_date) == ("in_stock", None)
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("@|This price is exclusively for Amazon Prime members.|Regular price $45", ("Prime", 45)),
+        ("My Best Buy Plus member price|@|Non-members: $50", ("My Best Buy Plus", 50)),
+        ("@|Walmart+ price|Was $60", ("Walmart+", None)),
+        ("@|Clubcard Price", ("Clubcard", None)),
+        ("@|PLUS会员价|京东价 $48", ("PLUS", 48)),
+        ("@|Members only price", ("shopexample", None)),
+        ("@|Member price|$35", None),
+        ("@|Member price $15", None),
+        ("@|Member price|Sign in to see it", None),
+        ("@|Join today and get the member price", None),
+        ("@|Free delivery with Prime|Free shipping for members", None),
+        ("@|<a href='/club'>Club price</a>", None),
+        ("Non-member price|@", None),
+        ("@|Red|Steel|Tall|Bright|Member price", None),
+    ],
+)
+def test_a_price_for_members_is_told_by_the_words_beside_it(lines, expected):
+    shown = "".join(f"<p>{one}</p>" for one in lines.split("|")).replace("<p>@", '<p class="price">$40')
+    page = read(markup() + shown + BUTTON)
+    assert (page.offer.sticker, "price_for_members" in codes(page)) == (40, bool(expected))
+    assert (page.offer.membership, page.offer.regular_price) == (expected or (None, None))

@@ -14,6 +14,7 @@ from weighup.jobs.offers_intent import read_intent, with_arrivals
 from weighup.jobs.offers_reply import Extras, Reply
 from weighup.jobs.report import first_notes
 from weighup.messages import Message, message
+from weighup.products.buying.gates import as_member
 from weighup.products.buying.intent import Intent
 from weighup.products.buying.listings import Listing, gather, unaffiliated, with_sold_out
 from weighup.products.buying.market import Market
@@ -115,6 +116,7 @@ def _rank(
         keyed = [replace(one, match_confidence=picked.match_confidence) for one, picked in pairs]
     reads = replace(reads, offers=keyed)
     intent, notes = read_intent(request, context, place, reads.offers)
+    reads = replace(reads, offers=[as_member(one, intent) for one in reads.offers])
     listings = with_arrivals(gather(reads.offers, context.now), request, Calendar(context.now, place.country))
     for unknown in _unknown_shops(request, listings):
         if not (request.is_live or request.sought):  # else the shop may only have lacked the product

@@ -115,6 +115,7 @@ class Offer:
     channel: str | None = None
     membership: str | None = None  # that the price needs
     proviso: str | None = None  # anything else that it needs, such as a trade-in
+    member_price: tuple[str, Money] | None = None  # a membership, and what the sticker is with it
 
     shipping: Shipping | None = None
     tax: Money | Percent | None = None

@@ -63,6 +63,9 @@ class PageOffer:
     rating: float | None = None  # out of five
     reviews_count: int | None = None
 
+    membership: str | None = None  # that the sticker needs
+    regular_price: Decimal | None = None  # without it
+
 
 @dataclass(frozen=True, slots=True)
 class Page:

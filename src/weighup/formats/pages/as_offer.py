@@ -72,6 +72,11 @@ def offer_of(own: PageOffer, page: Page, file: str, sticker: Money) -> Offer:
     terms: dict[str, Any] = {name: getattr(own, name) for name in _AS_READ}
     # Markup often calls every variant new.
     terms["condition"] = listed_condition("", own.options.items()) or own.condition
+    if own.membership and own.regular_price:
+        terms["member_price"] = own.membership, sticker
+        sticker = replace(sticker, amount=own.regular_price)
+    else:
+        terms["membership"] = own.membership
     return Offer(
         _shop(page, file),
         sticker,
@@ -97,6 +102,9 @@ def _is_for(place: Place, own: PageOffer, country: str | None, currency: str | N
     """Whether its shipping and delivery can be the buyer's. A shop quotes for its own country unless told."""
     if named := own.ship_to and country_code(own.ship_to):
         return named == place.country
+    # A name that is not known, or a postcode of another form, is likelier abroad than at home.
+    if own.ship_to and not re.search(r"\b\d{5}\b" if place.country == "US" else r"\d", own.ship_to):
+        return False
     return country in (None, place.country) and currency == place.currency
 
 

@@ -1,6 +1,7 @@
 """Why an offer may not be ranked at all, tested in a fixed order, and what is merely not known of it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from weighup import data
 from weighup.messages import Message, message
@@ -51,6 +52,12 @@ def has_membership(intent: Intent, name: str, offer: Offer) -> bool:
         one == key or (is_the_shops and one in (*shops, shop_key(offer.retailer)))
         for one in map(membership_key, intent.memberships)
     )
+
+
+def as_member(offer: Offer, intent: Intent) -> Offer:
+    if offer.member_price and has_membership(intent, offer.member_price[0], offer):
+        return replace(offer, membership=offer.member_price[0], sticker=offer.member_price[1])
+    return offer
 
 
 def gate(listing: Listing, intent: Intent, market: Market) -> Message | None:
