@@ -45,8 +45,10 @@ def test_read_gives_money_as_text_and_the_file_s_time(ask):
     reply = ask("read", save("a.html", more="<p>Sold by A</p>", url="https://a.com/h5"))
     offer = reply["offer"]
     assert (offer["sticker"], offer["shipping"]["cost"], offer["seller_tier"]) == ("40.00", "0.00", "L1")
-    assert reply["read_at"] == "2026-12-01T09:30:00+00:00"
-    assert ask("read", "a.html", "--saved-at", "2026-11-02T08:00Z")["read_at"] == "2026-11-02T08:00:00+00:00"
+    assert reply["snapshot_ts"] == "2026-12-01T09:30:00+00:00"
+    assert (
+        ask("read", "a.html", "--saved-at", "2026-11-02T08:00Z")["snapshot_ts"] == "2026-11-02T08:00:00+00:00"
+    )
 
 
 def test_read_says_the_answer_first_and_keeps_a_page_s_text_inert(weighup):

@@ -34,6 +34,7 @@ def row(price="$100", shipping="0", **more):
         ("free pickup or $5.99", "105.99"),
         ("Free store pickup", None),
         ("Selbstabholung kostenlos", None),
+        ("Free click and collect", None),
         ("free pickup or delivery", None),
         ("free shipping or pickup", "100.00"),
         ("<b>$6.95, free over $160</b>&nbsp;", "106.95"),
@@ -204,7 +205,10 @@ def test_the_price_without_strings_counts(offers, price):
     assert (reply.of("landed_cost"), "price_unsure" in reply.of("flags")["A"]) == ({"A": "100.00"}, False)
 
 
-@pytest.mark.parametrize(("price", "member"), [("$100 with Prime", "prime"), ("$100 for members", "A")])
+@pytest.mark.parametrize(
+    ("price", "member"),
+    [("$120, $100 with Prime", "prime"), ("$100 with Prime", "prime"), ("$100 for members", "A")],
+)
 def test_a_member_gets_the_members_price(offers, price, member):
     assert offers(row(price), "--member", member).of("landed_cost") == {"A": "100.00"}
 

@@ -10,6 +10,7 @@ from weighup.formats import offer_cells as cells
 from weighup.formats import offer_terms as terms
 from weighup.formats.coupons import coupon_status, coupons
 from weighup.formats.offer_cells import Amounts
+from weighup.formats.price_terms import open_price, strings_attached, tax_marked
 from weighup.messages import Message, message
 from weighup.products.evidence import Evidence, Origin
 from weighup.products.goods import Goods, goods_named
@@ -112,8 +113,8 @@ def read_offer(
     cut = f"{record.get('sticker')},{record.get('shipping')}"
     if re.fullmatch(r"[$£¥€]\d{1,3},\d{3}(?:\.\d\d)?", cut):
         raise BadInput("bad_cell.cut_price", where=where, text=cut)
-    if "sticker" in record:
-        record = {**record, "sticker": terms.open_price(record["sticker"])}
+    if prices := record.get("sticker", ""):
+        record = {**record, "sticker": open_price(prices)}
     sticker, amounts, currency_assumed = _sticker(record, read("currency", read_currency), ships_from, how)
     status = fold(record.get("status", "ok"))
     if sticker is None or status in NO_PRICE:
@@ -135,8 +136,9 @@ def read_offer(
         return read(name, read_rate if is_rate else amounts.charge)  # type: ignore[no-any-return]
 
     tax_word = tax_word_in(record.get("tax", ""))
-    beside = f"{record['sticker']} {how.asides.get('sticker', '')}".strip()
-    marked, strings = terms.tax_marked(beside, sticker, amounts), terms.strings_attached(beside)
+    aside = how.asides.get("sticker", "")
+    marked = tax_marked(f"{record['sticker']} {aside}", sticker, amounts)
+    strings = strings_attached(prices, aside, amounts)
     if cells.flag(record.get("membership", "no")) is not False:
         strings["membership"] = shorten(record["membership"], 40)
     conditions = (read("condition", cells.condition), key_condition)

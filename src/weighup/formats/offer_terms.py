@@ -1,21 +1,17 @@
-"""Reads an offer's small print: shipping, and what is said beside its price.
+"""Reads an offer's small print: shipping, and the thresholds and caps that promotions have too.
 
 Every figure in a cell must find its role. One left over may be a limit, so the cell then stays unread.
 """
 
 import re
 from dataclasses import replace
-from decimal import Decimal
-from typing import Any
 
-from weighup.formats.offer_cells import Amounts, phrase_in, says, without_tags
+from weighup.formats.offer_cells import Amounts, says, without_tags
 from weighup.products.offers import Shipping
-from weighup.values.money import Money
-from weighup.values.prices import read_prices
 from weighup.values.text import fold, plain
 
-_NUMBER = r"\d(?:[\d.,]*\d)?"
-FIGURE = rf"(?:[a-z]{{0,2}}[$€£¥] ?)?(?<![a-z\d]){_NUMBER}(?: ?[€元](?!\d))?"
+NUMBER = r"\d(?:[\d.,]*\d)?"
+FIGURE = rf"(?:[a-z]{{0,2}}[$€£¥] ?)?(?<![a-z\d]){NUMBER}(?: ?[€元](?!\d))?"
 THRESHOLD = re.compile(
     r"(?:\b(?:over|above|from|orders?(?: of)?|"
     r"min(?:imum)?\.?(?: spend| order| purchase)?:?|spend|ab|dès|от)|满|>=?)"
@@ -37,30 +33,11 @@ _TOO_INTRICATE = re.compile(
     r"|[首续][件重]|^(?:from|ab|starting at) \W?\d[\d.,]* ?\W?$|\d元?起$"
     r"|(?:江浙沪|省内|同城|部分地区)\w?包邮"
 )
-_FORMER_PRICE = re.compile(rf"\b(?:was|rrp|msrp|list|statt|uvp):? ?{FIGURE}")
 _MEMBERSHIP = re.compile(
     r"\b(?:with|for|mit|für) (?!(?:an?y? |all )?(?:orders?|purchases?|min))([a-z][a-z+' -]*?)"
     r"(?:[ -]?(?:members?(?:hip)?|mitglieder))?(?= (?:or|else|otherwise|on|over|only)\b| ?[^a-z+' -]| ?$)"
 )
-_TAX = rf"\.? ?(?:{_NUMBER} ?% ?)?(?:ges(?:etzl)?\. ?|sales )?(?:vat|tax|mwst|ust|gst|tva|mehrwertsteuer)"
-_NET = re.compile(
-    r"\bnet(?:to)?\b|\bht\b|不含税|未税|(?:vat|tax|gst) (?:not incl|excl|extra)"
-    rf"|(?:\b(?:ex[ck]?l?|exclu[a-z]+(?: of)?|exklusive|zzgl|plus|ohne|without|before|hors)|\+){_TAX}"
-)
-_GROSS = re.compile(rf"brutto|gross|ttc|含税|包税|(?:vat|tax|gst) incl|\bin[ck][a-z]*(?: of)?{_TAX}")
-_OR_ELSE = re.compile(r"(?i)[,;] |[，；、(（]| (?:or|oder|and|und|/) |或")
-# Between the prices of one cell. What opens with "with" or "after" is said of the price before it.
-_NEXT_PRICE = re.compile(
-    r"(?i)(?:[,;] |[，；]| ?[(（]| (?:or|oder|else|/) )(?=[^\d(（,;]{0,30}\d)(?!with |after |mit |nach )"
-)
-_LOWEST_OF_SEVERAL = re.compile(
-    r"""(?:\b(?:from|start\w*\ at|as\ low\ as|ab|partir\ de|от)\ |低至)\D{0,4}\d
-    | ^\D{0,4}[\d.,]+\ ?\D?(?:-|–|~|\ to\ |\ bis\ )\ ?\D{0,3}\d[\d.,]*\D{0,4}$    # a range
-    | \d\ ?[€元]?(?:\+$|起)""",
-    re.VERBOSE,
-)
-_DENIED = re.compile(r"(?i)\b(?:non-? ?|no |without |before |ohne |nicht-?)(?:an? |mail-in )?[\w-]+|非会员")
-_HIGHEST_VAT = Decimal("1.3")
+_OR_ELSE = re.compile(r"(?i)[,;] |[，；、(（]|(?<!click) (?:or|oder|and|und|/) |或")
 
 
 def take(pattern: re.Pattern[str], words: str) -> tuple[str | None, str]:
@@ -107,47 +84,3 @@ def shipping(text: str, amounts: Amounts) -> Shipping | None:
 
 def is_pickup_only(text: str) -> bool:
     return says("pickup", text) and bool(re.search(r"(?i)\b(?:only|nur)\b|[仅只]|только", text))
-
-
-def open_price(text: str) -> str:
-    """Of a cell with several prices, without those that have strings attached.
-
-    >>> open_price("$349 with trade-in, or $449"), open_price("$349 (with trade-in)")
-    ('or $449', '$349 (with trade-in)')
-    """
-    if not any(_strings(text)):
-        return text
-    parts = (one for one in _NEXT_PRICE.split(text) if not any(_strings(one)))
-    return next((one for one in parts if read_prices(one) and not _FORMER_PRICE.match(fold(one))), text)
-
-
-def strings_attached(text: str) -> dict[str, Any]:
-    """What the words beside a price take back, as an offer's fields."""
-    proviso, members = _strings(text)
-    return {
-        "proviso": proviso,
-        "membership": members
-        and next((one for one in ("prime", "plus", "clubcard") if one in members), "yes"),
-        "price_unsure": bool(_LOWEST_OF_SEVERAL.search(fold(text))),
-    }
-
-
-def _strings(text: str) -> tuple[str | None, str | None]:
-    if not re.search(r"[^\W\d]", text):  # as nearly every price is
-        return None, None
-    return phrase_in("proviso", words := _DENIED.sub("", text)), phrase_in("members", words)
-
-
-def tax_marked(text: str, price: Money, amounts: Amounts) -> bool | None:
-    """Whether a price says that tax is in it. "Incl. shipping" says nothing of that."""
-    for part in re.split(rf"(?<![\d.,])(?={_NUMBER}(?![\d.,]* ?%))", _FORMER_PRICE.sub("", fold(text))):
-        is_in = False if _NET.search(part) else True if _GROSS.search(part) else None
-        if is_in is None:
-            continue
-        # In "£54 (£45 ex VAT)" the mark is the other figure's, and so the price is its opposite.
-        figure = re.match(_NUMBER, part)
-        if other := figure and amounts.money(figure[0]):
-            net, gross = (price, other) if is_in else (other, price)
-            return is_in != (net.amount < gross.amount < net.amount * _HIGHEST_VAT)
-        return is_in
-    return None

@@ -9,7 +9,7 @@ from typing import Any
 
 from weighup import data
 from weighup.errors import BadInput
-from weighup.formats import offer_cells, offer_terms, stay_days
+from weighup.formats import offer_cells, stay_days
 from weighup.formats import stay_cells as cells
 from weighup.formats.coupons import coupon_status, coupons
 from weighup.formats.offer_cells import Amounts, flag
@@ -24,6 +24,7 @@ from weighup.formats.offer_rows import (
     read_rate,
     tax_word_in,
 )
+from weighup.formats.price_terms import tax_marked
 from weighup.formats.stay_prices import UNSURE, kind_named, spread
 from weighup.products.evidence import Evidence
 from weighup.products.offers import Coupon, FailedRead, Percent
@@ -112,7 +113,7 @@ def read_quote(record: Record, line: int | None, how: Reading, known: Known) -> 
         currency_assumed=is_assumed,
         taxes=tuple(_taxes(record, read, amounts, how)),
         tax_included=_is_tax_included(
-            record, field, read, offer_terms.tax_marked(f"{record[field]} {aside}", price, amounts)
+            record, field, read, tax_marked(f"{record[field]} {aside}", price, amounts)
         ),
         charges=charges,
         fees_included=read("fees_included", flag) or is_all_in or None,

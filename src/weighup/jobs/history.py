@@ -37,7 +37,7 @@ def history(request: HistoryRequest, context: Context) -> HistoryResult:
                 retailer=read.retailer,
                 price=read.price.plain(),
                 currency=read.price.currency,
-                read_at=stamp(read.read_at),
+                snapshot_ts=stamp(read.read_at),
                 source=read.source,
                 expires_at=stamp(read.expires_at),
             )

@@ -41,7 +41,7 @@ def page_sheet(
             file=name,
             url=page.url,
             gtin=page.offer.gtin if page.offer else None,
-            read_at=stamp(page.read_at),
+            snapshot_ts=stamp(page.read_at),
             status=page.status,
             confidence=page.confidence,
             cells={header: column[at] for header, column in zip(table.headers, table.columns, strict=True)},

@@ -27,7 +27,7 @@ def read(request: ReadRequest, context: Context) -> ReadResult:
         url=page.url,
         retailer=page.shop,
         reader=page.reader,
-        read_at=stamp(page.read_at),
+        snapshot_ts=stamp(page.read_at),
         encoding=page.encoding,
         confidence=page.confidence,
         offer=_view(page.offer, page) if page.offer else None,
@@ -59,5 +59,5 @@ def _shipping(terms: Shipping) -> ShippingView:
     cost, least = terms.cost, terms.free_from
     currency = next((one.currency for one in (cost, least) if one), None)
     return ShippingView(
-        cost=cost.plain() if cost else None, free_from=least.plain() if least else None, currency=currency
+        cost=cost.plain() if cost else None, free_over=least.plain() if least else None, currency=currency
     )

@@ -222,7 +222,7 @@ TOOLS = [
         ReadResult,
         _read_page,
         kept(
-            "status kind url retailer read_at confidence offer warnings",
+            "status kind url retailer snapshot_ts confidence offer warnings",
             offers=rows("options sticker stock_state"),
             specs=rows("name value"),
         ),
@@ -235,7 +235,7 @@ TOOLS = [
         arguments(HistoryRequest, "variant", variant="One of those listed. Without it, all."),
         HistoryResult,
         lambda asked, call: history(HistoryRequest(variant=asked.variant), call.context),
-        kept("variants", reads=rows("variant retailer condition price currency read_at")),
+        kept("variants", reads=rows("variant retailer condition price currency snapshot_ts")),
         permission="history",
     ),
     Tool(

@@ -237,7 +237,7 @@ def _footnotes(result: CompareResult, speak: Speak) -> Iterator[str]:
         yield speak("next_steps.pages", count=len(result.pages), id=result.pages[0].product_id.split()[0])
         return
     read = speak("read", count=matrix.metadata.products_read, file=matrix.metadata.file)
-    if times := [one.read_at for one in result.sources if one.source == "product_catalog"]:
+    if times := [one.snapshot_ts for one in result.sources if one.source == "product_catalog"]:
         read += " " + speak("imported", day=min(times)[:10])
     if surprises:
         read += " " + speak("understood" if len(surprises) <= 6 else "understood_more", columns=surprises[:6])

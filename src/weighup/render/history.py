@@ -19,7 +19,7 @@ def history_document(result: HistoryResult, language: str = "en") -> Document:
     elif len(result.variants) == 1:
         rows = [
             [
-                moment(one.read_at),
+                moment(one.snapshot_ts),
                 one.retailer,
                 money(one.price, one.currency),
                 one.condition,

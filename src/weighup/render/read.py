@@ -31,7 +31,7 @@ def _blocks(result: ReadResult, explain: bool) -> Iterator[Block]:
         return
     stock = say(f"stock.{offer.stock_state}") if offer.stock_state else say("page.no_stock")
     key = "page.unpriced" if offer.sticker is None else f"page.priced.{result.confidence}"
-    where = " · ".join(filter(None, (result.retailer, say("page.saved", time=minute(result.read_at)))))
+    where = " · ".join(filter(None, (result.retailer, say("page.saved", time=minute(result.snapshot_ts)))))
     price = _price(offer.sticker, offer)
     price = say("page.for_members", price=price) if offer.membership else price
     lines = [
@@ -114,7 +114,7 @@ def _shipping(offer: OfferView) -> str:
     if (terms := offer.shipping) is None:
         return ""
     if terms.cost is None:
-        text = say("page.free_from", price=_price(terms.free_from, offer, terms.currency))
+        text = say("page.free_from", price=_price(terms.free_over, offer, terms.currency))
     else:
         text = _price(terms.cost, offer, terms.currency) if Decimal(terms.cost) else say("page.free")
     return say("page.to", text=text, place=offer.ship_to) if offer.ship_to else text

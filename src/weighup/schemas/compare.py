@@ -204,7 +204,7 @@ class ProductSource(Model):
     variant_id: str
     source: Literal["product_catalog", "product_details_api", "cached_specifications"]
     feed: str | None
-    read_at: str
+    snapshot_ts: str
     age_seconds: int
 
 
@@ -215,7 +215,7 @@ class PageSource(Model):
     file: str
     url: str | None
     gtin: str | None
-    read_at: str
+    snapshot_ts: str
     status: str
     confidence: str | None
     cells: dict[str, str]

@@ -14,7 +14,7 @@ class KeptRow(Model):
     retailer: str
     price: str
     currency: str | None
-    read_at: str
+    snapshot_ts: str
     source: str
     expires_at: str
 

@@ -12,7 +12,7 @@ class ReadRequest(Model):
 
 class ShippingView(Model):
     cost: str | None = Field(description="Null where only the threshold for free shipping is known.")
-    free_from: str | None
+    free_over: str | None
     currency: str | None
 
 
@@ -74,7 +74,7 @@ class ReadResult(Model):
     url: str | None
     retailer: str | None
     reader: str | None = Field(description="The shop's or platform's own, beside the general one.")
-    read_at: str
+    snapshot_ts: str
     encoding: str
     confidence: Confidence | None = Field(description="In the price.")
     offer: OfferView | None

@@ -9,6 +9,8 @@ from weighup.formats import offer_terms
 from weighup.formats.basket_files import MOST_PIECES, BasketReads
 from weighup.formats.promotions import read_promotions
 from weighup.products.baskets import Item, item_key, shop_name, shop_of
+from weighup.products.buying.gates import as_member
+from weighup.products.buying.intent import Intent
 from weighup.products.buying.listings import gather, unaffiliated, with_sold_out
 from weighup.products.offers import FailedRead, Offer
 from weighup.products.promotions import Grant
@@ -80,13 +82,13 @@ def _for_shops(typed: str, reads: BasketReads, flag: str) -> Iterator[tuple[tupl
         yield from _for_shops(following[2], reads, flag)
 
 
-def items_of(reads: BasketReads, calendar: Calendar) -> list[Item]:
+def items_of(reads: BasketReads, intent: Intent, calendar: Calendar) -> list[Item]:
     if len(reads.offers) > _MOST_OFFERS:
         raise BadInput("too_large.basket", limit=_MOST_OFFERS)
     offers: dict[str, list[Offer]] = {}
     failed: dict[str, list[FailedRead]] = {}
     for offer in reads.offers:
-        offers.setdefault(item_key(offer.title or ""), []).append(offer)
+        offers.setdefault(item_key(offer.title or ""), []).append(as_member(offer, intent))
     for read in reads.failed:
         failed.setdefault(item_key(shorten(read.title or "", 200)), []).append(read)
     items = []

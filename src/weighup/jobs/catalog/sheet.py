@@ -74,7 +74,7 @@ def sheet_of(
             variant_id=one.variant.id,
             source=one.source,
             feed=one.product.feed or None,
-            read_at=stamp_of(one.as_of),
+            snapshot_ts=stamp_of(one.as_of),
             age_seconds=max(0, context.seconds - one.as_of),
         )
         for one in details

@@ -18,7 +18,7 @@ from weighup.values.links import clean_link
 from weighup.values.text import fold, name_key
 
 # These go with one price, and do not carry over from a read at another.
-_OF_THE_PRICE = ("tax", "tax_estimate", "duty", "cashback", "coupons", "proviso")
+_OF_THE_PRICE = ("tax", "tax_estimate", "duty", "cashback", "coupons", "proviso", "member_price")
 _INHERITED = [field.name for field in fields(Offer) if field.default is None or field.name == "coupons"]
 # All that a stale read can still tell.
 _LASTING = ("title", "origin", "goods", "channel", "ships_from", "by_mail")
