@@ -325,13 +325,34 @@ def test_a_criterion_renamed_on_one_sheet_only_is_refused(decide):
     assert "Summary has Looks, but Score Detail has UX Quality" in decide.refusal(None, "--choose", "Web")
 
 
+def add_to_detail(book):
+    beside(book["Summary"], "Development Cost", 2).value = 10
+    for name in ("Web", "App", "Kiosk"):
+        book["Score Detail"].append([name, "Support", 10, 5])
+
+
+def add_to_summary(book):
+    beside(book["Summary"], "Development Cost", 2).value = 10
+    row = beside(book["Summary"], "Risk Level").row
+    book["Summary"].insert_rows(row)
+    book["Summary"].cell(row, 2, "Support")
+    book["Summary"].cell(row, 4, 10)
+
+
 @pytest.mark.parametrize(
     "edit",
     [
         lambda book: setattr(beside(book["Summary"], "UX Quality", 0), "value", "UX"),
         lambda book: book["Score Detail"].delete_rows(3),
+        add_to_detail,
+        add_to_summary,
+        lambda book: (add_to_detail(book), add_to_summary(book)),
+        lambda book: book["Score Detail"].append(["Bot", "UX Quality", None, 5]),
+        lambda book: book["Score Detail"].delete_rows(2, 5),
+        lambda book: setattr(detail(book, "App", "Risk Level")[4], "value", 5),
+        lambda book: setattr(beside(book["Summary"], CHECK), "value", "The weights sum to 90%"),
     ],
-    ids=["spelling", "row"],
+    ids=["spelling", "row", "detail", "summary", "both", "stray", "lost", "formula", "check"],
 )
 def test_a_workbook_that_shows_other_totals_is_not_approved_until_it_is_rebuilt(decide, edit):
     decide.table(decide.three)

@@ -127,7 +127,9 @@ def _criteria(summary: Grid, scores: Sequence[_Record]) -> tuple[tuple[Criterion
         ):
             raise BadInput("weights_differ", name=name)
     differing = [
-        one.name for key, one in typed.items() if key in criteria and criteria[key].weight != one.weight
+        one.name
+        for key, one in typed.items()
+        if has_table and one.weight != (criteria[key].weight if key in criteria else 0)
     ]
     criteria |= {key: replace(criteria.get(key, one), weight=one.weight) for key, one in typed.items()}
     return tuple(criteria.values()), [message("weights_from_detail", names=differing)] * bool(differing)
@@ -149,11 +151,14 @@ def _is_adrift(
     scores: Sequence[_Record],
     language: str,
 ) -> bool:
-    """Whether the sheet's formulas give other totals: they need a row for each score, spelt alike."""
+    """Whether the sheet's formulas give other totals: they need a row for each score, spelt alike,
+    with the formula that weighs it."""
     rows = Counter((fold(one.shown["name"]), fold(one.shown["criterion"])) for one in scores)
-    says_so = any(say("book.check.adrift", language) in row for row in summary.rows)
+    check, passed, adrift = (say(f"book.check{key}", language) for key in ("", ".ok", ".adrift"))
+    says_so = any(adrift in row or (row[0] == check and {*row[1:2]} - {"", passed}) for row in summary.rows)
+    is_unweighed = len({"computed" in one.formulas for one in scores}) > 1
     is_uneven = any(rows[name, fold(one.name)] != 1 for name in names for one in criteria if one.points)
-    return says_so or is_uneven or any(names and name not in names for name, _ in rows)
+    return says_so or is_unweighed or is_uneven or any(names and name not in names for name, _ in rows)
 
 
 def _described(summary: Grid) -> tuple[dict[str, Described], list[Message]]:
