@@ -294,3 +294,9 @@ def test_an_entry_fits_the_columns_of_the_log(decide):
     decide.choose("Web")
     last = LOG.read_text(encoding="utf-8").splitlines()[-1]
     assert (last.count("|"), "Prototype selected: Web" in last) == (3, True)
+
+
+def test_a_word_that_only_one_name_has_chooses_it(decide):
+    decide.table("Prototype,UX Quality\nМастер в кабинете,4\nБот в кабинете,3\n", "--lang", "en")
+    assert all("No one prototype" in decide.refusal(None, "--choose", one) for one in ("кабинете", "маст"))
+    assert decide.choose("мастер")["decision"] == "Мастер в кабинете"

@@ -13,7 +13,7 @@ from weighup.messages import Message, message
 from weighup.products.decision.briefs import Brief, Described, Entry, merged
 from weighup.products.decision.criteria import Criterion
 from weighup.products.decision.figures import exact
-from weighup.products.decision.prototypes import names_meant
+from weighup.products.decision.prototypes import names_picked
 from weighup.products.decision.vocabulary import LANGUAGES
 from weighup.rules.decide.wording import Change, language_of
 from weighup.schemas.decide import DecideRequest, GivenCriterion, GivenPrototype, Project, WeightChange
@@ -127,6 +127,7 @@ def criterion_of(given: GivenCriterion) -> Criterion:
 def as_file(request: DecideRequest) -> dict[str, object]:
     """The request and its file together, as JSON that `decide` reads."""
     brief, language = gather(request, "en")
+    names = [one.name for one in brief.prototypes]
     prototypes = [
         {
             "name": one.name,
@@ -146,7 +147,7 @@ def as_file(request: DecideRequest) -> dict[str, object]:
             ],
         }
         for one in brief.prototypes
-        if not request.only or any(names_meant(typed, [one.name]) for typed in request.only)
+        if not request.only or any(one.name in names_picked(typed, names) for typed in request.only)
     ]
     criteria = [
         {

@@ -10,7 +10,7 @@ from weighup.jobs.decide.proposal import propose
 from weighup.jobs.decide.saving import plan_saving, save_draft
 from weighup.messages import message
 from weighup.products.decision.briefs import Brief
-from weighup.products.decision.prototypes import names_meant
+from weighup.products.decision.prototypes import names_picked
 from weighup.products.decision.vocabulary import meaning
 from weighup.rules.decide.verdict import stand
 from weighup.schemas.decide import DecideRequest, DecideResult, Project
@@ -71,4 +71,5 @@ def decision_of(brief: Brief) -> tuple[str, bool]:
     typed = brief.facts.get("decision", "") if brief.is_workbook else ""
     names = [one.name for one in brief.prototypes]
     is_approved = meaning(brief.facts.get("status", ""), "project") == "approved"
-    return next(iter(names_meant(typed, names)), typed), bool(typed) and is_approved
+    found = names_picked(typed, names)
+    return found[0] if len(found) == 1 else typed, bool(typed) and is_approved

@@ -1,7 +1,7 @@
 """Prototypes as they are scored."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -50,6 +50,16 @@ def names_meant(typed: str, names: Iterable[str]) -> list[str]:
     if (same := [name for name in names if fold(name) == wanted]) or not wanted:
         return same
     return [name for name in names if _unmarked(wanted) in map(_unmarked, _NAME_PARTS.split(fold(name)))]
+
+
+def names_picked(typed: str, names: Sequence[str]) -> list[str]:
+    """One who picks from a list may give any whole words of a name. A lone letter is only ever a marker.
+
+    >>> [names_picked(typed, ["Build a Web App", "Native App"]) for typed in ("web", "app", "a", "nat")]
+    [['Build a Web App'], ['Build a Web App', 'Native App'], [], []]
+    """
+    words = re.compile(rf"(?<!\w){re.escape(fold(typed))}(?!\w)")
+    return names_meant(typed, names) or [one for one in names if fold(typed)[1:] and words.search(fold(one))]
 
 
 def _unmarked(name: str) -> str:

@@ -18,7 +18,7 @@ from weighup.products.decision.prototypes import (
     NEUTRAL,
     Prototype,
     Score,
-    names_meant,
+    names_picked,
     sentences,
 )
 from weighup.products.decision.vocabulary import meaning
@@ -26,7 +26,7 @@ from weighup.values.text import fold, is_blank, printable, shorten
 
 
 def find_prototype(typed: str, names: Sequence[str]) -> str:
-    found = names_meant(typed, names)
+    found = names_picked(typed, names)
     if len(found) != 1:
         hint = suggest(typed, found, likeness=1) if found else suggest(typed, names)
         raise BadInput("unknown_prototype", name=typed, hint=hint)
