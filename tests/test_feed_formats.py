@@ -272,3 +272,36 @@ def test_magento_1_and_the_stock_of_several_warehouses(shop, header):
         ["Men", "Sale"],
         152.4,
     )
+
+
+@pytest.mark.parametrize(
+    "feed",
+    [
+        "ID,Type,Name,Visibility in catalog,Regular price,Parent\n1,simple,Cap,search,5,\n2,simple,Hat,hidden,5,\n",
+        "ID,Type,Name,Visibility in catalog,Regular price,Parent\n1,simple,Cap,visible,5,\n"
+        "2,variable,Hat,hidden,,\n3,variation,Hat - S,visible,5,id:2\n",
+        [
+            {
+                "id": id,
+                "name": "Hat",
+                "on_sale": False,
+                "stock_status": "instock",
+                "catalog_visibility": shown,
+            }
+            for id, shown in ((1, "catalog"), (2, "hidden"))
+        ],
+        "sku,name,price,visibility,configurable_variations\n1-S,Cap-S,5,Not Visible Individually,\n"
+        '1,Cap,5,Catalog,"sku=1-S,size=S"\n2,Hat,5,Not Visible Individually,\n',
+    ],
+    ids=["woocommerce", "variable", "json", "magento"],
+)
+def test_a_product_that_the_shop_hides_is_not_for_sale(shop, feed):
+    reply = shop.load(feed, "--currency", "USD")
+    assert (reply["products"], shop.ids(), shop.codes(reply).count("hidden_product")) == (2, ["1"], 1)
+
+
+def test_a_magento_variant_that_is_listed_without_its_product_stays_for_sale(shop):
+    part = "sku,name,price,visibility,configurable_variations\nT-S,Tee-S,5,Not Visible Individually,\n"
+    shop.load(part + 'T,Tee,5,Catalog,"sku=T-S,size=S"\n')
+    shop.load(part)
+    assert shop.ids() == ["T"]

@@ -106,6 +106,8 @@ def _product(
     read: Sequence[tuple[Draft, tuple[StoredSpec, ...], Pricing]],
     given: Circumstances,
 ) -> CatalogProduct:
+    if hidden := group.hidden:
+        given.log.warn("hidden_product", line=hidden.line, name=shorten(fields["name"], 60))
     shared = read[0][1]
     for _, specs, _ in read[1:]:
         shared = tuple(spec for spec in shared if spec in specs)

@@ -8,7 +8,7 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from weighup import data
-from weighup.formats.feeds.entries import PRIVATE, Entry, Record
+from weighup.formats.feeds.entries import HIDDEN, PRIVATE, Entry, Record
 from weighup.formats.feeds.prices import PRICE_FIELDS
 from weighup.formats.feeds.prose import listed_specs, one_line, plain_text
 from weighup.formats.feeds.stock import status_of
@@ -37,6 +37,12 @@ class Group(NamedTuple):
     id: str
     head: Entry | None
     variants: list[Entry]
+
+    @property
+    def hidden(self) -> Entry | None:
+        """The product's own entry, if that hides it from the shop's lists."""
+        own = self.head or next((one for one in self.variants if one.id == self.id), None)
+        return own if own and HIDDEN in own.fields else None
 
 
 class Draft(NamedTuple):
@@ -83,9 +89,12 @@ def drafts_of(group: Group, shared: Record, prose_names: set[str]) -> list[Draft
     inherited = _tidy(head.specs) if head else {}
     described = _described(shared["description"], prose_names)
     differing = _differing(entries)
-    drafts = []
+    drafts, is_hidden = [], group.hidden is not None
     for entry in entries:
-        fields, options = entry.fields, entry.options or {}
+        fields, options = (
+            entry.fields | {"status": "draft"} if is_hidden else entry.fields,
+            entry.options or {},
+        )
         if head:
             names = (*_INHERITED, *(() if any(name in fields for name in PRICE_FIELDS) else _OF_PRICE))
             fields = {name: head.fields[name] for name in names if name in head.fields} | fields

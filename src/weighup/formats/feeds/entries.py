@@ -13,6 +13,7 @@ Record = dict[str, str]
 Role = Literal["variant", "head", "row", "translation", "part", "count"]
 
 PRIVATE = "private "  # opens the name of a field that no shopper is to see
+HIDDEN = "hidden"  # a field: the shop lists it nowhere. As a variant of another product, it is still sold.
 BY_SKU = "\x1f"
 _LISTED_OF_A_KIND = 20
 

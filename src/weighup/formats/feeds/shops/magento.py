@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from weighup.formats.feeds.entries import Entry, Log, Record, Role, bind, filled, pick
+from weighup.formats.feeds.entries import HIDDEN, Entry, Log, Record, Role, bind, filled, pick
 from weighup.formats.feeds.rows import Rows
 from weighup.formats.feeds.stock import flagged_stock
 
@@ -39,6 +39,7 @@ _AMONG_ATTRIBUTES = {
     "mpn": "mpn",
     "cost": "cost",
 }
+_UNLISTED = ("not visible individually", "1")  # Magento 1 writes the number
 _MACHINERY = re.compile(
     r"""(?: _.* | store_view_code | attribute_set_code | product_(?:type|websites|options_container)
     | (?:tax_class|url|meta|use_config|gift_message|custom_design|custom_layout|msrp|configurable)(?:_.*)?
@@ -154,6 +155,7 @@ def _fields(fields: Record, record: Record, is_counted: bool) -> Record:
             "description": fields.get("description") or summary,
             "category": category,
             "status": "draft" if fields.get("status") in ("0", "2") else fields.get("status"),
+            HIDDEN: "yes" if record.get("visibility", "").lower() in _UNLISTED else None,
             "stock": stock,
             "quantity": count,
         }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from weighup.formats.feeds.entries import BY_SKU, Entry, Log, Record, Role, bind, filled, pick
+from weighup.formats.feeds.entries import BY_SKU, HIDDEN, Entry, Log, Record, Role, bind, filled, pick
 from weighup.formats.feeds.rows import Rows
 from weighup.formats.feeds.stock import flagged_stock
 
@@ -83,11 +83,14 @@ def read(rows: Rows, log: Log) -> Iterator[Entry]:
     kind = _type_column(rows) or ""
     bound, measures = _bound(rows, log)
     attributes = _attributes(rows.headers)
+    visibility = _visibility(rows) or "Visibility in catalog"
     log.columns |= ({kind: "type"} if kind else {}) | {
         header: "option" for pair in attributes for header in pair
     }
     for line, record in rows.records:
         fields = {name: text.removeprefix("'") or text for name, text in pick(record, bound).items()}
+        if record.get(visibility) == "hidden":
+            fields[HIDDEN] = "yes"
         key, parent = fields.pop("id", "") or fields.get("sku", ""), fields.pop("parent", "")
         parent = parent[3:] if parent.startswith("id:") else parent and BY_SKU + parent
         stated = filled({record[name]: record[value].replace("\\,", ",") for name, value in attributes})

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from weighup.formats.feeds.entries import Entry, Log, Record, filled
+from weighup.formats.feeds.entries import HIDDEN, Entry, Log, Record, filled
 from weighup.formats.feeds.objects import Objects, members, text_at
 from weighup.values.numbers import unambiguous
 from weighup.values.text import Exact
@@ -26,6 +26,7 @@ def read(objects: Objects, log: Log) -> Iterator[Entry]:
     for line, product in objects.items:
         fields = {field: text_at(product, key) for field, key in _FIELDS.items()} | _prices(product)
         fields["description"] = fields["description"] or text_at(product, "short_description")
+        fields[HIDDEN] = "yes" if product.get("catalog_visibility") == "hidden" else ""
         is_on_order = product.get("is_on_backorder")
         fields["stock"] = fields["stock"] or ("backorder" if is_on_order else text_at(product, "is_in_stock"))
         for field, key in (("category", "categories"), ("tags", "tags"), ("brand", "brands")):
