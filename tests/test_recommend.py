@@ -162,7 +162,28 @@ def test_a_column_restricts(shop, column, barred, free):
         ["b", "c"],
         {"a": "restricted"},
     )
-    assert raised(reply) == {("restricted", "shop:a")}
+    assert raised(shop.recommend("lamp under $6")) == {("restricted", "shop:a")}
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("jacket", None),
+        ("jacket under $60", None),
+        ("jacket under $10", None),
+        ("jacket over $70", "nothing else could be offered"),
+        ("olivia jacket", "was asked for"),
+        ("red jacket under $10", "nothing else could be offered"),
+    ],
+)
+def test_a_restricted_product_is_escalated_only_if_named_or_the_only_answer(shop, text, said):
+    shop.load(
+        "id,name,price,stock,color,restricted\na,Olivia Jacket,$77,1,Red,age\n"
+        "b,Olivia Rain Jacket,$50,1,Blue,\n"
+    )
+    reply = shop.recommend(text)
+    assert reasons(reply)["a"] == "restricted"
+    assert [said in one["message"] for one in reply["escalations"]] == [True] * bool(said)
 
 
 @pytest.mark.parametrize(

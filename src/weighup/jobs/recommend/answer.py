@@ -66,6 +66,8 @@ def answer(request: RecommendRequest, shop: Shop) -> RecommendResult:
         summary, question = unanswered(asking, briefs, {*counts}, shop)
         outcome = "clarify" if question else "escalated"
         raised += escalating.of_fit(briefs[0]) if summary.key == "unanswered.fit" else ()
+    for group in (one for one in losers if one.reason == "restricted"):
+        raised += escalating.of_restricted(group, request.text, summary.key == "unanswered.restricted", shop)
     if asking.wants_discount:
         raised.append(escalating.of_discount(picks, request.text))
     unknown = [*dict.fromkeys(shorten(one, 80) for brief in asking.briefs for one in brief.need.unknown)]

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from weighup.jobs.recommend.losers import Losers
+from weighup.jobs.recommend.losers import Losers, sample_of
 from weighup.jobs.recommend.shop import Shop
-from weighup.jobs.recommend.shortlist import Brief, Pick
+from weighup.jobs.recommend.shortlist import Brief, Pick, allowed, gates, wanted
 from weighup.messages import say
 from weighup.products.catalog import CatalogProduct, Variant
+from weighup.products.query import Either, Every
 from weighup.rules.recommend.restrictions import restriction_of
+from weighup.rules.recommend.words import place_in, stems_of
 from weighup.schemas.recommend import Escalation, EscalationReason
 from weighup.values.dates import stamp_of
 from weighup.values.text import shorten
@@ -31,13 +33,26 @@ def of_stock(shown: Iterable[tuple[CatalogProduct, Variant]], shop: Shop) -> Ite
             yield _escalation("unknown_stock", f"{feed}:{variant.id}", name=product.name, id=variant.id)
 
 
+def of_restricted(group: Losers, request: str, is_handed_over: bool, shop: Shop) -> Iterator[Escalation]:
+    """Only what was named, or would have been the only answer. Any other is excluded, and needs nobody."""
+    brief, thing = group.brief, group.brief.need.thing
+    lost = [("restricted.only", one) for one in group.first if is_handed_over]
+    if not (lost or shop.index.has(allowed(brief, shop))):
+        others = [one.fails for one in gates(brief, shop) if one.reason != "restricted"]
+        _, first = sample_of(Every([wanted(brief, shop), Either(shop.restricted)], without=others), shop)
+        lost = [("restricted.only", one) for one in first]
+    said, sort = stems_of(request), stems_of(thing.constraint.said) if thing and thing.is_sort else ()
+    for one in group.first:
+        if (name := stems_of(one[1].name)) and name != sort and place_in(said, name) is not None:
+            lost.append(("restricted", one))
+    for key, (_, product, variant) in lost:
+        rule = restriction_of(product, variant, shop.policy) or ""
+        yield _escalation("restricted", product.key, key, name=product.name, rule=rule)
+
+
 def of_losers(group: Losers, is_answered: bool, shop: Shop) -> Iterator[Escalation]:
     thing = group.brief.need.thing
-    if group.reason == "restricted":
-        for _, product, variant in group.first:
-            rule = restriction_of(product, variant, shop.policy) or ""
-            yield _escalation("restricted", product.key, name=product.name, rule=rule)
-    elif thing and group.untold and (name := group.untold.attribute):
+    if thing and group.untold and (name := group.untold.attribute):
         words = {"name": name.replace("_", " "), "sort": thing.constraint.said}
         yield _escalation("missing_attribute", name, count=group.variants, **words)
     elif group.reason == "fit_unknown" and not is_answered:

@@ -25,15 +25,20 @@ class Losers(NamedTuple):
 
 def losers_of(brief: Brief, shop: Shop) -> Iterator[Losers]:
     for reason, node, untold in _groups(brief, shop):
-        count, places = shop.index.sample(node, _SHOWN)
+        count, first = sample_of(node, shop)
         if count:
-            products = shop.catalog.products.load([number for number, _ in places])
-            first = [
-                (number, products[number], products[number].variants[place])
-                for number, place in places
-                if number in products and products[number].variants[place:]
-            ]
             yield Losers(brief, reason, count, first, untold)
+
+
+def sample_of(node: Node, shop: Shop) -> tuple[int, list[tuple[int, CatalogProduct, Variant]]]:
+    """How many variants match, and the first few."""
+    count, places = shop.index.sample(node, _SHOWN)
+    products = shop.catalog.products.load([number for number, _ in places]) if places else {}
+    return count, [
+        (number, products[number], products[number].variants[place])
+        for number, place in places
+        if number in products and products[number].variants[place:]
+    ]
 
 
 def _groups(brief: Brief, shop: Shop) -> Iterator[tuple[Reason, Node, Constraint | None]]:
