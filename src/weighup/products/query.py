@@ -108,6 +108,8 @@ class Lexicon(Protocol):
 
     def variants(self, node: Node) -> int: ...
 
+    def products(self, node: Node) -> int: ...
+
     def kept(self, key: Hashable, work: Callable[[], _Kept]) -> _Kept:
         """What `work` finds out about the index, found out once."""
 

@@ -88,6 +88,9 @@ class Index(ABC):
     def counted_best(self, node: Node, count: int, is_scored: bool) -> tuple[Count, list[Place]]:
         return self.count(node), self.best(node, count, is_scored)
 
+    def products(self, node: Node) -> int:
+        return self.count(node).products
+
     def has(self, node: Node) -> bool:
         return bool(self.best(node, 1))
 

@@ -72,7 +72,7 @@ def together(parts: Sequence[Constraint]) -> Constraint:
 def negated(one: Constraint) -> Constraint:
     """Where products do state their material, one that does not is not known to be free of leather."""
     known = one.known if one.is_stated else None
-    ways = [Way(f".{one.attribute}", one.known)] if one.known and one.attribute else []
+    ways = [Way(f".{one.attribute}", one.known or FOR_SALE)] if one.attribute else []
     if one.attribute == "brand":
         ways.append(Way("brand", FOR_SALE))
     if not known:

@@ -128,8 +128,14 @@ class Shelf:
         return attribute in self.columns and (not self.lexicon.lacks(known) or self.has(known))
 
     def mostly_has(self, known: Node) -> bool:
-        count, matches = self.lexicon.variants, self.scope.matches
-        return not self.lexicon.lacks(known) or 2 * count(Every([matches, known])) >= count(matches)
+        """Of the variants, and of the products too: one with many variants does not speak for the others."""
+        lexicon, matches = self.lexicon, self.scope.matches
+        if not (lexicon.lacks(known) and lexicon.has(Every([matches], without=[known]))):
+            return True
+        return all(
+            2 * count(Every([matches, known])) >= count(matches)
+            for count in (lexicon.variants, lexicon.products)
+        )
 
     def attributes_called(self, text: str) -> list[str]:
         """By any of their names, or by a word of one."""

@@ -28,6 +28,9 @@ def thing_named(token: Token, shelf: Shelf) -> Thing | None:
     """None unless a name, a category, a type or a whole feed says that some product is one."""
     nouns = [_as_noun(form) for form in token.forms if shelf.lexicon.frequency("noun", form[-1])]
     values = [one for form in token.forms for one in shelf.glossary.containing(form) if _is_of(one, form)]
+    # Where there is a category of pants, shorts in the style of "Workout Pants" are none.
+    if any(one.field == "leaf" and one.part in token.forms and not one.others for one in values):
+        values = [one for one in values if not (one.field[0] == "." and "style" in stems_of(one.field))]
     filed = [way for one in values if (way := _filed(one, shelf))]
     above = [one.label for one in values if one.field == "category"]
     own = Among("labels", [one.label for one in values if one.field == "leaf"])  # which `filed` has judged
@@ -37,7 +40,8 @@ def thing_named(token: Token, shelf: Shelf) -> Thing | None:
     if not (ways and shelf.has(any_of(ways))):
         return None
     mentioned = _mentioned(token)
-    best = Either([*nouns, *([Every([any_of(filed)], without=[mentioned])] if filed else ())])
+    shelved = [way for way in filed if way.source[0] != "."] or filed  # a category outranks a type
+    best = Either([*nouns, *([Every([any_of(shelved)], without=[mentioned])] if filed else ())])
     # With no category to say otherwise, a "Pump Classic" may be a pump.
     if not shelf.glossary.texts.get("leaf"):
         ways.append(Way("name", Every([mentioned], without=[_accessories(token, shelf)])))

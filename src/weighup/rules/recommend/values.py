@@ -111,6 +111,7 @@ def _on_sale(token: Token, shelf: Shelf) -> Constraint:
 
 
 def _is(attribute: str, values: Sequence[str]) -> Message:
+    values = [*{fold(one): one for one in values}.values()]
     shown = [shorten(one, 30) for one in values[:3]] + ["…"] * (len(values) > 3)
     return message("meaning.is", name=attribute.replace("_", " "), values=shown)
 
@@ -121,12 +122,18 @@ def _deciding(token: Token, signs: _Signs, shelf: Shelf) -> list[str]:
     def decides(value: Value) -> bool:
         if value.field in _NAMES_AGAIN:
             return False
-        if value.part in token.forms or signs.name is None:
+        if value.part in token.forms:
             return True
+        if signs.name is None:  # a chain of the size "Single Speed" does not make that a size of bikes
+            return is_had(value.field)
         if value.field[1:] in shelf.scope.vocabulary.attributes:
             return outnumbers(value.field)
         is_much = 2 * len(token.stems) >= len(value.part) and not shelf.glossary.is_list(value.field)
         return is_much and shelf.mostly_has(shelf.stating(value.field[1:]))
+
+    @cache
+    def is_had(field: str) -> bool:
+        return bool(ways_among([one for one in signs.values if one.field == field], shelf))
 
     @cache
     def outnumbers(field: str) -> bool:
@@ -181,6 +188,10 @@ def _decided(token: Token, deciding: Sequence[str], signs: _Signs, shelf: Shelf)
             gaps.append(Way("name", name))
         elif description and is_shared:
             gaps.append(Way("description", description))
+    elif name and not mapped:
+        # A "Wide Open Shoe" need not be wide, but a "Hoodie with Logo" has one.
+        having = shelf.written("name", [("with", *form) for form in token.forms])
+        gaps += [Way("name", node) for node in [name if _flags(token, shelf) else having] if node]
     # Nor does the policy's mapping overrule what a variant itself states.
     ways = [way for way in stated if not way.value]
     ways += [way._replace(node=Every([way.node], without=[known])) for way in (*mapped, *gaps)]
