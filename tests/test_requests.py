@@ -34,11 +34,35 @@ choc,Chocolate Bar,$2,1,"peanuts, milk",,1
 berry,Berry Bar,$3,1,soy,May contain traces of nuts,2
 oat,Oat Bar,$4,1,none,,600
 """
+GEAR = """id,parent_id,name,category,price,stock,type,style,logo,size,iphone,closure
+front,,Beam Front Light,Lights,$30,1,Front,,,,,
+rear,,Glow Rear Light,Lights,$20,1,Rear,,,,,
+set,,Twin,Lights,$99,1,Front and Rear,,,,,
+road,,Swift,Bikes,$500,1,Road,,,,,
+hill,,Crag,Bikes,$600,1,Mountain,,,,,
+city,,Town 3 Speed Bike,Bikes,$400,1,City,,,,,
+pant,,Warmup Pant,Pants,$28,1,,Track Pants,,32,,
+capri,,Sylvia Capri,Pants,$42,1,,,,28,,
+short,,Gym Short,Shorts,$20,1,,Workout Pants,,32,,
+h1,hood,Hoodie,Hoodies,$41,1,,,No,,,
+h2,hood,Hoodie,Hoodies,$42,1,,,No,,,
+h3,hood,Hoodie,Hoodies,$43,1,,,Yes,,,
+logo,,Hoodie with Logo,Hoodies,$45,1,,,,,,
+plain,,Plain Hoodie,Hoodies,$40,1,,,,,,
+zip,,Track Vest,Vests,$10,1,,,Yes,,,Zipper
+snap,,Snap Vest,Vests,$11,1,,,No,,,Snaps
+named,,Logo Vest with Zipper,Vests,$12,1,,,,,,
+case,,Phone Case,Cases,$9,1,,,,,6 Plus,
+lock,,Chain Lock,Locks,$25,1,,,,,,
+tube,,Road Tube,Tubes,$8,1,,,,700x28,,
+bag,,Tool Bag,Bags,$15,1,,,,,,Magnetic Flap
+"""
 
 
 @pytest.fixture(scope="module")
 def ask(tmp_path_factory):
     files = {"outdoor": (ROOT / "examples/outdoor.csv").read_text(encoding="utf-8"), "pantry": PANTRY}
+    files["gear"] = GEAR
     homes = {}
     for name, text in (files | {"clothes": CLOTHES, "laptops": LAPTOPS, "spares": PARTS}).items():
         context = load_context(home=homes.setdefault(name, tmp_path_factory.mktemp(name)))
@@ -122,6 +146,26 @@ def ask(tmp_path_factory):
         ("spares", "won't start", "latch"),
         ("spares", "door latch", "latch"),
         ("spares", "hose", "hose"),
+        ("gear", "pants", "pant capri"),
+        ("gear", "hoodie with logo", "hood logo"),
+        ("gear", "vest with logo", "zip named"),
+        ("gear", "vest with a zipper", "zip named"),
+        ("gear", "front light and rear light", "front rear set"),
+        ("gear", "front and rear lights under $40", "front rear"),
+        ("gear", "a front light under $25 and a rear light under $30", "rear"),
+        ("gear", "road and mountain bikes", "road hill"),
+        ("gear", "a light, and the light must be rear", "rear set"),
+        ("clothes", "men's and women's jackets", "any shell parka"),
+        ("clothes", "men's and women's jackets in medium", "shell"),
+        ("gear", "2 pants under $30", "pant"),
+        ("gear", "I need three pairs of pants", "pant capri"),
+        ("gear", "2x lock", "lock"),
+        ("gear", "a couple of locks", "lock"),
+        ("gear", "20 locks", "lock"),
+        ("gear", "2 pants under $60 in total", "pant"),
+        ("gear", "32 pants", "pant"),
+        ("gear", "700c tubes", "tube"),
+        ("gear", "3 speed bikes", "city"),
     ],
 )
 def test_requests(ask, shop, text, expected):
@@ -200,3 +244,30 @@ def test_only_the_shopper_s_own_word_stretches_a_budget(ask):
 
 def test_giving_up_a_negation_is_never_suggested(ask):
     assert ask("pantry", "chocolate bar, I have a peanut allergy").question.relax == ["chocolate"]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("two locks under $60", "as for each"),
+        ("two locks, $60 for both", "divided"),
+        ("2 locks", "is for one"),
+    ],
+)
+def test_a_count_says_how_the_budget_was_taken(ask, text, said):
+    assert said in ask("gear", text).warnings[0].message
+
+
+def test_a_word_does_not_vanish_into_a_value_that_only_other_things_have(ask):
+    assert ask("gear", "lock for my iphone 6").not_understood == ["iphone 6"]
+
+
+def test_one_product_s_variants_do_not_make_an_attribute_usual(ask):
+    assert not ask("gear", "hoodie with logo").escalations
+    sources = {one.product_id: one.evidence[-1].source for one in ask("gear", "hoodie without logo").items}
+    assert sources == {"hood": "logo", "plain": "unmentioned"}
+
+
+def test_a_word_of_a_value_that_only_other_things_have_rules_nothing_out(ask):
+    reply = ask("gear", "magnetic vest")
+    assert not reply.escalations and [one.attribute for one in reply.understood] == [None, None]

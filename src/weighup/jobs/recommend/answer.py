@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from weighup.errors import BadInput, WeighupError
@@ -16,6 +17,8 @@ from weighup.jobs.recommend.questions import unanswered
 from weighup.jobs.recommend.shop import Shop, open_shop
 from weighup.jobs.recommend.shortlist import Brief, allowed, shortlist
 from weighup.messages import Message, message, say
+from weighup.rules.recommend.constraints import either, together
+from weighup.rules.recommend.needs import Need
 from weighup.schemas.common import note
 from weighup.schemas.recommend import Bundle, Outcome, Reason, RecommendRequest, RecommendResult, Understood
 from weighup.values.text import printable, shorten
@@ -112,6 +115,8 @@ def _chosen(asking: Asking, limit: int, shop: Shop) -> _Choice:
         is_too_dear = (
             not parts and first.budget and bundle_of([replace(one, budget=None) for one in briefs], shop)
         )
+        if not (parts or asking.answer) and _are_of_one_sort(briefs):
+            return _in_turn(briefs, limit, shop)
         if parts or asking.answer == "bundle" or is_too_dear:
             return _Choice(
                 "bundle", parts, [replace(one, in_stock=True) for one in briefs], len(parts), notes
@@ -122,6 +127,28 @@ def _chosen(asking: Asking, limit: int, shop: Shop) -> _Choice:
     return _Choice(
         "table" if asking.answer == "table" and parts[1:] else "ranked", parts, [first], total, others
     )
+
+
+def _are_of_one_sort(briefs: Sequence[Brief]) -> bool:
+    first, *others = (one.need.thing and one.need.thing.node for one in briefs)
+    return all(one == first for one in others)
+
+
+def _in_turn(briefs: Sequence[Brief], limit: int, shop: Shop) -> _Choice:
+    """A front light, a rear light, the next front light. What is neither is what was left out."""
+    lists = [[(one, pick) for pick in shortlist(one, shop, limit)] for one in briefs]
+    found: dict[tuple[int, int], Part] = {}
+    for brief, pick in filter(None, chain(*zip_longest(*lists))):
+        found.setdefault((pick.number, pick.place), (brief, pick))
+    wishes = either([together(one.need.hard[1:] or one.need.hard) for one in briefs])
+    merged = replace(briefs[0], need=Need(briefs[0].need.thing, [replace(wishes, kind="words")]))
+    said = [*dict.fromkeys(one.need.said for one in briefs)]
+    notes = [message("in_turn", said=said)] if said[1:] else []
+    notes += [
+        message("left_out", said=one.need.said) for one, own in zip(briefs, lists, strict=True) if not own
+    ]
+    total = shop.index.count(allowed(merged, shop)).products
+    return _Choice("ranked", [*found.values()][:limit], [merged], total, notes if found else [])
 
 
 def _side_by_side(briefs: Sequence[Brief], shop: Shop) -> _Choice:

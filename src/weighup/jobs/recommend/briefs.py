@@ -44,6 +44,7 @@ def asking_of(request: RecommendRequest, shop: Shop) -> Asking:
     shelf = shop.shelf
     notes: list[Message] = []
     text, wants_discount = without_discount(clauses.normalised(request.text))
+    is_for_all = clauses.is_for_all(text)
     text, worded = without_budget(
         text, shop.policy.budget, partial(_is_attribute, shelf), shelf.scope.currencies()
     )
@@ -77,6 +78,12 @@ def asking_of(request: RecommendRequest, shop: Shop) -> Asking:
     named = [*models, *(model for need in needs for model in need.models), *filter(None, [request.fits])]
     fittings = [fitting_for(host_named(one, shop, needs[0].thing), shop) for one in dict.fromkeys(named)]
     together = bought_with([one.host for one in (*fittings, *cart)], shop)
+    if budget and is_for_all and not needs[1:] and (count := needs[0].count) and count.number:
+        budget = budget.shared_by(count.number)
+        notes.append(message("how_many.shared", said=count.said, budget=budget.said))
+    else:
+        key = "how_many" if not budget else "how_many.several" if needs[1:] else "how_many.each"
+        notes += [message(key, said=one.count.said) for one in needs if one.count]
     # As many amounts as things are one for each. Any other that is left over is not understood.
     amounts = [budget, *budget.others] if budget else []
     is_each = len(amounts) == len(needs) > 1
@@ -114,7 +121,7 @@ def _is_attribute(shelf: Shelf, word: str) -> bool:
         for one in shelf.columns[name]
         if stems_of(name)[-1:] == stems_of(word)
     )
-    return bool(known and known.kind in ("measure", "count", "rating")) or any(
+    return bool(known and known.kind in ("measure", "how_many", "rating")) or any(
         one.kind not in ("text", "flag") for one in own
     )
 

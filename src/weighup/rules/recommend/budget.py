@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
+from decimal import ROUND_DOWN, Decimal
 
 from weighup.errors import BadInput
 from weighup.rules.recommend.words import first_match, listed
@@ -95,6 +95,14 @@ class Budget:
     @property
     def most(self) -> Decimal | None:
         return self.stretched or self.high
+
+    def shared_by(self, count: int) -> "Budget":
+        """For each. Rounded down, so that all together stay within it."""
+        low, high, stretched = (
+            one and (one / count).quantize(Decimal("0.01"), ROUND_DOWN)
+            for one in (self.low, self.high, self.stretched)
+        )
+        return replace(self, low=low, high=high, stretched=stretched)
 
     def written(self, amount: Decimal) -> str:
         figure = f"{amount:.2f}".removesuffix(".00")

@@ -124,6 +124,14 @@ def without_answer(text: str) -> tuple[str, Literal["table", "bundle"] | None]:
     return _BUNDLE.sub(" ; ", text), "bundle" if _BUNDLE.search(text) else None
 
 
+def is_for_all(text: str) -> bool:
+    """Whether a budget is for all that are wanted, rather than for each."""
+    is_total = re.search(
+        r"\b(?:total|in all|for (?:all|both)(?! [a-z]+s\b)|(?:al)?together|combined)\b", text
+    )
+    return bool(is_total) and not re.search(r"\b(?:each|apiece)\b", text)
+
+
 def is_versus(text: str) -> bool:
     return _VERSUS.search(text) is not None
 

@@ -58,7 +58,7 @@ def either(parts: Sequence[Constraint]) -> Constraint:
 
 
 def together(parts: Sequence[Constraint]) -> Constraint:
-    """Only to be negated as one: "no drop bars"."""
+    """Only to be negated or left out as one: "no drop bars"."""
     if not parts[1:]:
         return parts[0]
     return Constraint(

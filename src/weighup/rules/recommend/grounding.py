@@ -16,7 +16,7 @@ from weighup.rules.recommend.figures import (
     measured_by,
     part_constraint,
 )
-from weighup.rules.recommend.glossary import Shelf
+from weighup.rules.recommend.glossary import Shelf, ways_among
 from weighup.rules.recommend.phrases import Figure, Phrase, Token
 from weighup.rules.recommend.reading import respelt
 from weighup.rules.recommend.sizes import size_at, size_attributes, size_constraint
@@ -210,6 +210,8 @@ def _figure(tokens: Sequence[Token], at: int, free: int, shelf: Shelf) -> tuple[
             continue
         named = measured_by(" ".join(one.text for one in words), figure, shelf)
         if named and (one := figure_constraint(token, figure, named, shelf)):
+            if one.known == NOTHING and not token.figure and words[0].text in listed("counted"):
+                continue  # the 3 of "3 speed" is no top speed
             first, last = min(at, start), max(at + 1, end)
             one = part_constraint(one, figure, words[0], shelf) or one
             own = tokens[first:last]
@@ -324,11 +326,15 @@ def _names_its_neighbour(tokens: Sequence[Token], at: int, shelf: Shelf) -> bool
     if token.text in listed("sizing"):
         return bool(neighbours)
     attributes = {f".{name}" for name in shelf.attributes_called(token.text)}
-    fields = {one.field for other in neighbours for one in shelf.glossary.containing_any(other.forms)}
-    fields |= {f".{keyed('values')[other.stems]}" for other in neighbours if other.stems in keyed("values")}
+    if any(one.kind == "flag" for name in attributes for one in shelf.columns[name[1:]]):
+        return False
     named = shelf.scope.vocabulary.named(token.text)
-    is_flag = any(one.kind == "flag" for name in attributes for one in shelf.columns[name[1:]])
-    return not is_flag and not fields.isdisjoint({*attributes, f".{named.name if named else token.text}"})
+    attributes.add(f".{named.name if named else token.text}")
+    if any(f".{keyed('values').get(other.stems)}" in attributes for other in neighbours):
+        return True
+    # A value that only other things have is no condition, and so must not swallow this word.
+    values = (one for other in neighbours for one in shelf.glossary.containing_any(other.forms))
+    return bool(ways_among([one for one in values if one.field in attributes], shelf))
 
 
 def _is_said_again(token: Token, head: Sequence[Token]) -> bool:

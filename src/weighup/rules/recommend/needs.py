@@ -9,12 +9,13 @@ from weighup.products.documents import last_noun
 from weighup.products.query import Every
 from weighup.products.relations import is_code
 from weighup.rules.recommend.constraints import Constraint
+from weighup.rules.recommend.counts import Count, count_in
 from weighup.rules.recommend.figures import Leaning
 from weighup.rules.recommend.glossary import Shelf
 from weighup.rules.recommend.grounding import ground
 from weighup.rules.recommend.phrases import Phrase, Token
 from weighup.rules.recommend.reading import read_phrases, respelt
-from weighup.rules.recommend.things import Thing, any_thing, line_named, thing_named
+from weighup.rules.recommend.things import Thing, any_thing, are_types, line_named, thing_named
 from weighup.rules.recommend.values import classifies, is_value
 from weighup.rules.recommend.words import keyed, listed
 
@@ -35,6 +36,7 @@ class Need:
     unsold: str | None = None  # the thing asked for, if the shop has no such thing
     models: Sequence[str] = ()  # what it must fit
     corrections: Sequence[tuple[str, str]] = ()
+    count: Count | None = None  # how many are wanted, which filters nothing
 
     @property
     def hard(self) -> list[Constraint]:
@@ -45,7 +47,8 @@ class Need:
 
     @property
     def said(self) -> str:
-        return self.unsold or " ".join(one.said for one in (*self.hard[1:], *self.hard[:1]))
+        hard = [one for one in self.hard if one.kind != "budget"]
+        return self.unsold or " ".join(one.said for one in (*hard[1:], *hard[:1]))
 
     @property
     def soft(self) -> list[Constraint]:
@@ -67,6 +70,8 @@ def needs_of(
     for before, phrase in pairwise(phrases):
         if phrase.role == "and" and before.role in ("having", "purpose", "owning"):
             phrase.role, phrase.is_soft = before.role, before.is_soft
+        elif phrase.role == "and" and _shares_noun(before, phrase, shelf):
+            before.tokens += map(replace, phrase.tokens[1:])
     if thing:
         for phrase in phrases:  # the words may name it again
             phrase.tokens = [one for one in phrase.tokens if one.text != thing.constraint.said]
@@ -74,11 +79,22 @@ def needs_of(
         phrases[0].role = "plain"  # "$100 to spend on shoes"
     heads = [] if thing else _heads(phrases, shelf, is_bundle)
     spans = pairwise([0, *(head.phrase.place for head in heads[1:]), len(phrases)])
-    needs = [
-        _need(phrases[start:end], heads[at] if heads else None, thing, shelf, is_model)
-        for at, (start, end) in enumerate(spans)
-    ]
+    parts = [phrases[start:end] for start, end in spans]
+    for head, own in zip(heads[:-1], parts, strict=False):  # "red tees and blue tees, in large"
+        if own[-1] is head.phrase and head.tokens[0].stems == heads[-1].tokens[0].stems:
+            own += [replace(one) for one in parts[-1][1:]]
+    needs = [_need(own, heads[at] if heads else None, thing, shelf, is_model) for at, own in enumerate(parts)]
     return [replace(needs[0], unknown=[*needs[0].unknown, *filter(None, [rest])]), *needs[1:]]
+
+
+def _shares_noun(before: Phrase, phrase: Phrase, shelf: Shelf) -> bool:
+    """ "Front and rear lights", "men's and women's tees", "road and mountain bikes"."""
+    last, (first, *rest) = before.tokens[-1], phrase.tokens
+    if not rest or phrase.follows_article:
+        return False
+    if {last.text, first.text} <= listed("sides") or {last.stems, first.stems} <= keyed("people").keys():
+        return True
+    return are_types(last, first, shelf)
 
 
 def _heads(phrases: Sequence[Phrase], shelf: Shelf, is_bundle: bool) -> list[_Head]:
@@ -104,14 +120,17 @@ def _heads(phrases: Sequence[Phrase], shelf: Shelf, is_bundle: bool) -> list[_He
             or (phrase.role == "having" and is_bundle)
         )
         head = _head(phrase, shelf) if is_another and main.thing and len(heads) < _MOST_NEEDS else None
-        if (
-            head
-            and head.thing
-            and head.thing.is_sort
-            and all(head.tokens[0].stems != one.tokens[0].stems for one in heads)
-        ):
+        if head and head.thing and head.thing.is_sort and all(_is_apart(head, one) for one in heads):
             heads.append(head)
     return heads
+
+
+def _is_apart(head: _Head, other: _Head) -> bool:
+    """ "A front light and a rear light" are two. "A jacket, and the jacket must be red" is one."""
+    if head.tokens[0].stems != other.tokens[0].stems:
+        return True
+    own, others = (one.phrase.tokens[: one.phrase.tokens.index(one.tokens[-1])] for one in (head, other))
+    return head.phrase.role != "wanting" and bool(own and others) and own != others
 
 
 def _head(phrase: Phrase, shelf: Shelf) -> _Head | None:
@@ -161,7 +180,9 @@ def _describes(token: Token, phrase: Phrase) -> bool:
     """A "lighter" or a "screen" is a thing, unless there is a figure for it to be the measure of."""
     has_figure = any(one.figure or is_code(one.text) for one in phrase.tokens)
     known = (keyed(table) for table in ("values", "people", "sizes", *(["measures"] if has_figure else [])))
-    is_listed = token.text in listed("subjective") | listed("sizing") | listed("size_systems")
+    is_listed = token.text in listed("subjective") | listed("sizing") | listed("size_systems") | listed(
+        "sides"
+    )
     return bool(token.figure) or is_code(token.text) or is_listed or any(token.stems in one for one in known)
 
 
@@ -185,6 +206,9 @@ def _need(
             thing=next(filter(None, (thing_named(one, shelf) for one in reversed(before))), None),
         )
     thing = head.thing if head else thing
+    count = count_in(head.phrase, head.tokens[-1], shelf.narrowed(thing.node)) if head and thing else None
+    if head and count:
+        del head.phrase.tokens[0]
     models, kept = [], []
     for phrase in phrases:
         if phrase.role in ("purpose", "owning") and is_model(phrase.text, thing, False):
@@ -211,4 +235,4 @@ def _need(
     if constraints and not (thing or models or any(one.is_hard for one in constraints)):
         constraints[0] = replace(constraints[0], is_hard=True)  # "something for yoga"
     corrections = [*(one for phrase in phrases for one in phrase.corrections), *found.corrections]
-    return Need(thing, constraints, found.leaning, found.unknown, None, models, corrections)
+    return Need(thing, constraints, found.leaning, found.unknown, None, models, corrections, count)

@@ -55,6 +55,18 @@ def line_named(token: Token, shelf: Shelf) -> Thing | None:
     return thing_called(token.text, token.text, node) if shelf.has(node) else None
 
 
+def are_types(one: Token, other: Token, shelf: Shelf) -> bool:
+    """Whether both are values of one attribute such as a type, and the first no thing in its own right."""
+    own, others = (
+        {value.field for value in shelf.glossary.containing(token.stems) if _sorts(value)}
+        for token in (one, other)
+    )
+    if own.isdisjoint(others):
+        return False
+    thing = thing_named(one, shelf)
+    return not thing or all(way.source[0] == "." or not shelf.has(way.node) for way in thing.constraint.ways)
+
+
 def thing_called(said: str, name: str, node: Node) -> Thing:
     """Some products by their name, rather than a sort."""
     named = Constraint(said, message("meaning.name", text=name), node, [Way("name", node)], kind="thing")
