@@ -58,7 +58,7 @@ def either(parts: Sequence[Constraint]) -> Constraint:
 
 
 def together(parts: Sequence[Constraint]) -> Constraint:
-    """Only to be negated as one: "no drop bars"."""
+    """Only to be negated or left out as one: "no drop bars"."""
     if not parts[1:]:
         return parts[0]
     return Constraint(
@@ -72,7 +72,7 @@ def together(parts: Sequence[Constraint]) -> Constraint:
 def negated(one: Constraint) -> Constraint:
     """Where products do state their material, one that does not is not known to be free of leather."""
     known = one.known if one.is_stated else None
-    ways = [Way(f".{one.attribute}", one.known)] if one.known and one.attribute else []
+    ways = [Way(f".{one.attribute}", one.known or FOR_SALE)] if one.attribute else []
     if one.attribute == "brand":
         ways.append(Way("brand", FOR_SALE))
     if not known:

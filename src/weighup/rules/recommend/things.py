@@ -28,6 +28,9 @@ def thing_named(token: Token, shelf: Shelf) -> Thing | None:
     """None unless a name, a category, a type or a whole feed says that some product is one."""
     nouns = [_as_noun(form) for form in token.forms if shelf.lexicon.frequency("noun", form[-1])]
     values = [one for form in token.forms for one in shelf.glossary.containing(form) if _is_of(one, form)]
+    # Where there is a category of pants, shorts in the style of "Workout Pants" are none.
+    if any(one.field == "leaf" and one.part in token.forms and not one.others for one in values):
+        values = [one for one in values if not (one.field[0] == "." and "style" in stems_of(one.field))]
     filed = [way for one in values if (way := _filed(one, shelf))]
     above = [one.label for one in values if one.field == "category"]
     own = Among("labels", [one.label for one in values if one.field == "leaf"])  # which `filed` has judged
@@ -37,7 +40,8 @@ def thing_named(token: Token, shelf: Shelf) -> Thing | None:
     if not (ways and shelf.has(any_of(ways))):
         return None
     mentioned = _mentioned(token)
-    best = Either([*nouns, *([Every([any_of(filed)], without=[mentioned])] if filed else ())])
+    shelved = [way for way in filed if way.source[0] != "."] or filed  # a category outranks a type
+    best = Either([*nouns, *([Every([any_of(shelved)], without=[mentioned])] if filed else ())])
     # With no category to say otherwise, a "Pump Classic" may be a pump.
     if not shelf.glossary.texts.get("leaf"):
         ways.append(Way("name", Every([mentioned], without=[_accessories(token, shelf)])))
@@ -49,6 +53,18 @@ def line_named(token: Token, shelf: Shelf) -> Thing | None:
     """A word that is only found within names, like "ThinkPad". Tent stakes are still no tent."""
     node = Every([_mentioned(token)], without=[_accessories(token, shelf)])
     return thing_called(token.text, token.text, node) if shelf.has(node) else None
+
+
+def are_types(one: Token, other: Token, shelf: Shelf) -> bool:
+    """Whether both are values of one attribute such as a type, and the first no thing in its own right."""
+    own, others = (
+        {value.field for value in shelf.glossary.containing(token.stems) if _sorts(value)}
+        for token in (one, other)
+    )
+    if own.isdisjoint(others):
+        return False
+    thing = thing_named(one, shelf)
+    return not thing or all(way.source[0] == "." or not shelf.has(way.node) for way in thing.constraint.ways)
 
 
 def thing_called(said: str, name: str, node: Node) -> Thing:
