@@ -70,7 +70,6 @@ def test_the_same_with_a_real_export(corpus, shop, home):
     helmets = shop.recommend("a helmet under $80")["items"]
     assert helmets and all("Helmet" in one["name"] and float(one["price"]) <= 80 for one in helmets)
     assert not any("Lock" in one["name"] for one in shop.recommend("a lock")["items"])
-    shop.recommend("a u-lock")
     shop.recommend("can I have 10% off a saddle")
     assert {"restricted", "discount_request"} <= {one["reason"] for one in shop.json("review")["items"]}
     shop.json("review", "--resolve", "all")

@@ -168,15 +168,15 @@ def test_a_column_restricts(shop, column, barred, free):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("jacket", None),
+        ("jacket", "met a request"),
         ("jacket under $60", None),
         ("jacket under $10", None),
-        ("jacket over $70", "nothing else could be offered"),
+        ("jacket over $70", "met a request"),
         ("olivia jacket", "was asked for"),
-        ("red jacket under $10", "nothing else could be offered"),
+        ("red jacket under $10", "met a request"),
     ],
 )
-def test_a_restricted_product_is_escalated_only_if_named_or_the_only_answer(shop, text, said):
+def test_a_restricted_product_is_escalated_if_named_or_otherwise_offered(shop, text, said):
     shop.load(
         "id,name,price,stock,color,restricted\na,Olivia Jacket,$77,1,Red,age\n"
         "b,Olivia Rain Jacket,$50,1,Blue,\n"
@@ -290,3 +290,8 @@ def test_a_feed_without_the_figure_that_orders_does_no_harm(shop):
         shop.load(f"id,name,stock\nt{number},Tent,1\n", name=f"tents{number}.csv")
     shop.load("id,name,price,stock,weight\na,Kettle,$9,1,180 g\nb,Kettle,$12,1,80 g\n", name="kettles.csv")
     assert (shop.offered("kettle"), shop.offered("lightest kettle")) == (["a", "b"], ["b", "a"])
+
+
+def test_a_figure_after_a_count_is_no_budget(shop):
+    shop.load("id,name,price,stock\na,Desk Lamp,$9,1\n")
+    assert "budget" not in [one["kind"] for one in shop.recommend("lamp with reviews over 100")["understood"]]

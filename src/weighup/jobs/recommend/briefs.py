@@ -121,7 +121,7 @@ def _is_attribute(shelf: Shelf, word: str) -> bool:
         for one in shelf.columns[name]
         if stems_of(name)[-1:] == stems_of(word)
     )
-    return bool(known and known.kind in ("measure", "how_many", "rating")) or any(
+    return bool(known and known.kind in ("measure", "count", "rating")) or any(
         one.kind not in ("text", "flag") for one in own
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from weighup.jobs.recommend.losers import Losers, sample_of
 from weighup.jobs.recommend.shop import Shop
-from weighup.jobs.recommend.shortlist import Brief, Pick, allowed, gates, wanted
+from weighup.jobs.recommend.shortlist import Brief, Pick, gates, wanted
 from weighup.messages import say
 from weighup.products.catalog import CatalogProduct, Variant
 from weighup.products.query import Either, Every
@@ -34,13 +34,12 @@ def of_stock(shown: Iterable[tuple[CatalogProduct, Variant]], shop: Shop) -> Ite
 
 
 def of_restricted(group: Losers, request: str, is_handed_over: bool, shop: Shop) -> Iterator[Escalation]:
-    """Only what was named, or would have been the only answer. Any other is excluded, and needs nobody."""
-    brief, thing = group.brief, group.brief.need.thing
-    lost = [("restricted.only", one) for one in group.first if is_handed_over]
-    if not (lost or shop.index.has(allowed(brief, shop))):
+    """What was named, or would otherwise have been offered. One over the budget needs nobody."""
+    brief, thing, first = group.brief, group.brief.need.thing, group.first
+    if not is_handed_over:
         others = [one.fails for one in gates(brief, shop) if one.reason != "restricted"]
         _, first = sample_of(Every([wanted(brief, shop), Either(shop.restricted)], without=others), shop)
-        lost = [("restricted.only", one) for one in first]
+    lost = [("restricted.matched", one) for one in first]
     said, sort = stems_of(request), stems_of(thing.constraint.said) if thing and thing.is_sort else ()
     for one in group.first:
         if (name := stems_of(one[1].name)) and name != sort and place_in(said, name) is not None:
