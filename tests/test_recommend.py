@@ -294,4 +294,4 @@ def test_a_feed_without_the_figure_that_orders_does_no_harm(shop):
 
 def test_a_figure_after_a_count_is_no_budget(shop):
     shop.load("id,name,price,stock\na,Desk Lamp,$9,1\n")
-    assert "budget" not in [one["kind"] for one in shop.recommend("lamp with reviews over 100")["understood"]]
+    assert "budget" not in [one["kind"] for one in shop.recommend("lamp with ports over 3")["understood"]]
