@@ -566,6 +566,8 @@ def test_a_property_on_the_root_belongs_to_nothing():
         ("Store pickup: get it tomorrow", None),
         ("Shipping|Get it tomorrow|Pickup: today", 2),
         ("Arrives by Dec 4|Pickup not available", 4),
+        ("Delivery by Dec 4 or pick up today", 4),
+        ("Get it by Dec 4 via USPS Priority Mail", 4),
         ("2 Day Delivery on thousands of items!", None),
         ("VIP360 2 Day Delivery", None),
         ("Express delivery in 1 day|Standard delivery in 5 days", 6),

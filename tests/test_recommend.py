@@ -295,3 +295,12 @@ def test_a_feed_without_the_figure_that_orders_does_no_harm(shop):
 def test_a_figure_after_a_count_is_no_budget(shop):
     shop.load("id,name,price,stock\na,Desk Lamp,$9,1\n")
     assert "budget" not in [one["kind"] for one in shop.recommend("lamp with ports over 3")["understood"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "offered"),
+    [("2 pots that nest together under $40", ["a"]), ("2 pots under $40 in total", []), ("10 shoes", ["b"])],
+)
+def test_a_count_divides_only_a_total_and_is_no_size(shop, text, offered):
+    shop.load("id,name,price,stock,size\na,Nest Pot,$30,5,\nb,Ridge Shoe,$9,1,10\nc,Moss Shoe,$9,1,11\n")
+    assert shop.offered(text) == offered

@@ -1,5 +1,8 @@
 """Cells as shops word them. None is a total that stays unknown."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 
@@ -35,6 +38,16 @@ def row(price="$100", shipping="0", **more):
         ("Free store pickup", None),
         ("Selbstabholung kostenlos", None),
         ("Free click and collect", None),
+        ("pickup (free)", None),
+        ("Pickup, $0", None),
+        ("Filialabholung kostenlos", None),
+        ("delivery only $5 (no pickup)", "105.00"),
+        ("Versand $4.99, Abholung nur in Berlin", "104.99"),
+        ("包邮，仅北京可自提", "100.00"),
+        ("包邮 可自提", "100.00"),
+        ("包邮/自提", "100.00"),
+        ("Free shipping & pickup", "100.00"),
+        ("curbside delivery $49", "149.00"),
         ("free pickup or delivery", None),
         ("free shipping or pickup", "100.00"),
         ("<b>$6.95, free over $160</b>&nbsp;", "106.95"),
@@ -76,6 +89,11 @@ def test_shipping(offers, text, total):
         ("满50减20，再打95折", "76.00"),
         ("每满30减10 仅限某类", "100.00"),
         ("$5 off $30, $10 off $80, $50 off $200", "90.00"),
+        ("20% off every order", "80.00"),
+        ("10% per booking", "90.00"),
+        ("满1件9折", "90.00"),
+        ("连住9折", "90.00"),
+        ("$10 and $5", "85.00"),
         ("$10 off every $40", "80.00"),
         ("$10 off, 1 per customer", "100.00"),
         ("$20 off, expires 12/31", "80.00"),
@@ -162,6 +180,15 @@ def test_a_multipack_is_all_its_bottles(offers, size):
         ({"price": "$100 (with trade-in)"}, "conditional_price"),
         ({"price": "$100 after $50 mail-in rebate"}, "conditional_price"),
         ({"price": "$100 (after $50 rebate)"}, "conditional_price"),
+        ({"price": "$100 with trade-in ($150)"}, "conditional_price"),
+        ({"price": "$100 with 2 year contract"}, "conditional_price"),
+        ({"price": "$100 with coupon ($20)"}, "conditional_price"),
+        ({"price": "$100 with trade-in (up to $150)"}, "conditional_price"),
+        ({"price": "$100 with code SAVE20, ends 12/31"}, "conditional_price"),
+        ({"price": "100 $ mit Gutschein (bis 31.12.)"}, "conditional_price"),
+        ({"price": "$100以旧换新（补贴$40）"}, "conditional_price"),
+        ({"price": "with trade-in: $100"}, "conditional_price"),
+        ({"price": "$100 with Prime ($2.49/oz)"}, "membership"),
         ({"price": "$100 member price"}, "membership"),
         ({"price": "$100 with Prime"}, "membership"),
         ({"shipping": "Pickup only"}, "no_delivery"),
@@ -198,10 +225,19 @@ def test_a_german_word_for_in_stock(offers):
         "$80 members, $100 non-members",
         "$100 without trade-in",
         "$100 from the shop",
+        "$100 down from $140",
+        "$100 (free shipping over $60 with Prime)",
+        "$100 (members get $60 back)",
+        "$100 (REI members earn $10)",
+        "$100 (no Costco membership needed)",
+        "$100, membership not required",
+        "$100 会员价$90",
+        "$100 (trade-in available)",
+        "$100（支持以旧换新）",
     ],
 )
 def test_the_price_without_strings_counts(offers, price):
-    reply = offers(row(price))
+    reply = offers(row(price), *["--member", "A,prime"] * bool(re.search("Prime|get|earn", price)))
     assert (reply.of("landed_cost"), "price_unsure" in reply.of("flags")["A"]) == ({"A": "100.00"}, False)
 
 
@@ -225,6 +261,10 @@ def test_the_lowest_of_several_prices_cannot_win(offers, price):
         ("仅剩2件", True),
         ("3 left", False),
         ("1", False),
+        ("in stock, ships in only 2 days", False),
+        ("> 2 in stock", False),
+        ("2 available in store, 50 online", False),
+        ("Only 2 left in stock - order soon.", True),
         ("more than 2 available", False),
     ],
 )
@@ -237,6 +277,8 @@ def test_a_shop_must_have_as_many_as_are_wanted(offers, stock, is_short):
     [
         "Shop;Preis brutto;Preis netto;Versand\nA;119,00;;0\nB;;200,00;0\nC;357,00;300,00;0",
         "Shop;Nettopreis;Bruttopreis;Versand\nA;;119,00;0\nB;200,00;;0\nC;300,00;357,00;0",
+        "Shop;Preis brutto;Preis netto;Versand\nA;auf Anfrage;100;0\nB;238;;0\nC;357;;0",
+        "Anbieter;Shop;net price;cost;Versand\nx;A;1;119;0\ny;B;1;238;0\nz;C;1;357;0",
         "Anbieter;Preis;Brutto/Netto;Versand\nA;119;brutto;0\nB;200;netto;0\nC;357;brutto;0",
         "shop,net price (EUR),shipping\nA,100,0\nB,200,0\nC,300,0",
         "shop,price ex VAT,shipping\nA,100,0\nB,200,0\nC,300,0",
@@ -247,7 +289,7 @@ def test_headers_say_gross_or_net(offers, content):
 
 
 def test_a_foreign_vat_that_stays_in_the_price_is_named(offers):
-    reply = offers(row("CHF 800 inkl. MwSt.", Land="CH", duty="0"), "--rate", "CHF=1", to="DE")
+    reply = offers(row("CHF 800 inkl. MwSt.", ships_from="CH", duty="0"), "--rate", "CHF=1", to="DE")
     assert "own VAT is left in the price" in str(reply.line("tax"))
 
 
@@ -259,3 +301,26 @@ def test_the_buyer_gives_a_delivery_date_that_an_offer_lacks(offers, day, reason
 
 def test_the_terminal_says_when_each_price_was_read(run_offers):
     assert "1. [fetched 2026-12-01 09:30 UTC]" in run_offers(row(time="2026-12-01T09:30Z")).stdout
+
+
+@pytest.mark.parametrize(
+    ("cells", "is_read"), [(("DE", "CH"), True), (("CH", "CH"), False), (("DE", "weltweit"), False)]
+)
+def test_a_column_of_countries_is_where_shops_ship_from_if_it_can_be(offers, cells, is_read):
+    reply = offers("Shop;Preis;Versand;Land\nA;100;0;{}\nB;100;0;{}".format(*cells), to="DE")
+    assert ("cross_border" in reply.of("flags")["B"], "column_assumed" in reply.codes("warnings")) == (
+        is_read,
+    ) * 2
+
+
+def test_a_column_for_each_currency_keeps_a_range_a_range(offers):
+    reply = offers("shop,Price (USD),Price (EUR),shipping\nA,90-120,,0\nB,,100,0", "--rate", "EUR=2")
+    assert (reply.of("landed_cost"), "price_unsure" in reply.of("flags")["A"]) == (
+        {"A": "90.00", "B": "200.00"},
+        True,
+    )
+
+
+def test_a_basket_warns_of_too_few_pieces_left(weighup):
+    Path("b.csv").write_text("item,quantity,shop,price,shipping,stock\nTea,3E+00,A,$10,free,2 left\n")
+    assert "'2 left' on Tea" in weighup("basket", "b.csv", "--ship-to", "US-OR").stdout

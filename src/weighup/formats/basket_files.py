@@ -141,6 +141,9 @@ def _read_offer(row: Row, how: Reading, reads: BasketReads) -> None:
         return
     if re.search(r"(?i)\blimit\b|\bmax\b|限购", price):
         reads.notes.append(message("limit_ignored", retailer=read.retailer, **about))
+    if (read.pieces_left or MOST_PIECES) < reads.quantities.get(item_key(read.title or ""), 1):
+        left = about | {"text": record["stock_state"]}
+        reads.notes.append(message("limit_ignored", retailer=read.retailer, **left))
     amounts = Amounts(read.sticker.currency, read.sticker.sign, (how.place.currency, "USD"), how.mark)
     shops, unread = (read.seller_name or read.retailer,), [*read.unread]
     shipping = _shipping(row, how, amounts, read.shipping, unread)

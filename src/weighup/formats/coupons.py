@@ -13,10 +13,11 @@ from weighup.products.promotions import Promotion
 from weighup.values.money import Money
 from weighup.values.text import fold, plain
 
-# A count of pieces, a repeat or a rate in 折, which only the reader of promotions can be sure of.
+# A count of pieces or a repeat, which only the reader of promotions can be sure of.
 _TOO_INTRICATE = re.compile(
-    r"\d\+? ?(?:items?|pcs|units?)\b|(?<![\d.,$€£¥])\d or more|\b(?:every|per)\b|[每折件]"
+    r"\d\+? ?(?:items?|pcs|units?)\b|(?<![\d.,$€£¥])\d or more|\b(?:every|per) \W?\d|[每件]"
 )
+_ZHE = re.compile(r"打?(?<![\d.])([1-9])\.?(\d?)折")
 
 
 def coupon_status(text: str) -> CouponStatus:
@@ -33,6 +34,8 @@ def coupons(
     promotions, unread = read_promotions(text := without_tags(text), amounts)
     if promotions and not unread:
         found = [_of_promotion(one, status) for one in promotions]
+        if " and " in text and not any(one.minimum for one in found):  # "$10 and $5" are no tiers
+            found = [replace(one, ladder=None) for one in found]
     else:
         parts = filter(None, map(str.strip, re.split(r" \+ |;| plus | and (?!get|save)", plain(text))))
         found = [Coupon(part, status=status, **_saving(part.lower().lstrip("-"), amounts)) for part in parts]
@@ -48,7 +51,7 @@ def coupons(
 def _of_promotion(one: Promotion, status: CouponStatus) -> Coupon:
     return Coupon(
         one.code,
-        None if one.pieces else one.saving,
+        None if (one.pieces or 1) > 1 else one.saving,
         "failed" if one.status == "failed" else status,
         one.minimum,
         stacks=one.stacks,
@@ -61,8 +64,9 @@ def _of_promotion(one: Promotion, status: CouponStatus) -> Coupon:
 def _saving(words: str, amounts: Amounts) -> dict[str, Any]:
     """Unknown words are passed over, but every figure must find its role."""
     words = NOT_MONEY.sub(" ", words)
-    if _TOO_INTRICATE.search(re.sub(r"\bper (?:order|customer|person|account|household)", "", words)):
+    if _TOO_INTRICATE.search(words):
         return {"saving": None}
+    words = _ZHE.sub(lambda zhe: f" {100 - int(zhe[1] + (zhe[2] or '0'))}% ", words)
     most, words = take(CAP, words)
     least, words = take(THRESHOLD, words)
     if not least and re.search(r"\d.* off", words):

@@ -17,6 +17,7 @@ _ASIDE = re.compile(
     r"|(?:[ _]|, )([a-z]{3}|[$€£¥%元]|brutto|netto|gross|(?:ex|in)[ck]?l?\.? (?:vat|tax|mwst)\.?)$",
     re.IGNORECASE,
 )
+_OF_TAX = re.compile(r"(?i)brutto|gross|net|vat|tax|mwst|税")
 _GROSS_OR_NET = re.compile(r"(?i)(brutto|netto|gross|net|不?含税|未税)(.+)")
 
 
@@ -61,6 +62,12 @@ class FieldNames:
             return self.by_key.get(name_key(header[: aside.start()])), aside[1] or aside[2] or ""
         return field, ""
 
+    def precedence(self, header: str) -> tuple[bool, bool]:
+        """Of two headers for one field: its own name first, and "net price" after a plain "cost"."""
+        key, weak = name_key(header), data.items(data.load("offers")["names"]["weak"])
+        is_weak = key in weak or (key not in self.by_key and bool(_OF_TAX.search(self.of(header)[1])))
+        return is_weak, key not in map(name_key, self.fields)
+
 
 def names_in(*tables: Mapping[str, str]) -> FieldNames:
     """Each table lists the further names of its fields. A later one may take a name from an earlier."""
@@ -96,9 +103,7 @@ def read_fields(
         meanings[header] = names.of(target)
         if meanings[header][0] is None and name_key(target) != "ignore":
             raise BadInput("unknown_field", name=target, hint=suggest(target, [*names.fields, "ignore"]))
-    for header in sorted(
-        table.headers, key=lambda header: name_key(header) not in map(name_key, names.fields)
-    ):
+    for header in sorted(table.headers, key=names.precedence):
         meanings.setdefault(header, names.of(header))
     headers, asides = {}, {}
     for header, (field, aside) in meanings.items():

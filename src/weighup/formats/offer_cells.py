@@ -16,6 +16,11 @@ from weighup.values.prices import read_prices
 from weighup.values.text import any_phrase, fold
 
 _PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d{1,4})?) ?%")
+_LEFT = re.compile(
+    r"""(?:(?:in|low)\ stock[ ,:(-]+)?(only\ |nur\ noch\ |仅剩|剩余)?(\d{1,4})(?:\ stück|件)?
+    (\ (?:left(?:\ in\ stock)?|remaining|in\ stock|available|verfügbar|auf\ lager))?(?:\W+order\ soon)?\W?""",
+    re.VERBOSE,
+)
 _OF_SEVERAL = re.compile(
     r"(?:pack|case|box) of (\d+)|(\d+)[ -]?(?:packs?|pk|count|ct|cans|bottles|er pack)\b(?: of)?"
 )
@@ -59,12 +64,7 @@ def without_tags(text: str) -> str:
 
 
 def says(key: str, text: str) -> bool:
-    return phrase_in(key, text) is not None
-
-
-def phrase_in(key: str, text: str) -> str | None:
-    found = _phrases("words", key).search(fold(text))
-    return found[0] if found else None
+    return _phrases("words", key).search(fold(text)) is not None
 
 
 @lru_cache(maxsize=1024)
@@ -124,13 +124,9 @@ def stock(text: str) -> str | None:
 
 
 def pieces_left(text: str) -> int | None:
-    """A bare 1 may only mean yes, and "10+" is no limit."""
-    found = re.search(
-        r"(?<![\d.,>])(?<!than )(?<!over )(\d{1,4}) (?:left|remaining|in stock|available)"
-        r"|(?:only|nur noch|仅剩|剩余) ?(\d{1,4})(?![\d.,])",
-        fold(text),
-    )
-    return int(found[1] or found[2]) if found else None
+    """Where that is all the cell says. A bare 1 may only mean yes, and "10+" is no limit."""
+    found = _LEFT.fullmatch(fold(text))
+    return int(found[2]) if found and (found[1] or found[3]) else None
 
 
 def tax_included(text: str) -> bool | None:

@@ -19,7 +19,7 @@ from weighup.products.offers import FailedRead, Offer, split_key
 from weighup.schemas.common import TableFile
 from weighup.values.dates import Calendar, parse_day, parse_time
 from weighup.values.money import Money
-from weighup.values.places import Place
+from weighup.values.places import Place, dispatch_country
 from weighup.values.prices import read_prices
 from weighup.values.text import is_blank, name_key, shorten
 
@@ -80,6 +80,9 @@ def is_stock_answer(field: str, text: str) -> bool:
 def _read_rows(file: TableFile, how: Reading, reads: Reads, is_json: bool) -> None:
     table = _with_one_price(table_with(file, _names(), ("shop", "price", "shipping")), file.map)
     mapping = file.map | delivery_column(table, how.calendar, file.map)
+    if header := _country_column(table, how.place, mapping):
+        mapping[header] = "ships_from"
+        reads.notes.append(message("column_assumed", file=table.file, header=header, field="ships_from"))
     fields = read_fields(table, _names(), mapping, ["sticker"], is_stock_answer)
     if not {"retailer", "source_url"} & fields.headers.keys():
         # With no other word for it, the seller or the first column is the shop.
@@ -105,16 +108,33 @@ def _with_one_price(table: Table, mapped: Mapping[str, str]) -> Table:
         for at, (name, aside) in named.items()
         if name == "sticker" and aside and (read_currency(aside) or tax_word_in(aside) is not None)
     }
-    if len(asides) < 2 or "price" in table.headers:
+    if len(asides) < 2 or ("sticker", "") in named.values():
         return table
     order = sorted(asides, key=lambda at: tax_word_in(asides[at]) is False)  # what is paid, first
-    prices = [
-        next((f"{text} {asides[at]}" for at, text in zip(order, row, strict=True) if not is_blank(text)), "")
-        for row in zip(*(table.columns[at] for at in order), strict=True)
-    ]
+
+    def price(row: Sequence[str]) -> str:
+        texts = [
+            f"{asides[at]} {text}" if read_currency(asides[at]) else f"{text} ({asides[at]})"
+            for at, text in zip(order, row, strict=True)
+            if not is_blank(text)
+        ]
+        return next(filter(read_prices, texts), "".join(texts[:1]))
+
+    prices = [*map(price, zip(*(table.columns[at] for at in order), strict=True))]
     kept = [at for at in range(len(table.headers)) if at not in asides]
     headers, columns = [table.headers[at] for at in kept], [table.columns[at] for at in kept]
     return replace(table, headers=[*headers, "price"], columns=[*columns, prices])
+
+
+def _country_column(table: Table, place: Place, mapped: Mapping[str, str]) -> str | None:
+    if any(_names().of(one)[0] == "ships_from" for one in (*table.headers, *mapped.values())):
+        return None
+    names = {*data.items(data.load("offers")["names"]["country"])} - {*map(name_key, mapped)}
+    for header, texts in zip(table.headers, table.columns, strict=True):
+        if name_key(header) in names:
+            countries = {dispatch_country(one, place) for one in set(texts) if not is_blank(one)}
+            return header if len(countries) > 1 and None not in countries else None
+    return None
 
 
 @lru_cache(maxsize=4096)

@@ -10,7 +10,7 @@ from weighup.formats import offer_cells as cells
 from weighup.formats import offer_terms as terms
 from weighup.formats.coupons import coupon_status, coupons
 from weighup.formats.offer_cells import Amounts
-from weighup.formats.price_terms import open_price, strings_attached, tax_marked
+from weighup.formats.price_terms import strings_attached, tax_marked
 from weighup.messages import Message, message
 from weighup.products.evidence import Evidence, Origin
 from weighup.products.goods import Goods, goods_named
@@ -113,8 +113,6 @@ def read_offer(
     cut = f"{record.get('sticker')},{record.get('shipping')}"
     if re.fullmatch(r"[$£¥€]\d{1,3},\d{3}(?:\.\d\d)?", cut):
         raise BadInput("bad_cell.cut_price", where=where, text=cut)
-    if prices := record.get("sticker", ""):
-        record = {**record, "sticker": open_price(prices)}
     sticker, amounts, currency_assumed = _sticker(record, read("currency", read_currency), ships_from, how)
     status = fold(record.get("status", "ok"))
     if sticker is None or status in NO_PRICE:
@@ -138,7 +136,7 @@ def read_offer(
     tax_word = tax_word_in(record.get("tax", ""))
     aside = how.asides.get("sticker", "")
     marked = tax_marked(f"{record['sticker']} {aside}", sticker, amounts)
-    strings = strings_attached(prices, aside, amounts)
+    strings = strings_attached(record["sticker"], aside, sticker, amounts)
     if cells.flag(record.get("membership", "no")) is not False:
         strings["membership"] = shorten(record["membership"], 40)
     conditions = (read("condition", cells.condition), key_condition)
@@ -150,9 +148,8 @@ def read_offer(
     returns = read("returns", lambda text: cells.period(text, "days"))
     return Offer(
         retailer,
-        sticker,
-        evidence,
-        currency_assumed,
+        evidence=evidence,
+        currency_assumed=currency_assumed,
         variant_key=key or None,
         identity=Identity(codes[0], codes[1], codes[2]) if any(codes) else None,
         # Where the two disagree, believe the one that admits to wear.

@@ -37,7 +37,8 @@ _MEMBERSHIP = re.compile(
     r"\b(?:with|for|mit|für) (?!(?:an?y? |all )?(?:orders?|purchases?|min))([a-z][a-z+' -]*?)"
     r"(?:[ -]?(?:members?(?:hip)?|mitglieder))?(?= (?:or|else|otherwise|on|over|only)\b| ?[^a-z+' -]| ?$)"
 )
-_OR_ELSE = re.compile(r"(?i)[,;] |[，；、(（]|(?<!click) (?:or|oder|and|und|/) |或")
+_OR_ELSE = re.compile(r"(?i)[,;] |(?<!click) (?:or|oder|and|und|&) |[/、或]|(?<=[一-鿿])[,; ]")
+_OF_DELIVERY = re.compile(r"(?i)ship|deliver|versand|liefer|邮|运费|快递")
 
 
 def take(pattern: re.Pattern[str], words: str) -> tuple[str | None, str]:
@@ -48,8 +49,7 @@ def take(pattern: re.Pattern[str], words: str) -> tuple[str | None, str]:
 
 def shipping(text: str, amounts: Amounts) -> Shipping | None:
     """Reads "4.99", "2 each", "free", "free over $35, else $5.99" and "free with Prime"."""
-    if says("pickup", text := without_tags(text)):  # which is no delivery, however free
-        text = ", ".join(one for one in _OR_ELSE.split(text) if not says("pickup", one))
+    text = _without_pickup(without_tags(text))
     if not text or _TOO_INTRICATE.search(fold(text)):
         return None
     if _EACH.search(fold(text)):
@@ -82,5 +82,17 @@ def shipping(text: str, amounts: Amounts) -> Shipping | None:
     return None if is_conditional else Shipping(amounts.money("0"))
 
 
+def _without_pickup(text: str) -> str:
+    """Pickup is no delivery, however free. In "Pickup, $0" the cost is the pickup's too."""
+    if not says("pickup", text):
+        return text
+    text = re.sub(r"\([^()]*\)", lambda aside: "" if says("pickup", aside[0]) else aside[0], plain(text))
+    first, *others = _OR_ELSE.split(text)
+    rest = ", ".join(one for one in (first, *others) if not says("pickup", one))
+    is_unpriced = says("pickup", first) and not (says("free_shipping", first) or re.search(r"\d", first))
+    return "" if is_unpriced and not _OF_DELIVERY.search(rest) else rest.strip()
+
+
 def is_pickup_only(text: str) -> bool:
-    return says("pickup", text) and bool(re.search(r"(?i)\b(?:only|nur)\b|[仅只]|только", text))
+    is_only = says("pickup", text) and re.search(r"(?i)\b(?:only|nur)\b|[仅只]|только", text)
+    return bool(is_only) and not _without_pickup(text)

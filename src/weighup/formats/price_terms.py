@@ -1,13 +1,14 @@
 """Reads what is said beside a price: that tax is in it, or that it has strings attached."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 from typing import Any, NamedTuple
 
-from weighup.formats.offer_cells import Amounts, phrase_in
+from weighup.formats.offer_cells import Amounts
 from weighup.formats.offer_terms import FIGURE, NUMBER
 from weighup.values.money import Money
-from weighup.values.prices import read_prices
 from weighup.values.text import fold
 
 _FORMER_PRICE = re.compile(rf"\b(?:was|rrp|msrp|list|statt|uvp):? ?{FIGURE}")
@@ -17,58 +18,73 @@ _NET = re.compile(
     rf"|(?:\b(?:ex[ck]?l?|exclu[a-z]+(?: of)?|exklusive|zzgl|plus|ohne|without|before|hors)|\+){_TAX}"
 )
 _GROSS = re.compile(rf"brutto|gross|ttc|含税|包税|(?:vat|tax|gst) incl|\bin[ck][a-z]*(?: of)?{_TAX}")
-# Between the prices of one cell. What opens with "with" or "after" is said of the price before it.
-_NEXT_PRICE = re.compile(
-    r"(?i)(?:[,;] |[，；]| ?[(（]| (?:or|oder|else|/) )(?=[^\d(（,;]{0,30}\d)(?!with |after |mit |nach )"
-)
+_PROVISO = r"""(?:with|w/|after|requires?|mit|nach)
+    \ (?:(?:\W?[\d.,]+\ ?\W?|an?|\d\d?[ -](?:year|month)|eligible|qualif\w+
+        |new|promo|store|mail-in|instant)\ ){0,3}
+    (?:trade[ -]?in|rebates?|cash\ ?back|contract|activation|line|coupon|code|card|subscription
+        |subscribe\ (?:&|and)\ save|inzahlungnahme|vertrag|gutschein)
+    | on\ contract | trade[ -]?in\ price | 以旧换新[价后]? | 换新价 | 合约价"""
+_MEMBERS = r"""(?:with|w/|mit)\ (?:prime|clubcard|(?:\w+\ )?membership)
+    | (?:prime|clubcard)\ (?:price|only|members?)
+    | (?:for\ |für\ )?(?:\w+\ )?(?<!non\ )(?:members?'?s?|mitglieder)
+        (?:\ price|preis|\ only|(?=\ ?(?:[,;:)/]|$|or\b)))     # but not "members earn $5"
+    | (?:plus)?会员(?:专享价?|价) | plus价"""
+_STRING = rf"(?:(?P<proviso>{_PROVISO})|(?P<members>{_MEMBERS}))"
+# Words that stand right before a figure are said of that one.
+_AFTER = re.compile(rf"(?:\ ?(?:[$£]|usd|eur|chf|gbp))?[ ,(]*(?>{_STRING})(?![ :]*[$€£¥]?\d)", re.VERBOSE)
+_BEFORE = re.compile(rf"(?:^|[ ,;(/])(?<!non\ ){_STRING}[ :]*$", re.VERBOSE)
+_OTHERWISE = re.compile(r"(?:[,;/(]|\b(?:or|else|otherwise|regular(?:ly| price)?|oder|sonst)|原价)[ :]*$")
+_FOR_ALL = re.compile(r"[ )]*$| \(?(?:for )?(?:non-? ?members?|without|otherwise|regular|ohne)")
 _LOWEST_OF_SEVERAL = re.compile(
-    r"""(?:\b(?:from|start\w*\ at|as\ low\ as|ab|partir\ de|от)\ |低至)\D{0,4}\d
+    r"""^(?:from|start\w*\ at|as\ low\ as|ab|à\ partir\ de|от|低至)\D{0,5}\d
     | ^\D{0,4}[\d.,]+\ ?\D?(?:-|–|~|\ to\ |\ bis\ )\ ?\D{0,3}\d[\d.,]*\D{0,4}$    # a range
-    | \d\ ?[€元]?(?:\+$|起)""",
+    | ^\D{0,4}[\d.,]+\ ?[€元]?(?:\+$|起)""",
     re.VERBOSE,
 )
-_DENIED = re.compile(r"(?i)\b(?:non-? ?|no |without |before |ohne |nicht-?)(?:an? |mail-in )?[\w-]+|非会员")
 _HIGHEST_VAT = Decimal("1.3")
 
 
-class _Strings(NamedTuple):
+class _Said(NamedTuple):
+    price: Money
     proviso: str | None
     membership: str | None
+    is_apart: bool  # it opens a clause, as a price of its own would
+    is_for_all: bool  # it stands as the price without either
 
 
-def open_price(text: str) -> str:
-    """Of a cell with several prices, the first without strings attached.
+def strings_attached(text: str, aside: str, price: Money, amounts: Amounts) -> dict[str, Any]:
+    """What a cell and its header take back of the `price` read there, as an offer's fields.
 
-    >>> open_price("$349 with trade-in / $449"), open_price("$349 (with trade-in)")
-    ('$449', '$349 (with trade-in)')
+    In "$349 with trade-in, or $449" the sticker is $449. No other figure counts unless it is near the price.
     """
-    if not any(_strings(text)):
-        return text
-    return next((one for one in _prices(text) if not any(_strings(one))), text)
-
-
-def strings_attached(text: str, aside: str, amounts: Amounts) -> dict[str, Any]:
-    """What the words of a cell and of its header take back, as an offer's fields."""
-    own = open_price(text)
-    said = f"{own} {aside}".strip()
-    fields = {**_strings(said)._asdict(), "price_unsure": bool(_LOWEST_OF_SEVERAL.search(fold(said)))}
-    for other in _prices(text) if own != text else ():
-        proviso, membership = _strings(other)
-        if membership and not proviso and (price := amounts.money(other)):
-            fields["member_price"] = membership, price
+    fields: dict[str, Any] = {"sticker": price, "price_unsure": bool(_LOWEST_OF_SEVERAL.search(fold(text)))}
+    words = fold(f"{text} {aside}")
+    said = [*_figures(words, amounts)] if re.search(r"[^\W\d]{3}", words) else []
+    if not (own := next((one for one in said if one.price.amount == price.amount), None)):
+        return fields
+    others = [one for one in said if one.price.currency == price.currency]
+    higher = (one for one in others if one.is_for_all and price.amount < one.price.amount <= 3 * price.amount)
+    if own.proviso or own.membership:
+        if not (regular := next(higher, None)):
+            return fields | {"proviso": own.proviso, "membership": own.membership}
+        fields["sticker"] = price = regular.price
+    for one in others:
+        if one.membership and one.is_apart and price.amount / 2 <= one.price.amount < price.amount:
+            fields["member_price"] = one.membership, one.price
     return fields
 
 
-def _prices(text: str) -> list[str]:
-    return [one for one in _NEXT_PRICE.split(text) if read_prices(one) and not _FORMER_PRICE.match(fold(one))]
-
-
-def _strings(text: str) -> _Strings:
-    if not re.search(r"[^\W\d]", text):  # as nearly every price is
-        return _Strings(None, None)
-    members = phrase_in("members", words := _DENIED.sub("", text))
-    named = members and next((one for one in ("prime", "plus", "clubcard") if one in members), "yes")
-    return _Strings(phrase_in("proviso", words), named)
+def _figures(words: str, amounts: Amounts) -> Iterator[_Said]:
+    for found in islice(re.finditer(FIGURE, words), 8):
+        before, after = words[: found.start()][-60:], words[found.end() :][:80]
+        if price := amounts.money(found[0].upper()):
+            label = _BEFORE.search(before)
+            string, is_apart = label or _AFTER.match(after), bool(label or _OTHERWISE.search(before))
+            members = string and string["members"]
+            named = members and next((one for one in ("prime", "plus", "clubcard") if one in members), "yes")
+            is_bare_aside = before.endswith("(") and after.startswith(")")  # what the trade-in is worth?
+            is_for_all = is_apart and not (string or is_bare_aside) and bool(_FOR_ALL.match(after))
+            yield _Said(price, string and string["proviso"], named, is_apart, is_for_all)
 
 
 def tax_marked(text: str, price: Money, amounts: Amounts) -> bool | None:

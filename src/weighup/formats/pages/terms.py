@@ -59,9 +59,11 @@ def _is_a_delivery(before: str, text: str, following: str) -> bool:
     """Of this product, to anyone's door, by the shop's ordinary service."""
     if not (pattern("terms", "delivery").search(text) and (re.search(r"\d", text) or _NEAR_DAY.search(text))):
         return False
-    if any(pattern("terms", key).search(text) for key in ("qualified", "no_promise", "pickup")):
-        return False
     pickup, shipping = pattern("terms", "pickup"), pattern("terms", "shipping")
+    if any(pattern("terms", key).search(text) for key in ("qualified", "no_promise")):
+        return False
+    if pickup.search(re.split(r" or |, (?=Abholung)", text)[0]):  # after that, it is only another way
+        return False
     # "Get it today" does not say how, so the line beside it does.
     if shipping.search(text) or shipping.fullmatch(before.strip(" :")):
         return True

@@ -82,7 +82,13 @@ def asking_of(request: RecommendRequest, shop: Shop) -> Asking:
         budget = budget.shared_by(count.number)
         notes.append(message("how_many.shared", said=count.said, budget=budget.said))
     else:
-        key = "how_many" if not budget else "how_many.several" if needs[1:] else "how_many.each"
+        key = (
+            "how_many"
+            if not budget or (is_for_all and not needs[1:])
+            else "how_many.several"
+            if needs[1:]
+            else "how_many.each"
+        )
         notes += [message(key, said=one.count.said) for one in needs if one.count]
     # As many amounts as things are one for each. Any other that is left over is not understood.
     amounts = [budget, *budget.others] if budget else []

@@ -126,9 +126,10 @@ def without_answer(text: str) -> tuple[str, Literal["table", "bundle"] | None]:
 
 def is_for_all(text: str) -> bool:
     """Whether a budget is for all that are wanted, rather than for each."""
-    is_total = re.search(
-        r"\b(?:total|in all|for (?:all|both)(?! [a-z]+s\b)|(?:al)?together|combined)\b", text
-    )
+    after = r"(?:\d\W?|dollars|euros|pounds|bucks),? "
+    after += r"(?:(?:in )?total|in all|for (?:all|both)|(?:al)?together|combined)"
+    before = r"\b(?:total|altogether|combined)(?: (?:budget|price|cost|of|is|under|below|max))* \W?\d"
+    is_total = re.search(rf"{after}\b(?! (?:weight|weather|[a-z]+s)\b)|{before}", text)
     return bool(is_total) and not re.search(r"\b(?:each|apiece)\b", text)
 
 

@@ -9,7 +9,7 @@ from weighup.rules.recommend.glossary import Shelf
 from weighup.rules.recommend.phrases import Phrase, Token
 from weighup.rules.recommend.words import keyed, listed
 
-_FEW = 12  # a higher number may be a size, as in "32 pants"
+_FEW = 4  # a higher number may be a size, as in "10 shoes"
 
 
 class Count(NamedTuple):
