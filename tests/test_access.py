@@ -334,6 +334,7 @@ def test_the_log_holds_no_query_and_no_key(server):
     )
 
 
+@pytest.mark.slow
 def test_the_local_user_needs_no_token_until_there_is_one(tmp_path):
     with (server := Server(tmp_path)).serving("--rate-limit", "10"):
         assert server.get("/prices").status_code == 200

@@ -256,6 +256,7 @@ def test_a_shutdown_ends_an_import_and_says_so(tmp_path, way):
     assert len(server.command("feeds")["feeds"]) == 1
 
 
+@pytest.mark.slow
 def test_an_import_is_previewed_stored_and_never_taken_for_a_namesake(server):
     def load(content, query=""):
         return server.send("POST", f"/api/v1/imports?name=more.csv&currency=EUR{query}", content=content)

@@ -4,6 +4,7 @@ import random
 from decimal import Decimal
 
 import pytest
+from depth import draws
 
 
 def random_rows(seed, count):
@@ -20,7 +21,7 @@ def sheet(rows):
     )
 
 
-CASES = [(seed, count) for seed in range(5) for count in (3, 6, 120)]
+CASES = [(seed, count) for seed in range(draws(5)) for count in (3, 6, 120)]
 
 
 @pytest.mark.parametrize(("seed", "count"), CASES)

@@ -157,6 +157,7 @@ def test_every_word_of_a_russian_workbook_is_russian(decide):
     )
 
 
+@pytest.mark.slow
 def test_libreoffice_computes_what_is_stored(decide, recalculate):
     cases = {
         "plain": (decide.three,),

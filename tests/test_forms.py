@@ -227,6 +227,7 @@ def test_words_ranked_after_a_slider_has_moved_still_count(visitor):
     assert float(visitor.fields()["weight:processor"][0]) > 5
 
 
+@pytest.mark.slow
 def test_only_what_was_previewed_is_imported(server, visitor):
     visitor.open("/import").press("Preview", files=[("mugs.csv", "id,name,price\nmug1,Mug,$1")])
     visitor.press("Import it", feed="outdoor", replace="yes")

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from agent import COMMAND, NOW, at, connected, environment, listening
 from click.testing import CliRunner
+from depth import slow
 from jsonschema import Draft202012Validator
 from stand_ins.server import Ware
 from stand_ins.storefronts import Shopify
@@ -61,7 +62,7 @@ def shared(tmp_path_factory):
     return project, home
 
 
-@pytest.fixture(scope="module", params=["stdio", "http"])
+@pytest.fixture(scope="module", params=["stdio", slow("http")])
 def agent(request, shared):
     with connected(request.param, shared[0], environment(shared[1])) as agent:
         yield agent
@@ -168,6 +169,7 @@ def test_search_product_lists_what_search_finds(agent, shared):
     assert (len(found) > 1, reply["error"]) == (True, {"status": False, "message": None})
 
 
+@pytest.mark.slow
 def test_weighups_own_client_reads_its_search_product(shared):
     server = shlex.join(COMMAND)
     own, remote = (
@@ -177,6 +179,7 @@ def test_weighups_own_client_reads_its_search_product(shared):
     assert [(one["id"], one["price"]) for one in remote] == [(one["id"], one["price"]) for one in own]
 
 
+@pytest.mark.slow
 def test_a_decision_gives_what_the_command_gives(fresh, home, tmp_path):
     shutil.copy(ROOT / "examples/prototypes.csv", ".")
     other = shutil.copytree(Path.cwd(), tmp_path / "other")
@@ -421,6 +424,7 @@ def test_a_next_step_names_the_tools_own_argument(agent):
     assert 'add shipping {"X": "COST"}' in reply["next_steps"][-1]["message"]
 
 
+@pytest.mark.slow
 def test_files_stay_inside_the_project_and_the_allowed_folders(fresh, tmp_path):
     for folder in ("allowed", "private", "project/.secret"):
         (tmp_path / folder).mkdir()
@@ -470,6 +474,7 @@ def test_an_agent_reaches_the_owners_shops_and_no_other_private_host(fresh, mark
     assert other.requests == []
 
 
+@pytest.mark.slow
 def test_weights_and_the_choice_are_separate_steps(fresh):
     with fresh() as agent:
         token = agent.call("propose_weights", prototypes=PROTOTYPES)["weights_token"]

@@ -42,6 +42,7 @@ def cart(term, server):
 
 
 @pytest.mark.parametrize("is_http", [True, False])
+@pytest.mark.slow
 def test_products_keep_their_zeros_and_lose_their_symbol(weighup, address, is_http):
     done = weighup(*cart("kettle", address if is_http else shlex.join(SERVER)))
     assert done.stdout.startswith("The Following is Your Shopping Cart\n")

@@ -4,8 +4,6 @@ import json
 
 import numpy as np
 import pytest
-from pymcdm.methods import WSM
-from pymcdm.normalizations import minmax_normalization
 
 from weighup.scoring.acceptability import acceptability, any_weights
 from weighup.scoring.scales import extremes, find_outliers, scale
@@ -95,7 +93,11 @@ def test_published_smaa(cases):
 
 
 @pytest.mark.parametrize("seed", range(20))
+@pytest.mark.slow  # to load
 def test_agrees_with_pymcdm(seed):
+    from pymcdm.methods import WSM
+    from pymcdm.normalizations import minmax_normalization
+
     rng = np.random.default_rng(seed)
     values = rng.uniform(-50, 500, (rng.integers(2, 9000), rng.integers(1, 12)))
     weights, higher = rng.dirichlet(np.ones(values.shape[1])), rng.random(values.shape[1]) < 0.5

@@ -307,6 +307,7 @@ class Server:
         return [*map(json.loads, Path(f"{self.file}.log").read_text().splitlines())]
 
 
+@pytest.mark.slow
 def test_biggo_s_leads_are_read_again_and_its_lows_are_used(market, monkeypatch):
     monkeypatch.setenv("BESTBUY_API_KEY", KEYS["bestbuy"])
     shop = market.open(Pages, "behind", Ware(), is_added=False)
@@ -397,6 +398,7 @@ def test_a_key_that_a_server_echoes_is_never_shown(market, is_error, is_in_comma
     assert "[key]" in written and key[:12] not in written
 
 
+@pytest.mark.slow
 def test_best_buy_is_asked_under_five_times_a_second(market):
     shop = market.open(BestBuy, "bestbuy", *(Ware(prices=f"{100 + at}.00") for at in range(6)))
     times = []

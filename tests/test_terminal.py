@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import pytest
+from depth import slow
 from manual import ROOT
 
 LAPTOPS = ("compare", "--from", str(ROOT / "examples/laptops.csv"))
@@ -30,7 +31,7 @@ def test_a_mistyped_command_is_matched(weighup):
     assert done.exit_code == 2 and "Did you mean 'compare'?" in done.stderr
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "cp866", "gbk", "ascii"])
+@pytest.mark.parametrize("encoding", ["gbk", *map(slow, ["cp1252", "cp866", "ascii"])])
 def test_a_console_that_is_not_utf8_gets_what_it_can_show(encoding):
     legacy = {"PYTHONIOENCODING": encoding, "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "LC_ALL": "C"}
     sheet = ("compare", "--from", str(ROOT / "examples/laptops-cn.csv"))

@@ -221,6 +221,7 @@ def test_affiliate_parameters_are_stripped(link, clean):
     assert clean_link(link) == clean
 
 
+@pytest.mark.slow
 class TestBrowser:
     SHELL = (
         '<html><title>Shop</title><body><div id="root"></div><script src="/app.js"></script></body></html>'

@@ -20,7 +20,7 @@ PHRASES = {
     ),
     r", and add --shipping '[^']*=COST'": ", and type it below",
     r"add --condition [\w,]+": "change --condition",
-    r"--condition takes refurb, used or any": "Change that under --condition",
+    r"--condition takes refurb and used too": "Change that under --condition",
     r"Add --overwrite to": "Tick --overwrite to",
     r"[Aa]dd --(cart-test|tax-included)": r"tick --\1",
     r"With a car, add --car": "With a car, say so under --car",
