@@ -271,11 +271,36 @@ def shop(weighup, request):
     return Shop(weighup)
 
 
+@pytest.fixture(scope="session")
+def imported():
+    """Data folders, by what was imported into each."""
+    return {}
+
+
 @pytest.fixture
-def outdoor(shop):
+def stock_up(shop, home, imported, tmp_path_factory):
+    """Imports files, each a name, a kind and its content. The embedded stores are made once, and then copied."""
+
+    def stock_up(*files):
+        is_plain = not (os.environ.get("WEIGHUP_DATABASE_URL") or any(home.iterdir()))
+        if is_plain and files in imported:
+            shutil.copytree(imported[files], home, dirs_exist_ok=True)
+            for name, _, content in files:
+                shop.save(content, name)
+            return
+        for name, kind, content in files:
+            shop.load(content, "--as", kind, "--currency", "USD", name=name)
+        if is_plain:
+            imported[files] = shutil.copytree(home, tmp_path_factory.mktemp("imported") / "home")
+
+    return stock_up
+
+
+@pytest.fixture
+def outdoor(shop, stock_up):
     """The example shop, with its fits and orders, and stock that is fresh."""
-    for name, kind in (("outdoor.csv", "products"), ("fits.csv", "fits"), ("orders.csv", "baskets")):
-        shop.load((ROOT / "examples" / name).read_bytes(), "--as", kind, "--currency", "USD", name=name)
+    kinds = {"outdoor.csv": "products", "fits.csv": "fits", "orders.csv": "baskets"}
+    stock_up(*((name, kind, (ROOT / "examples" / name).read_bytes()) for name, kind in kinds.items()))
     return shop
 
 

@@ -16,6 +16,8 @@ from weighup.web.hosts import hosts_of
 from weighup.web.problems import Refusal
 from weighup.web.serving import routes_of
 
+pytestmark = pytest.mark.slow
+
 # Written out apart from the product's table: the least role that each route and tool takes.
 OPEN = "/sign-in /sign-out /static/{name} /api/v1/openapi.json /api/v1/health /api/v1/ready"
 ROUTES = {
@@ -334,7 +336,6 @@ def test_the_log_holds_no_query_and_no_key(server):
     )
 
 
-@pytest.mark.slow
 def test_the_local_user_needs_no_token_until_there_is_one(tmp_path):
     with (server := Server(tmp_path)).serving("--rate-limit", "10"):
         assert server.get("/prices").status_code == 200
@@ -358,7 +359,6 @@ def test_the_local_user_needs_no_token_until_there_is_one(tmp_path):
         assert server.get("/prices").status_code == 401
 
 
-@pytest.mark.slow
 def test_revoking_the_last_token_does_not_open_the_server(tmp_path):
     (server := Server(tmp_path).issue("shopper")).command("tokens", "--revoke", "shopper")
     with server.serving():

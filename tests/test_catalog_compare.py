@@ -17,8 +17,8 @@ mouse,,Mouse,$9,1,0.1,,,1
 
 
 @pytest.fixture(autouse=True)
-def stocked(shop):
-    shop.load(SHOP, "--currency", "USD")
+def stocked(stock_up):
+    stock_up(("shop.csv", "products", SHOP))
 
 
 def column(reply, name, field="normalized_value"):

@@ -15,6 +15,8 @@ from weighup.store.state import open_state
 from weighup.web.pages.routes import PAGES
 from weighup.web.pages.wording import PHRASES, reworded
 
+pytestmark = pytest.mark.slow
+
 PAGE_FILES = [EXAMPLES / "pages/aster.html", EXAMPLES / "pages/boreal.html"]
 TWO = "name,price,weight\nAlpha,$10,2 kg\nBeta,$20,1 kg\n"
 
@@ -227,7 +229,6 @@ def test_words_ranked_after_a_slider_has_moved_still_count(visitor):
     assert float(visitor.fields()["weight:processor"][0]) > 5
 
 
-@pytest.mark.slow
 def test_only_what_was_previewed_is_imported(server, visitor):
     visitor.open("/import").press("Preview", files=[("mugs.csv", "id,name,price\nmug1,Mug,$1")])
     visitor.press("Import it", feed="outdoor", replace="yes")
@@ -283,7 +284,6 @@ def test_coming_back_to_a_recommendation_raises_nothing_again(server, visitor):
     assert visitor.open(f"/recommend?draft={draft}").answer and server.command("review") == queue
 
 
-@pytest.mark.slow
 def test_a_bundles_total_keeps_a_sign_that_nothing_settled(tmp_path):
     own = Server(tmp_path)
     (tmp_path / "shop.csv").write_text("id,name,price,stock\ns,Ember Stove,$60,5\np,Nest Pot,$25,5\n")
@@ -351,7 +351,6 @@ def test_a_drafted_score_keeps_its_mark_until_it_is_changed(visitor):
     assert [text for text in visitor.texts("td") if re.fullmatch(r"[45]\*?", text)] == ["5", "4*"]
 
 
-@pytest.mark.slow
 def test_junk_in_any_field_is_no_fault_of_the_server(server):
     junk = ["\x00", "-1", "9" * 400, "1e999", "٣²", "<>=", "a=b=c", "../x", "nan"]
     for page in PAGES:

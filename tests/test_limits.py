@@ -68,7 +68,7 @@ CASES = {
 }
 
 
-QUICK = ("file", "workbook", "nesting", "page", "prototypes")
+QUICK = ("file", "nesting")
 
 
 @pytest.mark.parametrize("case", [one if one in QUICK else slow(one) for one in CASES])

@@ -93,6 +93,7 @@ def test_examples_that_were_edited_stay(shop):
     assert Path("examples/laptops.csv").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_each_addition_that_contributing_shows_touches_one_file_and_works():
     package = Path(shutil.copytree(ROOT / "src/weighup", "changed/weighup"))
     for language, text in blocks_in("CONTRIBUTING.md"):

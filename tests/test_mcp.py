@@ -223,6 +223,7 @@ def test_a_tool_that_says_it_only_reads_changes_no_file(agent, shared):
     assert contents() == before
 
 
+@pytest.mark.slow
 def test_the_first_call_works_inline_and_offline_with_nothing_imported(fresh):
     with fresh() as agent:
         assert agent.call("compare_products", products=THREE, budget=None)["winner"]["name"] == "A"

@@ -55,6 +55,7 @@ def test_a_kept_store_opens_whole(expected, has_index):
     assert_whole(expected["replies"])
 
 
+@pytest.mark.slow
 def test_its_token_still_opens_the_server(expected, home):
     server = Server(home / "server")
     server.home, server.tokens = home, {"shopper": expected["secret"]}

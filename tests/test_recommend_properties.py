@@ -84,7 +84,7 @@ def test_nothing_forbidden_is_offered_and_nothing_allowed_is_missed(home, seed):
         return is_free and is_fit and (budget is None or (row.price and int(row.price) <= budget))
 
     with weighup.open_catalog(home) as catalog:
-        for _ in range(20 if IS_QUICK else 60):
+        for _ in range(40 if IS_QUICK else 60):
             (thing, other), color = rng.sample(THINGS, 2), rng.choice(["", *COLORS])
             budget, host = rng.choice([None, 30, 60, 110]), rng.choice([None, rng.choice(rows)])
             form = rng.choice(

@@ -25,8 +25,8 @@ zh,,无线降噪耳机,,,蓝牙,,,,$70,1,,,,,
 
 
 @pytest.fixture(autouse=True)
-def stocked(shop):
-    shop.load(SHOP, "--currency", "USD")
+def stocked(stock_up):
+    stock_up(("shop.csv", "products", SHOP))
 
 
 @pytest.mark.parametrize(
