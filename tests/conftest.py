@@ -279,7 +279,7 @@ def imported():
 
 @pytest.fixture
 def stock_up(shop, home, imported, tmp_path_factory):
-    """Imports files, each a name, a kind and its content. The embedded stores are made once, and then copied."""
+    """Imports files, each a name, a kind and its content. Embedded stores are made once, and copied."""
 
     def stock_up(*files):
         is_plain = not (os.environ.get("WEIGHUP_DATABASE_URL") or any(home.iterdir()))

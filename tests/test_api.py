@@ -51,6 +51,7 @@ def problem(reply, status):
     return f"{reply.json()['code']}: {reply.json()['detail']}"
 
 
+@pytest.mark.slow
 def test_the_description_is_fit_for_a_gateway(server, described):
     operations = [one for path in described["paths"].values() for one in path.values()]
     names = [one["operationId"] for one in operations]

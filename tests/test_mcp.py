@@ -573,6 +573,7 @@ def unknown_names(text, tools):
 
 @pytest.mark.parametrize("skill", SKILLS, ids=lambda one: one.parent.name)
 class TestSkills:
+    @pytest.mark.slow
     def test_it_is_valid(self, skill):
         done = subprocess.run(
             [Path(sys.executable).with_name("agentskills"), "validate", skill.parent],

@@ -130,6 +130,7 @@ def test_chinese_sentences_take_the_same_parameters_as_the_english():
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@pytest.mark.slow
 def test_a_terminal_is_asked_for_the_region_the_condition_and_the_shipping(home):
     Path("o.csv").write_text("shop,price,shipping,condition\nA,50,0,new\nB,30,,refurbished\n")
     (home / "settings.toml").write_text("# mine\n")

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 import pytest
-from depth import IS_QUICK, draws
+from depth import draws
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -62,7 +62,8 @@ def made_up_shop(rng, home):
     return rows, fits
 
 
-@pytest.mark.parametrize("seed", range(draws(8)))
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(8))
 def test_nothing_forbidden_is_offered_and_nothing_allowed_is_missed(home, seed):
     rng = random.Random(seed)
     rows, fits = made_up_shop(rng, home)
@@ -84,7 +85,7 @@ def test_nothing_forbidden_is_offered_and_nothing_allowed_is_missed(home, seed):
         return is_free and is_fit and (budget is None or (row.price and int(row.price) <= budget))
 
     with weighup.open_catalog(home) as catalog:
-        for _ in range(40 if IS_QUICK else 60):
+        for _ in range(60):
             (thing, other), color = rng.sample(THINGS, 2), rng.choice(["", *COLORS])
             budget, host = rng.choice([None, 30, 60, 110]), rng.choice([None, rng.choice(rows)])
             form = rng.choice(

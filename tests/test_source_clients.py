@@ -104,6 +104,7 @@ def test_a_malformed_body_is_a_failure(market, client, body):
 
 
 @pytest.mark.parametrize("odd", [None, -1, "x", [], {"a": [{}]}, True, "1e999"], ids=repr)
+@pytest.mark.slow
 def test_any_value_in_any_field_is_no_crash_and_no_wrong_price(market, client, odd):
     def spoilt(value):
         if isinstance(value, dict):
@@ -123,6 +124,7 @@ def test_any_value_in_any_field_is_no_crash_and_no_wrong_price(market, client, o
 
 
 @pytest.mark.parametrize("name", CLIENTS)
+@pytest.mark.slow
 def test_later_pages_are_read_up_to_the_depth(market, name):
     kind, traits, _ = CLIENTS[name]
     size = {Shopify: 250, Woo: 30}.get(kind, 2)
@@ -282,6 +284,7 @@ def test_keepa_gives_the_history(market):
     ],
     ids=["empty", "401", "429", "500", "stall", "cut", "odd"],
 )
+@pytest.mark.slow
 def test_without_keepa_s_history_the_report_says_so(market, answer):
     market.open(Pages, "one", Ware())
     market.open(Keepa, "keepa").fail(answer)
@@ -418,6 +421,7 @@ def test_a_paid_service_is_not_asked_when_other_sources_are_named(market):
     [(401, "refused the key"), (429, "429"), (503, "503"), ("stall", "in time"), (b'{"jsonrpc": "2', "mine")],
     ids=["401", "429", "503", "stall", "malformed"],
 )
+@pytest.mark.slow
 def test_a_server_that_fails_over_http_is_a_gap(market, monkeypatch, answer, said):
     monkeypatch.setattr("weighup.sources.mcp_client.SECONDS", 0.5 if answer == "stall" else 10)
     (server := market.open(StandIn, "mine", is_added=False)).fail(answer)

@@ -187,9 +187,9 @@ BAD = {
     "damaged": workbook(("S", ROWS))[:900],
     "line 3: not valid utf-8": "name,price\nЯндекс Станция,1\n".encode() + b"\xff,2\n",
     "no specs or prices": "name,motto\nA,go on\nB,be well\n",
-    "5,000 columns": workbook(("S", ROWS), dress=lambda _, sheet: sheet.write("XFD9", 1)),
+    "5,000 columns": lambda: workbook(("S", ROWS), dress=lambda _, sheet: sheet.write("XFD1048576", 1)),
     "line 2: a cell is over the limit": "name,price\n" + "x" * 1_000_001 + ",1\n",
-    "nearly all empty": workbook(("S", ROWS), dress=lambda _, sheet: sheet.write("EWP10001", 1)),
+    "nearly all empty": lambda: workbook(("S", ROWS), dress=lambda _, sheet: sheet.write("AU1048576", 1)),
     "has a header but": '[{"a": {}}, {"a": {}}]',
     "2,000,000 rows": "name,price" + "\n" * 2_000_002,
     "32 levels": "[" * 100_000,
@@ -199,7 +199,7 @@ BAD = {
 
 @pytest.mark.parametrize(("cause", "content"), BAD.items(), ids=BAD)
 def test_a_bad_file_is_refused_with_its_cause(refusal, cause, content):
-    message = refusal(content)
+    message = refusal(content() if callable(content) else content)
     assert cause in message
     assert "sheet.csv" in message
 

@@ -52,6 +52,7 @@ def test_a_closed_stdout_is_no_fault():
 
 @posix_only
 @pytest.mark.parametrize(("no_color", "is_coloured"), [("", True), ("1", False)])
+@pytest.mark.slow
 def test_a_terminal_gets_colour_unless_told_not_to(no_color, is_coloured):
     import pexpect
 
@@ -62,6 +63,7 @@ def test_a_terminal_gets_colour_unless_told_not_to(no_color, is_coloured):
 
 @posix_only
 @pytest.mark.parametrize("words", [LAPTOPS, ("--help",), ("export",), ("rates", "vat", "--format=csv")])
+@pytest.mark.slow
 def test_a_closed_pipe_ends_it_quietly(words):
     reading, writing = os.pipe()
     os.close(reading)
@@ -74,6 +76,7 @@ def test_a_closed_pipe_ends_it_quietly(words):
 @pytest.mark.parametrize(
     ("words", "said"), [(("compare", "--from"), b"Stopped.\n"), (("import",), b"shows which.\n")]
 )
+@pytest.mark.slow
 def test_ctrl_c_stops_it_without_a_traceback(words, said):
     os.mkfifo("slow.csv")
     with (
@@ -100,6 +103,7 @@ def test_ctrl_c_stops_it_without_a_traceback(words, said):
         ("offers a.html b", "-o default"),
     ],
 )
+@pytest.mark.slow
 def test_bash_completes_commands_options_and_files(installed, typed, offered):
     script = f"""
         compopt() {{ COMPREPLY+=("$@"); }}
