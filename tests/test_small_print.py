@@ -39,6 +39,13 @@ def row(price="$100", shipping="0", **more):
         ("Selbstabholung kostenlos", None),
         ("Free click and collect", None),
         ("pickup (free)", None),
+        ("$0 (store pickup)", None),
+        ("kostenlos (Abholung im Markt)", None),
+        ("Free ship-to-store", None),
+        ("Free shipping. Pickup available", "100.00"),
+        ("Free, pickup available", "100.00"),
+        ("Free delivery + pickup", "100.00"),
+        ("Free pickup and delivery", "100.00"),
         ("Pickup, $0", None),
         ("Filialabholung kostenlos", None),
         ("delivery only $5 (no pickup)", "105.00"),
@@ -94,6 +101,8 @@ def test_shipping(offers, text, total):
         ("满1件9折", "90.00"),
         ("连住9折", "90.00"),
         ("$10 and $5", "85.00"),
+        ("$20 off next order", "100.00"),
+        ("$20 gift card", "100.00"),
         ("$10 off every $40", "80.00"),
         ("$10 off, 1 per customer", "100.00"),
         ("$20 off, expires 12/31", "80.00"),
@@ -122,6 +131,12 @@ def test_coupon_terms(offers, text, total):
         ("£45 (excluding VAT)", "GB", "54.00"),
         ("£120 (was £130) inc VAT", "GB", "120.00"),
         ("£54 (£45 ex VAT)", "GB", "54.00"),
+        ("£54 inc VAT (ex VAT £45)", "GB", "54.00"),
+        ("£45 (inc VAT £54)", "GB", "54.00"),
+        ("35,70 € (netto 30,00 €)", "DE", "35.70"),
+        ("30 € zzgl. gesetzlicher MwSt.", "DE", "35.70"),
+        ("30 € zzgl. Versand und MwSt.", "DE", "35.70"),
+        ("2999元（不含税2654元）", "CN", "2999.00"),
         ("£45 (£54 inc VAT)", "GB", "54.00"),
         ("£45 ex VAT (£54 inc VAT)", "GB", "54.00"),
     ],
@@ -191,7 +206,16 @@ def test_a_multipack_is_all_its_bottles(offers, size):
         ({"price": "$100 with Prime ($2.49/oz)"}, "membership"),
         ({"price": "$100 member price"}, "membership"),
         ({"price": "$100 with Prime"}, "membership"),
+        ({"price": "$100 (trade-in required)"}, "conditional_price"),
+        ({"price": "$100 with carrier activation"}, "conditional_price"),
+        ({"price": "$100 after MIR"}, "conditional_price"),
+        ({"price": "100 $ bei Inzahlungnahme"}, "conditional_price"),
+        ({"price": "100 $ nach Cashback"}, "conditional_price"),
+        ({"price": "$100 Prime exclusive"}, "membership"),
+        ({"price": "100 $ nur für Prime-Mitglieder"}, "membership"),
+        ({"price": "$100（88VIP价）"}, "membership"),
         ({"shipping": "Pickup only"}, "no_delivery"),
+        ({"shipping": "Free (pickup only)"}, "no_delivery"),
         ({"title": "Hush 700 (Renewed)"}, "condition"),
         ({"title": "Cable, used for charging"}, None),
         ({"url": "HTTPS://m.slickdeals.net/f/1"}, "lead_only"),
@@ -226,6 +250,11 @@ def test_a_german_word_for_in_stock(offers):
         "$100 without trade-in",
         "$100 from the shop",
         "$100 down from $140",
+        "$100 with Prime shipping",
+        "$100 with card reader",
+        "$100 with 5% cash back",
+        "$100 w/ 1 year subscription included",
+        "$100（以旧换新最高补贴50）",
         "$100 (free shipping over $60 with Prime)",
         "$100 (members get $60 back)",
         "$100 (REI members earn $10)",
@@ -243,13 +272,30 @@ def test_the_price_without_strings_counts(offers, price):
 
 @pytest.mark.parametrize(
     ("price", "member"),
-    [("$120, $100 with Prime", "prime"), ("$100 with Prime", "prime"), ("$100 for members", "A")],
+    [
+        ("$120, $100 with Prime", "prime"),
+        ("$100 with Prime, $120 otherwise", "prime"),
+        ("$100 with Prime", "prime"),
+        ("$100 for members", "A"),
+    ],
 )
 def test_a_member_gets_the_members_price(offers, price, member):
     assert offers(row(price), "--member", member).of("landed_cost") == {"A": "100.00"}
 
 
-@pytest.mark.parametrize("price", ["from $100", "$100-$140", "ab 100 $", "$100+", "100元起"])
+@pytest.mark.parametrize(
+    "price",
+    [
+        "from $100",
+        "Starting from $100",
+        "$100 and up",
+        "$100 (starting price)",
+        "$100-$140",
+        "ab 100 $",
+        "$100+",
+        "100元起",
+    ],
+)
 def test_the_lowest_of_several_prices_cannot_win(offers, price):
     assert "price_unsure" in offers(row(price), "--rate", "CNY=1").of("flags")["A"]
 
@@ -263,6 +309,10 @@ def test_the_lowest_of_several_prices_cannot_win(offers, price):
         ("1", False),
         ("in stock, ships in only 2 days", False),
         ("> 2 in stock", False),
+        ("In stock (2)", True),
+        ("noch 2 Stück", True),
+        ("库存2件", True),
+        ("Last one", True),
         ("2 available in store, 50 online", False),
         ("Only 2 left in stock - order soon.", True),
         ("more than 2 available", False),
@@ -324,3 +374,8 @@ def test_a_column_for_each_currency_keeps_a_range_a_range(offers):
 def test_a_basket_warns_of_too_few_pieces_left(weighup):
     Path("b.csv").write_text("item,quantity,shop,price,shipping,stock\nTea,3E+00,A,$10,free,2 left\n")
     assert "'2 left' on Tea" in weighup("basket", "b.csv", "--ship-to", "US-OR").stdout
+
+
+@pytest.mark.parametrize(("options", "total"), [((), "100.00"), (("--member", "A"), "90.00")])
+def test_a_column_of_members_prices(offers, options, total):
+    assert offers(row(**{"member price": "$90"}), *options).of("landed_cost") == {"A": total}

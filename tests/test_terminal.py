@@ -99,6 +99,7 @@ def test_ctrl_c_stops_it_without_a_traceback(words, said):
         ("offers --ship-", "--ship-to"),
         ("sources re", "refresh remove"),
         ("offers --depth d", "deep"),
+        ("compare --preset t", "travel"),
         ("compare --from la", "-o default"),
         ("offers a.html b", "-o default"),
     ],

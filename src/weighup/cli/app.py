@@ -61,9 +61,9 @@ class _App(click.Group):
         command: click.Command = getattr(import_module(f"weighup.cli.{name}"), name)
         command.short_help = _COMMANDS[cmd_name]
         if ctx and ctx.resilient_parsing:  # a shell is asking
-            from weighup.cli.completion import complete_paths
+            from weighup.cli.completion import complete_values
 
-            complete_paths(command)
+            complete_values(command)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

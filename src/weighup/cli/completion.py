@@ -1,8 +1,11 @@
 """`weighup completion`, and what a shell is offered."""
 
+from collections.abc import Iterable
+
 import click
 from click.shell_completion import CompletionItem, get_completion_class
 
+from weighup import data
 from weighup.cli.output import write_bytes
 
 
@@ -29,10 +32,23 @@ class _Path(click.types.StringParamType):
         return [CompletionItem(incomplete, type="dir" if param.metavar == "FOLDER" else "file")]
 
 
-def complete_paths(command: click.Command) -> None:
-    """Paths are plain text to click, since many may also be words or an address."""
+class _Word(click.types.StringParamType):
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = words
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        return [CompletionItem(one) for one in self._words if one.startswith(incomplete)]
+
+
+def complete_values(command: click.Command) -> None:
+    """These are plain text to click, since a path may also be words, and a preset the user's own."""
+    words = {"preset": data.load("presets"), "condition": ("new", "refurb", "used", "any")}
     for param in command.params:
+        if param.name in words:
+            param.type = _Word(words[param.name])
         if any(word in (param.metavar or "") for word in ("FILE", "FOLDER", "PAGE")):
             param.type = _Path()
     for inner in getattr(command, "commands", {}).values():
-        complete_paths(inner)
+        complete_values(inner)

@@ -17,6 +17,7 @@ from weighup.values.text import fold, plain
 _TOO_INTRICATE = re.compile(
     r"\d\+? ?(?:items?|pcs|units?)\b|(?<![\d.,$€£¥])\d or more|\b(?:every|per) \W?\d|[每件]"
 )
+_FOR_LATER = re.compile(r"\bnext (?:order|purchase)|gift ?card|store credit|nächste|下次|返")
 _ZHE = re.compile(r"打?(?<![\d.])([1-9])\.?(\d?)折")
 
 
@@ -64,7 +65,7 @@ def _of_promotion(one: Promotion, status: CouponStatus) -> Coupon:
 def _saving(words: str, amounts: Amounts) -> dict[str, Any]:
     """Unknown words are passed over, but every figure must find its role."""
     words = NOT_MONEY.sub(" ", words)
-    if _TOO_INTRICATE.search(words):
+    if _TOO_INTRICATE.search(words) or _FOR_LATER.search(words):
         return {"saving": None}
     words = _ZHE.sub(lambda zhe: f" {100 - int(zhe[1] + (zhe[2] or '0'))}% ", words)
     most, words = take(CAP, words)

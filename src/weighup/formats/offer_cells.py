@@ -17,7 +17,8 @@ from weighup.values.text import any_phrase, fold
 
 _PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d{1,4})?) ?%")
 _LEFT = re.compile(
-    r"""(?:(?:in|low)\ stock[ ,:(-]+)?(only\ |nur\ noch\ |仅剩|剩余)?(\d{1,4})(?:\ stück|件)?
+    r"""(?:(?:in|low)\ stock[ ,:(-]+)??(only\ |(?:nur\ )?noch\ |仅剩|剩余|库存|in\ stock\ \()?
+    (\d{1,4})(?:\ stück|件)?
     (\ (?:left(?:\ in\ stock)?|remaining|in\ stock|available|verfügbar|auf\ lager))?(?:\W+order\ soon)?\W?""",
     re.VERBOSE,
 )
@@ -125,7 +126,7 @@ def stock(text: str) -> str | None:
 
 def pieces_left(text: str) -> int | None:
     """Where that is all the cell says. A bare 1 may only mean yes, and "10+" is no limit."""
-    found = _LEFT.fullmatch(fold(text))
+    found = _LEFT.fullmatch(fold(text).replace("last one", "1 left"))
     return int(found[2]) if found and (found[1] or found[3]) else None
 
 

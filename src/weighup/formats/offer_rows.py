@@ -137,8 +137,7 @@ def read_offer(
     aside = how.asides.get("sticker", "")
     marked = tax_marked(f"{record['sticker']} {aside}", sticker, amounts)
     strings = strings_attached(record["sticker"], aside, sticker, amounts)
-    if cells.flag(record.get("membership", "no")) is not False:
-        strings["membership"] = shorten(record["membership"], 40)
+    strings |= _membership(record.get("membership", "no"), amounts)
     conditions = (read("condition", cells.condition), key_condition)
     worn = cells.wear(f"{record['sticker']} {record.get('title', '')}") if "condition" not in record else None
     estimate = charge("tax_estimate")
@@ -191,6 +190,15 @@ def read_offer(
         **texts,
         **strings,
     )
+
+
+def _membership(text: str, amounts: Amounts) -> dict[str, Any]:
+    """Under "Member price" may stand a yes, the membership's name, or that price."""
+    if (is_needed := cells.flag(text)) is False:
+        return {}
+    is_amount = is_needed is None and re.fullmatch(r"\W{0,2}\d[\d.,]* ?\W?元?", text)
+    price = amounts.money(text) if is_amount else None
+    return {"member_price": ("yes", price)} if price else {"membership": shorten(text, 40)}
 
 
 def host_in(url: str) -> str:

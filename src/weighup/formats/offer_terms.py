@@ -37,7 +37,8 @@ _MEMBERSHIP = re.compile(
     r"\b(?:with|for|mit|für) (?!(?:an?y? |all )?(?:orders?|purchases?|min))([a-z][a-z+' -]*?)"
     r"(?:[ -]?(?:members?(?:hip)?|mitglieder))?(?= (?:or|else|otherwise|on|over|only)\b| ?[^a-z+' -]| ?$)"
 )
-_OR_ELSE = re.compile(r"(?i)[,;] |(?<!click) (?:or|oder|and|und|&) |[/、或]|(?<=[一-鿿])[,; ]")
+_OR_ELSE = re.compile(r"(?i)[,;.] |(?<!click) (?:or|oder|and|und|&|\+) |[/()、或]|(?<=[一-鿿])[,; ]")
+_ALSO = re.compile(r"(?i)\b(?:available|also|no|möglich)\b|可|支持")
 _OF_DELIVERY = re.compile(r"(?i)ship|deliver|versand|liefer|邮|运费|快递")
 
 
@@ -86,11 +87,10 @@ def _without_pickup(text: str) -> str:
     """Pickup is no delivery, however free. In "Pickup, $0" the cost is the pickup's too."""
     if not says("pickup", text):
         return text
-    text = re.sub(r"\([^()]*\)", lambda aside: "" if says("pickup", aside[0]) else aside[0], plain(text))
-    first, *others = _OR_ELSE.split(text)
-    rest = ", ".join(one for one in (first, *others) if not says("pickup", one))
-    is_unpriced = says("pickup", first) and not (says("free_shipping", first) or re.search(r"\d", first))
-    return "" if is_unpriced and not _OF_DELIVERY.search(rest) else rest.strip()
+    clauses = _OR_ELSE.split(re.sub(r"(?i)pick[ -]?up (?:and|&) (?=deliver|ship)", "", plain(text)))
+    rest = ", ".join(filter(None, (one.strip() for one in clauses if not says("pickup", one))))
+    is_paid = re.search(r"[1-9]", rest)
+    return rest if is_paid or _OF_DELIVERY.search(rest) or _ALSO.search(text) else ""
 
 
 def is_pickup_only(text: str) -> bool:

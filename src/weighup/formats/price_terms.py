@@ -12,23 +12,30 @@ from weighup.values.money import Money
 from weighup.values.text import fold
 
 _FORMER_PRICE = re.compile(rf"\b(?:was|rrp|msrp|list|statt|uvp):? ?{FIGURE}")
-_TAX = rf"\.? ?(?:{NUMBER} ?% ?)?(?:ges(?:etzl)?\. ?|sales )?(?:vat|tax|mwst|ust|gst|tva|mehrwertsteuer)"
+_TAX = (
+    rf"\.? ?(?:(?:versand\w*|shipping) (?:und|and|&) )?(?:{NUMBER} ?% ?)?(?:ges(?:etzl\w*)?\.? ?|sales )?"
+    r"(?:vat|tax|mwst|ust|gst|tva|mehrwertsteuer)"
+)
+_AMOUNT = rf"(?<![\d.,]){NUMBER}(?![\d.,]* ?%)"
 _NET = re.compile(
     r"\bnet(?:to)?\b|\bht\b|不含税|未税|(?:vat|tax|gst) (?:not incl|excl|extra)"
     rf"|(?:\b(?:ex[ck]?l?|exclu[a-z]+(?: of)?|exklusive|zzgl|plus|ohne|without|before|hors)|\+){_TAX}"
 )
 _GROSS = re.compile(rf"brutto|gross|ttc|含税|包税|(?:vat|tax|gst) incl|\bin[ck][a-z]*(?: of)?{_TAX}")
-_PROVISO = r"""(?:with|w/|after|requires?|mit|nach)
-    \ (?:(?:\W?[\d.,]+\ ?\W?|an?|\d\d?[ -](?:year|month)|eligible|qualif\w+
-        |new|promo|store|mail-in|instant)\ ){0,3}
-    (?:trade[ -]?in|rebates?|cash\ ?back|contract|activation|line|coupon|code|card|subscription
-        |subscribe\ (?:&|and)\ save|inzahlungnahme|vertrag|gutschein)
-    | on\ contract | trade[ -]?in\ price | 以旧换新[价后]? | 换新价 | 合约价"""
-_MEMBERS = r"""(?:with|w/|mit)\ (?:prime|clubcard|(?:\w+\ )?membership)
-    | (?:prime|clubcard)\ (?:price|only|members?)
-    | (?:for\ |für\ )?(?:\w+\ )?(?<!non\ )(?:members?'?s?|mitglieder)
+_PROVISO = r"""(?:with|w/|after|requires?|mit|nach|bei)
+    \ (?:(?:\W?[\d.,]+\ ?\W?|an?|\d\d?[ -](?:year|yr|month)|eligible|qualif\w+|new|promo|store|carrier
+        |mail-in|instant)\ ){0,3}
+    (?:trade[ -]?in|rebates?|mir|contract|activation|line|coupon|code|card|subscription
+        |subscribe\ (?:&|and)\ save|inzahlungnahme|vertrag|tarif|gutschein(?:code)?|rabattcode)
+    (?![a-z]|\ (?:included|reader|slot|available|option))
+    | (?:after|nach)\ (?:\S+\ ){0,2}cash\ ?back | on\ contract
+    | (?:trade[ -]?in|contract|activation)\ (?:price|required)
+    | 以旧换新(?!最高|补贴|可|立|再|享|至高)[价后]? | 换新价 | 合约价"""
+_MEMBERS = r"""(?:with|w/|mit)\ (?:prime|clubcard|(?:\w+\ )?membership)(?!\ (?:shipping|delivery|versand))
+    | (?:prime|clubcard)\ (?:price|only|members?|exclusive)
+    | (?:(?:only\ |nur\ )?(?:for|für)\ )?(?:\w+[ -])?(?<!non\ )(?<!non-)(?<!nicht-)(?:members?'?s?|mitglieder)
         (?:\ price|preis|\ only|(?=\ ?(?:[,;:)/]|$|or\b)))     # but not "members earn $5"
-    | (?:plus)?会员(?:专享价?|价) | plus价"""
+    | (?:plus)?会员(?:专享价?|价) | (?:plus|88vip)价"""
 _STRING = rf"(?:(?P<proviso>{_PROVISO})|(?P<members>{_MEMBERS}))"
 # Words that stand right before a figure are said of that one.
 _AFTER = re.compile(rf"(?:\ ?(?:[$£]|usd|eur|chf|gbp))?[ ,(]*(?>{_STRING})(?![ :]*[$€£¥]?\d)", re.VERBOSE)
@@ -36,9 +43,9 @@ _BEFORE = re.compile(rf"(?:^|[ ,;(/])(?<!non\ ){_STRING}[ :]*$", re.VERBOSE)
 _OTHERWISE = re.compile(r"(?:[,;/(]|\b(?:or|else|otherwise|regular(?:ly| price)?|oder|sonst)|原价)[ :]*$")
 _FOR_ALL = re.compile(r"[ )]*$| \(?(?:for )?(?:non-? ?members?|without|otherwise|regular|ohne)")
 _LOWEST_OF_SEVERAL = re.compile(
-    r"""^(?:from|start\w*\ at|as\ low\ as|ab|à\ partir\ de|от|低至)\D{0,5}\d
+    r"""^(?:from|start\w*\ (?:at|from)|as\ low\ as|ab|à\ partir\ de|от|低至)\D{0,5}\d
     | ^\D{0,4}[\d.,]+\ ?\D?(?:-|–|~|\ to\ |\ bis\ )\ ?\D{0,3}\d[\d.,]*\D{0,4}$    # a range
-    | ^\D{0,4}[\d.,]+\ ?[€元]?(?:\+$|起)""",
+    | ^\D{0,4}[\d.,]+\ ?[€元]?(?:\+$|起|and\ up|\(?(?:starting\ price|from|ab)\)?$)""",
     re.VERBOSE,
 )
 _HIGHEST_VAT = Decimal("1.3")
@@ -57,8 +64,9 @@ def strings_attached(text: str, aside: str, price: Money, amounts: Amounts) -> d
 
     In "$349 with trade-in, or $449" the sticker is $449. No other figure counts unless it is near the price.
     """
-    fields: dict[str, Any] = {"sticker": price, "price_unsure": bool(_LOWEST_OF_SEVERAL.search(fold(text)))}
     words = fold(f"{text} {aside}")
+    is_lowest = any(map(_LOWEST_OF_SEVERAL.search, (fold(text), words)))
+    fields: dict[str, Any] = {"sticker": price, "price_unsure": is_lowest}
     said = [*_figures(words, amounts)] if re.search(r"[^\W\d]{3}", words) else []
     if not (own := next((one for one in said if one.price.amount == price.amount), None)):
         return fields
@@ -79,7 +87,10 @@ def _figures(words: str, amounts: Amounts) -> Iterator[_Said]:
         before, after = words[: found.start()][-60:], words[found.end() :][:80]
         if price := amounts.money(found[0].upper()):
             label = _BEFORE.search(before)
-            string, is_apart = label or _AFTER.match(after), bool(label or _OTHERWISE.search(before))
+            string, is_apart = (
+                label or _AFTER.match(after),
+                bool(label or not before or _OTHERWISE.search(before)),
+            )
             members = string and string["members"]
             named = members and next((one for one in ("prime", "plus", "clubcard") if one in members), "yes")
             is_bare_aside = before.endswith("(") and after.startswith(")")  # what the trade-in is worth?
@@ -89,14 +100,20 @@ def _figures(words: str, amounts: Amounts) -> Iterator[_Said]:
 
 def tax_marked(text: str, price: Money, amounts: Amounts) -> bool | None:
     """Whether a price says that tax is in it. "Incl. shipping" says nothing of that."""
-    for part in re.split(rf"(?<![\d.,])(?={NUMBER}(?![\d.,]* ?%))", _FORMER_PRICE.sub("", fold(text))):
+    for part in _marked_parts(_FORMER_PRICE.sub("", fold(text))):
         is_in = False if _NET.search(part) else True if _GROSS.search(part) else None
         if is_in is None:
             continue
         # In "£54 (£45 ex VAT)" the mark is the other figure's, and so the price is its opposite.
-        figure = re.match(NUMBER, part)
+        figure = re.search(_AMOUNT, part)
         if other := figure and amounts.money(figure[0]):
             net, gross = (price, other) if is_in else (other, price)
             return is_in != (net.amount < gross.amount < net.amount * _HIGHEST_VAT)
         return is_in
     return None
+
+
+def _marked_parts(words: str) -> Iterator[str]:
+    """A clause with one figure is about that figure. In any other, a mark follows its figure."""
+    for clause in re.split(r"[(;]|, | / |,(?=\D)", words):
+        yield from re.split(f"(?={_AMOUNT})", clause) if re.findall(_AMOUNT, clause)[1:] else [clause]
