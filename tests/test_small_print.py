@@ -155,6 +155,10 @@ def test_the_vat_in_a_foreign_price_pays_no_sales_tax(offers):
     assert reply.line("tax")["amount"] == "6.63"
 
 
+def test_a_mark_of_tax_is_a_whole_word(offers):
+    assert offers(row("$100 (Rabattcode möglich)"), to="US-NJ").of("landed_cost") == {"A": "106.63"}
+
+
 def test_rates_are_rates(offers):
     assert offers(row(), "--tax-rate", "0.08").of("landed_cost") == {"A": "108.00"}
     assert offers(row("$400", ships_from="CN", duty_rate="25")).line("duty")["amount"] == "100.00"

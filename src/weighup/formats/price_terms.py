@@ -21,7 +21,7 @@ _NET = re.compile(
     r"\bnet(?:to)?\b|\bht\b|不含税|未税|(?:vat|tax|gst) (?:not incl|excl|extra)"
     rf"|(?:\b(?:ex[ck]?l?|exclu[a-z]+(?: of)?|exklusive|zzgl|plus|ohne|without|before|hors)|\+){_TAX}"
 )
-_GROSS = re.compile(rf"brutto|gross|ttc|含税|包税|(?:vat|tax|gst) incl|\bin[ck][a-z]*(?: of)?{_TAX}")
+_GROSS = re.compile(rf"brutto|\bgross\b|\bttc\b|含税|包税|(?:vat|tax|gst) incl|\bin[ck][a-z]*(?: of)?{_TAX}")
 _PROVISO = r"""(?:with|w/|after|requires?|mit|nach|bei)
     \ (?:(?:\W?[\d.,]+\ ?\W?|an?|\d\d?[ -](?:year|yr|month)|eligible|qualif\w+|new|promo|store|carrier
         |mail-in|instant)\ ){0,3}
