@@ -100,6 +100,7 @@ def test_shipping(offers, text, total):
         ("10% per booking", "90.00"),
         ("满1件9折", "90.00"),
         ("连住9折", "90.00"),
+        ("连住10折", "100.00"),
         ("$10 and $5", "85.00"),
         ("$20 off next order", "100.00"),
         ("$20 gift card", "100.00"),

@@ -224,6 +224,7 @@ def test_no_setting_brings_in_a_table_of_taxes(stay, monkeypatch):
         ("due at property", "$75", 75),
         ("discount", "-$25", -25),
         ("discount", "10%", -33),
+        ("discount", "$20 off $100; $50 off $200; $90 off $900", -50),
         ("coupon", "$25 off", 0),
         ("deposit", "$200", 0),
     ],

@@ -6,7 +6,7 @@ from typing import Any
 
 from weighup import data
 from weighup.formats.offer_cells import Amounts, flag, says, without_tags
-from weighup.formats.offer_terms import CAP, FIGURE, NOT_MONEY, OFF_FROM, THRESHOLD, take
+from weighup.formats.offer_terms import FIGURE, NOT_MONEY, UNREAD_ZHE, ZHE, take_limits, zhe_in_percent
 from weighup.formats.promotions import read_promotions
 from weighup.products.offers import Coupon, CouponStatus
 from weighup.products.promotions import Promotion
@@ -18,7 +18,6 @@ _TOO_INTRICATE = re.compile(
     r"\d\+? ?(?:items?|pcs|units?)\b|(?<![\d.,$€£¥])\d or more|\b(?:every|per) \W?\d|[每件]"
 )
 _FOR_LATER = re.compile(r"\bnext (?:order|purchase)|gift ?card|store credit|nächste|下次|返")
-_ZHE = re.compile(r"打?(?<![\d.])([1-9])\.?(\d?)折")
 
 
 def coupon_status(text: str) -> CouponStatus:
@@ -62,16 +61,12 @@ def _of_promotion(one: Promotion, status: CouponStatus) -> Coupon:
     )
 
 
-def _saving(words: str, amounts: Amounts) -> dict[str, Any]:
+def _saving(text: str, amounts: Amounts) -> dict[str, Any]:
     """Unknown words are passed over, but every figure must find its role."""
-    words = NOT_MONEY.sub(" ", words)
-    if _TOO_INTRICATE.search(words) or _FOR_LATER.search(words):
+    words = re.sub(ZHE, zhe_in_percent, NOT_MONEY.sub(" ", text))
+    if any(one.search(words) for one in (UNREAD_ZHE, _TOO_INTRICATE, _FOR_LATER)):
         return {"saving": None}
-    words = _ZHE.sub(lambda zhe: f" {100 - int(zhe[1] + (zhe[2] or '0'))}% ", words)
-    most, words = take(CAP, words)
-    least, words = take(THRESHOLD, words)
-    if not least and re.search(r"\d.* off", words):
-        least, words = take(OFF_FROM, words)
+    most, least, words = take_limits(words)
     cap, minimum = (amounts.money(figure.upper()) if figure else None for figure in (most, least))
     figures = re.findall(rf"{FIGURE}(?: ?%)?", words)
     if len(figures) > 1 or (most and not cap) or (least and not minimum):

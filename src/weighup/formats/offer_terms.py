@@ -17,8 +17,10 @@ THRESHOLD = re.compile(
     r"min(?:imum)?\.?(?: spend| order| purchase)?:?|spend|ab|dès|от)|满|>=?)"
     rf" ?({FIGURE})|({FIGURE}) ?(?:\+|purchase|orders?|spend|min(?:imum)?\b|or more|以上)"
 )
-CAP = re.compile(rf"(?:\b(?:max(?:imum|imal)?\.?|up to|capped at|bis zu)|最高减?|封顶) ?({FIGURE})")
-OFF_FROM = re.compile(rf"(?<= off)(?: on| of| a)? ({FIGURE})")
+_CAP = re.compile(rf"(?:\b(?:max(?:imum|imal)?\.?|up to|capped at|bis zu)|最高减?|封顶) ?({FIGURE})")
+_OFF_FROM = re.compile(rf"(?<= off)(?: on| of| a)? ({FIGURE})")
+# 10折 is the full price, and 0折 more likely a blank than a gift. What is left unread is no amount either.
+ZHE, UNREAD_ZHE = r"(?<![\d.])(?!10折|0[.0]*折)(\d)\.?(\d?)折", re.compile(r"\d ?折(?!扣)")
 NOT_MONEY = re.compile(
     r"(?<![\d.,$€£¥])\d+(?: ?(?:-|–|to|bis) ?\d+)?[ -]?(?:business[ -]|bus\. |working |werk|arbeits)?"
     r"(?:days?|tagen?|tage?|weeks?|hours?|天|小时)"
@@ -46,6 +48,20 @@ def take(pattern: re.Pattern[str], words: str) -> tuple[str | None, str]:
     """The figure that the pattern finds, and the words without it."""
     found = pattern.search(words)
     return (found[found.lastindex or 0], pattern.sub(" ", words, count=1)) if found else (None, words)
+
+
+def take_limits(words: str) -> tuple[str | None, str | None, str]:
+    """A saving's cap and its threshold, and the words without them."""
+    most, words = take(_CAP, words)
+    least, words = take(THRESHOLD, words)
+    if not least and re.search(r"\d.* off", words):
+        least, words = take(_OFF_FROM, words)
+    return most, least, words
+
+
+def zhe_in_percent(zhe: re.Match[str]) -> str:
+    """85折 is 15% off."""
+    return f" {100 - int(zhe[1] + (zhe[2] or '0'))}% "
 
 
 def shipping(text: str, amounts: Amounts) -> Shipping | None:

@@ -12,7 +12,7 @@ from functools import cache
 
 from weighup import data
 from weighup.formats.offer_cells import Amounts, says
-from weighup.formats.offer_terms import CAP, FIGURE, NOT_MONEY, OFF_FROM, THRESHOLD, take
+from weighup.formats.offer_terms import FIGURE, NOT_MONEY, UNREAD_ZHE, ZHE, take, take_limits, zhe_in_percent
 from weighup.products.offers import Percent
 from weighup.products.promotions import Layer
 from weighup.values.money import Money, is_currency
@@ -35,8 +35,7 @@ _IDIOMS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(\d{1,6}(?:\.\d{1,3})?)([千万])", lambda it: str(int(Decimal(it[1]) * _POWERS[it[2]]))),
     (rf"(?<=[满减买送第免]){_NUMERAL}+|{_NUMERAL}+(?=[件元块])", lambda it: str(_number(it[0]))),
     (rf"\b(?:{'|'.join(_COUNTS)})\b", lambda it: str(_COUNTS.index(it[0]) + 1)),
-    # 10折 is the full price, and 0折 more likely a blank than a gift.
-    (r"(?<![\d.])(?!10折|0[.0]*折)(\d)\.?(\d?)折", lambda it: f" {100 - int(it[1] + (it[2] or '0'))}% "),
+    (ZHE, zhe_in_percent),
     (r"半价|half (?:price|off)", " 50% "),
     (r"\bbogof?\b(?: free)?(?!.*%)", "buy 1 get 1 free"),
     (r"\bbogo\b", "buy 1 get 1"),
@@ -108,16 +107,13 @@ def read_clause(text: str, amounts: Amounts) -> Clause | None:
     is_alone, words = take(_phrases("words", "alone"), words)
     for pattern, rewritten in _IDIOMS:
         words = re.sub(pattern, rewritten, words)
-    if re.search(r"\d ?折(?!扣)", words):  # a rate that no idiom could read is no amount either
+    if UNREAD_ZHE.search(words):
         return None
     ships_free, words = take(_FREE_SHIPPING, " ".join(NOT_MONEY.sub(" ", words).split()))
     if (by_pieces := _take_pieces(words)) is None or re.search(r"\bno free", lower):
         return None
     clause, words = by_pieces
-    most, words = take(CAP, words)
-    least, words = take(THRESHOLD, words)
-    if not least and re.search(r"\d.* off", words):
-        least, words = take(OFF_FROM, words)
+    most, least, words = take_limits(words)
     figures = re.findall(rf"{FIGURE}(?: ?%)?", words)
     # A bare 0.1 may be a tenth or ten cents.
     is_saving = (

@@ -1,5 +1,6 @@
 """An offer as it was read once. None always means that the read did not say."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -47,6 +48,12 @@ class Coupon:
     repeats: bool = False  # for every multiple of the minimum
     ladder: object = None  # which its other tiers share; only one of them applies
     is_best: bool | None = None  # by a cart's total, shipping included, against other codes and none
+
+
+def lesser_tiers(reached: Sequence[tuple[Coupon, Decimal]]) -> list[Coupon]:
+    """Given what each saves alone, those that another tier of their ladder beats."""
+    best = {one.ladder: one for one, _ in sorted(reached, key=lambda pair: pair[1])}
+    return [one for one, _ in reached if one.ladder and one is not best[one.ladder]]
 
 
 @dataclass(frozen=True, slots=True)

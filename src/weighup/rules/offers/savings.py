@@ -6,7 +6,7 @@ from decimal import Decimal
 from weighup.messages import message
 from weighup.products.buying.market import ZERO, Line
 from weighup.products.buying.order import Order
-from weighup.products.offers import Coupon, Percent
+from weighup.products.offers import Coupon, Percent, lesser_tiers
 from weighup.products.retailers import names_an_affiliate
 
 
@@ -52,12 +52,9 @@ def try_coupons(order: Order, goods: Decimal) -> tuple[Line, list[CouponOutcome]
 
 
 def _best_tiers(outcomes: list[CouponOutcome]) -> list[CouponOutcome]:
-    reached = [one for one in outcomes if one.coupon.ladder and one.outcome in ("applied", "unverified")]
-    best = {one.coupon.ladder: one for one in sorted(reached, key=lambda one: one.saving or ZERO)}
-    return [
-        replace(one, outcome="excluded") if one in reached and one is not best[one.coupon.ladder] else one
-        for one in outcomes
-    ]
+    reached = (one for one in outcomes if one.outcome in ("applied", "unverified"))
+    lesser = {*map(id, lesser_tiers([(one.coupon, one.saving or ZERO) for one in reached]))}
+    return [replace(one, outcome="excluded") if id(one.coupon) in lesser else one for one in outcomes]
 
 
 def _alone(order: Order, coupon: Coupon, goods: Decimal, left: Decimal | None = None) -> CouponOutcome:

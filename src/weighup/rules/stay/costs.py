@@ -8,7 +8,7 @@ from itertools import product
 from weighup.errors import BadInput
 from weighup.messages import Message, message
 from weighup.products.buying.market import ZERO, Line, Market
-from weighup.products.offers import Percent
+from weighup.products.offers import Coupon, Percent, lesser_tiers
 from weighup.products.stays import USUAL_ADULTS, Charge, Quote, Stay, channel_named
 from weighup.values.money import Money
 
@@ -294,13 +294,20 @@ def _beyond(booking: _Booking, due: Line, price: Decimal, fees: Sequence[Line]) 
 
 def _discount(booking: _Booking, room: Decimal) -> Line:
     market, discounts, off = booking.market, booking.quote.discounts, ZERO
-    counted = [one for one in discounts if one.status == "cart-tested"]
-    for one in counted:
+
+    def saving(one: Coupon, left: Decimal) -> Decimal:
         least, cap = (market.convert(limit) if limit else None for limit in (one.minimum, one.cap))
-        amount = booking.times(Charge("discount", one.saving), room - off)[0]
-        if amount and (not one.minimum or (least and room >= least)):
-            amount *= room // least if one.repeats and least else 1
-            off += min(amount, cap or amount, room - off)
+        amount = booking.times(Charge("discount", one.saving), left)[0]
+        if not amount or (one.minimum and not (least and room >= least)):
+            return ZERO
+        amount *= room // least if one.repeats and least else 1
+        return min(amount, cap or amount, left)
+
+    tested = [(one, saving(one, room)) for one in discounts if one.status == "cart-tested"]
+    lesser = {*map(id, lesser_tiers(tested))}
+    counted = [one for one, _ in tested if id(one) not in lesser]
+    for one in counted:
+        off += saving(one, room - off)
     key = "line.discount.given" if off else "line.coupon.uncounted" if discounts else "line.none"
     flags = ("coupon_unverified",) if any(one.status == "unverified" for one in discounts) else ()
     return market.line("discount", -off, message(key, codes=[one.code for one in counted]), flags=flags)
