@@ -87,10 +87,8 @@ def _figures(words: str, amounts: Amounts) -> Iterator[_Said]:
         before, after = words[: found.start()][-60:], words[found.end() :][:80]
         if price := amounts.money(found[0].upper()):
             label = _BEFORE.search(before)
-            string, is_apart = (
-                label or _AFTER.match(after),
-                bool(label or not before or _OTHERWISE.search(before)),
-            )
+            string = label or _AFTER.match(after)
+            is_apart = bool(label or not before or _OTHERWISE.search(before))
             members = string and string["members"]
             named = members and next((one for one in ("prime", "plus", "clubcard") if one in members), "yes")
             is_bare_aside = before.endswith("(") and after.startswith(")")  # what the trade-in is worth?

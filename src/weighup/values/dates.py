@@ -119,10 +119,8 @@ def _seconds_from_utc(calendar: Calendar, zone: str | None, stated: int | None) 
 
 def parse_day(text: str, calendar: Calendar, start: date | None = None) -> date | None:
     """A coming day: a date, a weekday, "tomorrow", or the far end of "3-5 business days" after `start`."""
-    start, words = (
-        start or calendar.today,
-        re.sub(r"^(?:(?:by|arrives|on|get it|this|bis|am) )+|之?前$", "", fold(text)),
-    )
+    start = start or calendar.today
+    words = re.sub(r"^(?:(?:by|arrives|on|get it|this|bis|am) )+|之?前$", "", fold(text))
     if words in _DAYS_AHEAD:
         return start + timedelta(_DAYS_AHEAD[words])
     weekday = next(

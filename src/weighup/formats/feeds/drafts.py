@@ -91,10 +91,8 @@ def drafts_of(group: Group, shared: Record, prose_names: set[str]) -> list[Draft
     differing = _differing(entries)
     drafts, is_hidden = [], group.hidden is not None
     for entry in entries:
-        fields, options = (
-            entry.fields | {"status": "draft"} if is_hidden else entry.fields,
-            entry.options or {},
-        )
+        fields = entry.fields | {"status": "draft"} if is_hidden else entry.fields
+        options = entry.options or {}
         if head:
             names = (*_INHERITED, *(() if any(name in fields for name in PRICE_FIELDS) else _OF_PRICE))
             fields = {name: head.fields[name] for name in names if name in head.fields} | fields

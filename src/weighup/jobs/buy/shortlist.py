@@ -23,7 +23,7 @@ from weighup.jobs.recommend.shortlist import Brief, Pick, allowed, passing, shor
 from weighup.messages import Message, message
 from weighup.products.catalog import CatalogProduct
 from weighup.products.goods import goods_named
-from weighup.products.query import Every, Node
+from weighup.products.query import Every
 from weighup.rules.offers.picking import tokens
 from weighup.schemas.buy import BuyRequest
 from weighup.schemas.common import Note, note
@@ -154,8 +154,8 @@ def _meeting(request: BuyRequest, place: Place, shop: Shop, notes: list[Note]) -
     kind = thing.constraint.said if thing else brief.need.unsold or ""
     left_out = []
     if request.is_own and kind:
-        named = _count(Every([everything, thing.node]), shop) if thing else 0
-        total = _count(everything, shop)
+        named = shop.index.products(Every([everything, thing.node])) if thing else 0
+        total = shop.index.products(everything)
         # A sheet of kettles need not say "kettle", or say it of each.
         if not thing or (goods_named(kind) and 2 * named < total and not _has_categories(shop)):
             asked = asked.model_copy(update={"text": re.sub(re.escape(kind), "", asked.text, flags=re.I)})
@@ -170,7 +170,7 @@ def _meeting(request: BuyRequest, place: Place, shop: Shop, notes: list[Note]) -
     if (
         request.is_own
         and not brief.is_clear
-        and (count := _count(Every([everything, shop.stock.sold_out()]), shop))
+        and (count := shop.index.products(Every([everything, shop.stock.sold_out()])))
     ):
         left_out.append(message("not_met.sold_out", count=count))
     saved = [one for one in request.offer_pages if one.content is not None]
@@ -182,10 +182,6 @@ def _meeting(request: BuyRequest, place: Place, shop: Shop, notes: list[Note]) -
     offered = frozenset(code for code, one in candidates.items() if _is_offered(one.product.name, titles))
     codes = [[one.code for one in level] for level in levels]
     return Shortlist(request, shop, place, handed, found, candidates, codes, offered, kind, left_out, notes)
-
-
-def _count(node: Node, shop: Shop) -> int:
-    return shop.index.count(node).products
 
 
 def _some_products(shop: Shop) -> list[CatalogProduct]:

@@ -32,7 +32,7 @@ def count_facets(names: Sequence[str], scope: Scope, index: Index, query: Node) 
         values = []
         for _, alike in groupby(choices, key=lambda one: fold(one[0])):
             texts, nodes, conditions = zip(*alike, strict=True)
-            count = index.count(Every([query, Either(nodes)])).products
+            count = index.products(Every([query, Either(nodes)]))
             values.append(FacetValue(value=texts[0], count=count, where=conditions[0]))
         values = [one for one in values if one.count]
         values = values if is_price else sorted(values, key=lambda one: -one.count)[:_VALUES]

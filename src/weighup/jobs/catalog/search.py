@@ -251,19 +251,19 @@ def _of_filters(
             for other in filters
             if other is not one
         ]
-        if count := index.count(Every([scope.matches], without=[one.known, *failing])).products:
+        if count := index.products(Every([scope.matches], without=[one.known, *failing])):
             yield message("condition_unknown", count=count, condition=one.understood)
     if request.in_stock:
         unstated = Among("labels", [label("stock", "unknown")])
-        if count := index.count(Every([scope.matches, unstated, *(one.passes for one in filters)])).products:
+        if count := index.products(Every([scope.matches, unstated, *(one.passes for one in filters)])):
             yield message("condition_unknown.stock", count=count)
     if total:
         return
-    if (filters or request.in_stock) and (count := index.count(scope.matches).products):
+    if (filters or request.in_stock) and (count := index.products(scope.matches)):
         yield message("filtered_out", count=count)
     elif isinstance(scope.matches, Every) and not request.all:
         hidden = Either([Among("labels", [label("status", one) for one in _STATUSES[1:]])])
-        if count := index.count(Every([*scope.matches.parts[:-1], hidden])).products:
+        if count := index.products(Every([*scope.matches.parts[:-1], hidden])):
             yield message("not_for_sale.search", count=count)
 
 

@@ -47,10 +47,10 @@ def without_accessories(search: Search, term: str) -> tuple[Search, list[Message
     every, named = leaves(search.query), Among("noun", [*wanted])
     own = [leaf for leaf in every if last_noun(terms(label_value(leaf)).split()) in wanted]
     things = Every([search.query, Either([named, Among("labels", own)])])
-    if not (shelves := leaves(things)) or index.count(things).products < 2:
+    if not (shelves := leaves(things)) or index.products(things) < 2:
         return search, []
     others = Every([Among("labels", [*every - shelves])], without=[Among("labels", [*shelves])])
-    if not (count := index.count(left_out := Every([search.query, others])).products):
+    if not (count := index.products(left_out := Every([search.query, others]))):
         return search, []
     names = [shorten(one.name, 40) for one, _ in _picks(index.best(left_out, 3), search)]
     narrowed = replace(search, query=Every([search.query], without=[others]))

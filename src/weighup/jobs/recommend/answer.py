@@ -122,7 +122,7 @@ def _chosen(asking: Asking, limit: int, shop: Shop) -> _Choice:
                 "bundle", parts, [replace(one, in_stock=True) for one in briefs], len(parts), notes
             )
     parts = [(first, pick) for pick in shortlist(first, shop, limit)]
-    total = max(limit, shop.index.count(allowed(first, shop)).products) if len(parts) == limit else len(parts)
+    total = max(limit, shop.index.products(allowed(first, shop))) if len(parts) == limit else len(parts)
     others = [message("left_out.other", said=one.need.said) for one in briefs[1:]]
     return _Choice(
         "table" if asking.answer == "table" and parts[1:] else "ranked", parts, [first], total, others
@@ -147,7 +147,7 @@ def _in_turn(briefs: Sequence[Brief], limit: int, shop: Shop) -> _Choice:
     notes += [
         message("left_out", said=one.need.said) for one, own in zip(briefs, lists, strict=True) if not own
     ]
-    total = shop.index.count(allowed(merged, shop)).products
+    total = shop.index.products(allowed(merged, shop))
     return _Choice("ranked", [*found.values()][:limit], [merged], total, notes if found else [])
 
 

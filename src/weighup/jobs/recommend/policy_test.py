@@ -127,7 +127,7 @@ def _missing(lost: Counter[str], shop: Shop) -> list[MissingAttribute]:
             for group, variants in stating
             if group in (sorts or sizes) and variants > 2 and 2 * variants >= sizes[group]
         ]
-        gaps[name] = index.count(Every([FOR_SALE, Among("labels", usual)], without=[known])).products
+        gaps[name] = index.products(Every([FOR_SALE, Among("labels", usual)], without=[known]))
     ranked = sorted({*lost, *+gaps}, key=lambda name: (-lost[name], -gaps[name], name))
     return [
         MissingAttribute(attribute=name, requests=lost[name], products=gaps[name])

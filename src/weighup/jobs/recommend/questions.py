@@ -90,7 +90,7 @@ def _for_bundle(briefs: Sequence[Brief], shop: Shop) -> Question:
         if freed and (total := total_of(freed, shop)):
             text = say("relax.bundle", price=total.in_full())
             return Question(code="relax", message=text, relax=[budget.said], opens=len(freed))
-    count = shop.index.count(allowed(briefs[0], shop)).products
+    count = shop.index.products(allowed(briefs[0], shop))
     if not count and (question := best_relaxation(briefs[0], shop)):
         return question
     return Question(code="relax", message=say("relax.alone", count=count), relax=["bundle"], opens=count)
@@ -101,7 +101,7 @@ def best_relaxation(brief: Brief, shop: Shop) -> Question | None:
     for tried in _concessions(brief):
         each = [(dropped, _without(dropped, brief)) for dropped in tried]
         counts = [
-            (shop.index.count(allowed(relaxed, shop)).products, dropped, relaxed)
+            (shop.index.products(allowed(relaxed, shop)), dropped, relaxed)
             for dropped, relaxed in each
             if relaxed.is_clear
         ]
